@@ -3,8 +3,6 @@ package cgo
 // #include "mathtree.h"
 import "C"
 
-import "errors"
-
 // Padding marks an unused slot in the rows of [Tensor.AdditiveScores] and its kin.
 const Padding = -1
 
@@ -26,25 +24,3 @@ func (t Tensor) WeightedRows(values, rows Tensor) Tensor {
 }
 
 func (t Tensor) fused() C.bool { return t.Scope().route.fused }
-
-// An AdamUpdate is one step of Adam with L2 weight decay, at PyTorch's default betas and epsilon.
-type AdamUpdate struct {
-	Weights, Means, Squares   []Tensor
-	Step                      int // from 1
-	LearningRate, WeightDecay float64
-	// NonFinite is a scalar that becomes 1 when the loss or a gradient is not finite. From then on nothing is updated.
-	NonFinite Tensor
-}
-
-// Apply updates the weights from their gradients, and clears those. A weight without one still decays.
-func (u AdamUpdate) Apply(loss Tensor) {
-	if len(u.Means) != len(u.Weights) || len(u.Squares) != len(u.Weights) {
-		panic(errors.New("every weight needs both of Adam's moments"))
-	}
-	step := C.MTAdamStep{
-		step: C.int64_t(u.Step), learning_rate: C.double(u.LearningRate), weight_decay: C.double(u.WeightDecay),
-		beta1: 0.9, beta2: 0.999, epsilon: 1e-8,
-	}
-	check(C.mt_adam(cTensors(u.Weights), cTensors(u.Means), cTensors(u.Squares), C.int(len(u.Weights)),
-		loss.c(), u.NonFinite.c(), step))
-}

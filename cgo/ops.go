@@ -48,6 +48,9 @@ func (s *Scope) Reused(weight, bias Tensor) (Tensor, Tensor) {
 // Tanh is the hyperbolic tangent of each value.
 func (t Tensor) Tanh() Tensor { return t.Scope().adopt(t.raw().Tanh()) }
 
+// FiniteMeans is the mean of each row of a matrix, leaving out −∞: [rows, 1].
+func (t Tensor) FiniteMeans() Tensor { return t.Scope().own(C.mt_finite_means(t.c())) }
+
 // UnitRows scales each row of a matrix to length 1.
 func (t Tensor) UnitRows() Tensor { return t.Scope().own(C.mt_unit_rows(t.c())) }
 

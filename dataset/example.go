@@ -17,6 +17,9 @@ type Example struct {
 	// Target is the gold tree in prefix order. Each node lists the output tokens it accepts,
 	// ascending: several only for a number whose value stands more than once in the text.
 	Target [][]int
+
+	Tokens []string  // the words as the problem spells them
+	Values []float64 // of the numbers, rounded
 }
 
 // UnknownShare is the share of the words, numbers aside, that the vocabulary lacks: from 0 to 1.
@@ -37,11 +40,13 @@ func (v *Vocabulary) Encode(p Problem) (Example, error) {
 		return Example{}, err
 	}
 	example := Example{Words: make([]int, len(p.Tokens)), Numbers: make([]int, len(p.Numbers))}
+	example.Tokens, example.Values = p.Tokens, make([]float64, len(p.Numbers))
 	for i, word := range p.maskedWords() {
 		example.Words[i] = v.ids[word] // unknownID when absent
 	}
 	for i, number := range p.Numbers {
 		example.Numbers[i] = number.Position
+		example.Values[i], _ = number.Value.Float64()
 	}
 	example.Target, err = v.target(p)
 	return example, err

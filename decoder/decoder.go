@@ -48,6 +48,8 @@ func (s Sizes) FirstSlot() int { return expr.OperatorCount + s.Constants }
 type Search struct {
 	Beam     int `toml:"beam" default:"5" min:"1" max:"10000"`
 	MaxNodes int `toml:"max_nodes" default:"45" min:"1" max:"399"`
+	// PreferRound above 1 has the trainer choose among a beam's worth of outputs by their values. No decoder reads it.
+	PreferRound float64 `toml:"prefer_round" default:"1" min:"1" max:"1000"`
 	// Alternatives is how many runners-up to find as well. It is no key: only a caller sets it.
 	Alternatives int `toml:"-"`
 }

@@ -57,12 +57,12 @@ func (e *Encoder) inputWidth(layer int) int {
 
 // Encode reads a batch. It uploads once, and takes any further indices along.
 func (e *Encoder) Encode(s *cgo.Scope, batch *Batch, along ...*cgo.Index) Memory {
-	s.Upload(append([]*cgo.Index{&batch.words, &batch.finalStates, &batch.finalCells}, along...)...)
+	s.Upload(append(batch.indices(), along...)...)
 	m := Memory{Embeddings: e.embedding.Table(s), Rows: batch.Rows, config: e.config, packed: batch}
 	if len(e.layers) == 0 {
 		return m
 	}
-	x, dropout := e.embedding.Apply(batch.words.Tensor), e.config.EmbeddingDropout
+	x, dropout := batch.embedded(m.Embeddings), e.config.EmbeddingDropout
 	for _, layer := range e.layers {
 		states, cells := layer.Apply(x.Dropout(dropout), batch.batchSizes)
 		m.layers = append(m.layers, nn.State{H: states, C: cells})

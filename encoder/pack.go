@@ -16,6 +16,8 @@ type Batch struct {
 	batchSizes []int
 	// Where each text ends going forward and going backward, in a layer's results cut into rows of one direction.
 	finalStates, finalCells cgo.Index
+	// With traits, a token is a bag of embeddings: the stretch of bags from its start to the next.
+	bags, bagStarts cgo.Index
 }
 
 // Pack lays out texts of word ids, none of them empty. It touches no tensor.
@@ -45,4 +47,32 @@ func Pack(texts [][]int) *Batch {
 		p.finalCells.Add(rows[0], len(texts)+rows[0])
 	}
 	return p
+}
+
+// SetTraits names further embeddings to add to each word's own, as traits[text][position].
+func (p *Batch) SetTraits(traits [][][]int) {
+	byRow := make([][]int, p.words.Len())
+	for text, rows := range p.Rows {
+		for position, row := range rows {
+			byRow[row] = traits[text][position]
+		}
+	}
+	p.bags, p.bagStarts = cgo.Index{}, cgo.Index{}
+	for row, word := range p.words.Values {
+		p.bagStarts.Add(p.bags.Len())
+		p.bags.Add(word)
+		p.bags.Add(byRow[row]...)
+	}
+}
+
+func (p *Batch) indices() []*cgo.Index {
+	return []*cgo.Index{&p.words, &p.finalStates, &p.finalCells, &p.bags, &p.bagStarts}
+}
+
+// embedded is each token's input to the first layer.
+func (p *Batch) embedded(table cgo.Tensor) cgo.Tensor {
+	if p.bags.Len() == 0 {
+		return table.Rows(p.words.Tensor)
+	}
+	return table.BagSums(p.bags.Tensor, p.bagStarts.Tensor)
 }

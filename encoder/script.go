@@ -8,9 +8,13 @@ import (
 )
 
 const scriptFormat = `
-def encode(self, words: List[int]) -> Tuple[Tensor, Tensor, Tensor]:
+def encode(self, words: List[int], traits: Optional[List[List[int]]] = None) -> Tuple[Tensor, Tensor, Tensor]:
     table = self.embedding.weight
     x = table[torch.tensor(words, device=table.device)].unsqueeze(1)
+    if traits is not None:
+        for position, rows in enumerate(traits):
+            for row in rows:
+                x[position].add_(table[row])
     c = torch.zeros([2 * %[1]d, 1, %[2]d], dtype=x.dtype, device=x.device)
     %[3]s, [%[4]s], True, %[1]d, 0.0, False, True, False)
     finals = torch.stack([h.view(-1, 2, %[2]d), c.view(-1, 2, %[2]d)], 1)
@@ -18,12 +22,12 @@ def encode(self, words: List[int]) -> Tuple[Tensor, Tensor, Tensor]:
 `
 
 const embeddingsScript = `
-def encode(self, words: List[int]) -> Tuple[Tensor, Tensor, Tensor]:
+def encode(self, words: List[int], traits: Optional[List[List[int]]] = None) -> Tuple[Tensor, Tensor, Tensor]:
     return torch.empty(0), torch.empty(0), self.embedding.weight
 `
 
-// Script is Encode for one text in TorchScript. encode(words) returns the memory: the states, the finals as
-// [layers, H and C, width], and the embeddings.
+// Script is Encode for one text in TorchScript. encode(words, traits=None) returns the memory: the states, the finals
+// as [layers, H and C, width], and the embeddings.
 func (e *Encoder) Script() string {
 	if len(e.layers) == 0 {
 		return embeddingsScript

@@ -134,7 +134,7 @@ func (b *bench) timeTraining(ctx context.Context) error {
 			next = plansOf(b.learner, batches)
 		}
 		learned = append(learned, batches[len(learned)%len(batches)])
-		return b.learner.Learn(next(), stepOf(b.keys.Train, 0, len(learned)))
+		return b.learner.Learn(next(), b.corpus.step(b.keys.Train, len(learned)))
 	}
 	if _, err := b.repeat(ctx, b.duration/10, learn); err != nil {
 		return err
@@ -164,7 +164,7 @@ func (b *bench) countOperations(context.Context) error {
 	batches := b.corpus.batches(b.keys, 0)
 	batches = batches[:min(len(batches), 2)]
 	for i, batch := range batches {
-		cost, err := b.learner.Count(b.learner.Plan(batch), stepOf(b.keys.Train, 0, i+1))
+		cost, err := b.learner.Count(b.learner.Plan(batch), b.corpus.step(b.keys.Train, i+1))
 		if err != nil {
 			return err
 		}

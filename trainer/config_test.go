@@ -38,13 +38,3 @@ func TestEveryKeyIsDocumented(t *testing.T) {
 		}
 	}
 }
-
-func TestLearningRateHalves(t *testing.T) {
-	config, err := LoadConfig("")
-	testkit.Check(t, err)
-	for epoch, want := range map[int]float64{0: 1e-3, 19: 1e-3, 20: 5e-4, 79: 1.25e-4} {
-		if got := config.keys.Train.LearningRateAt(epoch); got != want {
-			t.Errorf("epoch %d has rate %v, want %v", epoch, got, want)
-		}
-	}
-}

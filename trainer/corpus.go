@@ -17,8 +17,6 @@ type corpus struct {
 	Valid, Test []dataset.Problem
 	examples    []dataset.Example // the training problems whose tree the model can write
 	skipped     []error           // why each of the others is left out
-	// mayHaveLeaked says that the checkpoint of train.init_from had another split of the same data.
-	mayHaveLeaked bool
 }
 
 func newCorpus(splits *dataset.Splits, vocabulary *dataset.Vocabulary, preprocess model.Preprocess) (*corpus, error) {
@@ -53,6 +51,7 @@ const (
 	dropoutStream
 	word2vecStream
 	significanceStream
+	wordDropoutStream
 )
 
 func random(seed, stream, number int) *rand.Rand {
@@ -65,6 +64,12 @@ func (c *corpus) batches(keys config.Config, epoch int) [][]dataset.Example {
 		return nil
 	}
 	shuffled := slices.Clone(c.examples)
+	if share := keys.Train.WordDropout; share > 0 {
+		drops := random(keys.Train.Seed, wordDropoutStream, epoch)
+		for i, example := range shuffled {
+			shuffled[i] = model.DropWords(example, share, drops)
+		}
+	}
 	order := random(keys.Train.Seed, orderStream, epoch)
 	order.Shuffle(len(shuffled), func(i, j int) {
 		shuffled[i], shuffled[j] = shuffled[j], shuffled[i]
@@ -97,10 +102,12 @@ func plansOf(learner *model.Learner, batches [][]dataset.Example) func() model.P
 	return next
 }
 
-func stepOf(train config.Train, epoch, number int) model.Step {
+// step is the update with a number, counted from 1.
+func (c *corpus) step(train config.Train, number int) model.Step {
+	stepsInEpoch := (len(c.examples) + train.BatchSize - 1) / train.BatchSize
 	return model.Step{
 		Number:       number,
-		LearningRate: train.LearningRateAt(epoch),
+		LearningRate: train.RateAt(number, train.Epochs, stepsInEpoch),
 		Seed:         random(train.Seed, dropoutStream, number).Uint64(),
 	}
 }

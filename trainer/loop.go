@@ -55,7 +55,7 @@ func (r *run) trainEpoch(ctx context.Context) error {
 			return context.Cause(ctx)
 		}
 		started := time.Now()
-		if err := r.learner.Learn(next(), stepOf(train, epoch, position.Step+1)); err != nil {
+		if err := r.learner.Learn(next(), r.corpus.step(train, position.Step+1)); err != nil {
 			return err
 		}
 		position.Step++
@@ -106,7 +106,7 @@ func (r *run) finishEpoch(ctx context.Context) error {
 	epoch := checkpoint.Epoch{
 		Epoch: len(position.Epochs) + 1, Step: position.Step, Seconds: position.Seconds, Best: true,
 		Loss:         float64(lossSum) / float64(max(position.Batch, 1)),
-		LearningRate: r.header.Config.Train.LearningRateAt(len(position.Epochs)),
+		LearningRate: r.corpus.step(r.header.Config.Train, max(position.Step, 1)).LearningRate,
 	}
 	var valid Evaluation
 	if len(r.corpus.Valid) > 0 {

@@ -53,15 +53,19 @@ func (r *run) checkEarlierWork() (finished bool, err error) {
 	return false, nil
 }
 
-// changes lists what would make a resumed run another run. Any number of epochs that it has not passed does not.
+// changes lists what would make a resumed run another run. Any number of epochs that it has not passed does not,
+// unless the schedule counts back from the last.
 func changes(earlier, now checkpoint.Header) []string {
 	var changes []string
 	begun := len(earlier.Position.Epochs) + min(earlier.Position.Batch, 1)
 	for _, d := range settings.Diff(earlier.Config, now.Config) {
+		change := fmt.Sprintf("%s was %s and is now %s", d.Key, d.Old, d.New)
 		reachable := d.Key == "train.epochs" && now.Config.Train.Epochs >= begun
 		moved := slices.Contains(config.PathKeys, d.Key) && earlier.Data[d.Key] != "" && earlier.Data[d.Key] == now.Data[d.Key]
-		if !reachable && !moved && !slices.Contains(slices.Concat(config.MachineKeys, config.RoundingKeys), d.Key) {
-			changes = append(changes, fmt.Sprintf("%s was %s and is now %s", d.Key, d.Old, d.New))
+		if reachable && now.Config.Train.DecayShare > 0 {
+			changes = append(changes, change+", which would move the decay of train.decay_share")
+		} else if !reachable && !moved && !slices.Contains(slices.Concat(config.MachineKeys, config.RoundingKeys), d.Key) {
+			changes = append(changes, change)
 		}
 	}
 	if len(changes) > 0 {
@@ -91,7 +95,7 @@ func (r *run) resume(splits *dataset.Splits) error {
 	if err != nil {
 		return err
 	}
-	if r.learner, err = model.NewLearner(m, r.header.Config.Train.WeightDecay); err != nil {
+	if r.learner, err = model.NewLearner(m, r.header.Config.Train.Config); err != nil {
 		return err
 	}
 	if err := last.Load(r.device, r.learner.OptimiserState()); err != nil {

@@ -101,7 +101,7 @@ func (r *run) announce() {
 			Int("new_words", inherited.NewWords).Strs("fresh_weights", inherited.Fresh).
 			Strs("unused_weights", inherited.Unused).Msg("started from a checkpoint")
 	}
-	if c.mayHaveLeaked {
+	if r.learner.Inherited.MayHaveLeaked {
 		r.log.Warn().Msg("that checkpoint had another split of this data, so it may have trained on these test problems")
 	}
 	if position.Step > 0 {

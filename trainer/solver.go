@@ -27,6 +27,8 @@ type Solver struct {
 type SolverOptions struct {
 	Device string // auto, cpu, cuda or cuda:N; empty means auto
 	Beam   int    // 0 means the checkpoint's search.beam
+	// PreferRound of 0 means the checkpoint's search.prefer_round, and 1 turns that off.
+	PreferRound float64
 	// Top above 1 makes Solve find up to that many expressions for a text. It widens the beam to twice their number.
 	Top int
 	// Explain makes Solve fill in each solution's Tree.
@@ -35,7 +37,7 @@ type SolverOptions struct {
 
 const maxTop = 1000
 
-var optionNames = strings.NewReplacer("train.device", "the device", "search.beam", "the beam")
+var optionNames = strings.NewReplacer("train.device", "the device", "search.beam", "the beam", "search.prefer_round", "prefer-round")
 
 // Open loads a checkpoint, or the best one of a run folder. It runs none of the code in the file.
 func Open(path string, options SolverOptions) (*Solver, error) {
@@ -45,6 +47,7 @@ func Open(path string, options SolverOptions) (*Solver, error) {
 	}
 	asked.Train.Device = cmp.Or(options.Device, asked.Train.Device)
 	asked.Search.Beam = cmp.Or(options.Beam, asked.Search.Beam)
+	asked.Search.PreferRound = cmp.Or(options.PreferRound, asked.Search.PreferRound)
 	if err := settings.Check(asked); err != nil {
 		return nil, configError{errors.New(optionNames.Replace(err.Error()))}
 	}
@@ -85,6 +88,7 @@ func (s *Solver) Device() string { return s.model.Device.String() }
 func (s *Solver) search() decoder.Search {
 	search := s.header.Config.Search
 	search.Beam = cmp.Or(s.options.Beam, search.Beam)
+	search.PreferRound = cmp.Or(s.options.PreferRound, search.PreferRound)
 	return search
 }
 

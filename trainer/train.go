@@ -68,7 +68,11 @@ func (r *run) execute(ctx context.Context, splits *dataset.Splits) (result Resul
 	}
 	if finished {
 		log := newLogger(r.options.Log)
-		log.Info().Str("folder", r.options.Dir).Msg("this run is finished; raise train.epochs to go on")
+		advice := "raise train.epochs to go on"
+		if r.header.Config.Train.DecayShare > 0 {
+			advice = "train.init_from starts a new one from it"
+		}
+		log.Info().Str("folder", r.options.Dir).Msg("this run is finished; " + advice)
 		return result, r.folder.ReadJSON(folder.Result, &result)
 	}
 	if err := r.start(ctx, splits); err != nil {

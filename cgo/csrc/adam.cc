@@ -1,5 +1,5 @@
-// A step of libtorch's fused Adam, which decides on the device whether to skip the update.
-#include "boundary.h"
+// A step of libtorch's fused Adam or AdamW, which decides on the device whether to skip the update.
+#include "gradients.h"
 
 using namespace mathtree;
 
@@ -12,21 +12,19 @@ MTError mt_adam(MTTensor *weight_handles, MTTensor *mean_handles, MTTensor *squa
       at::Tensor &weight = tensor(weight_handles[i]);
       if (weight.numel() == 0) continue;
       weights.push_back(weight);
-      gradients.push_back(weight.grad().defined() ? weight.grad().contiguous() : at::zeros_like(weight));
+      gradients.push_back(take_gradient(weight));
       means.push_back(tensor(mean_handles[i]));
       squares.push_back(tensor(square_handles[i]));
-      weight.mutable_grad().reset();
     }
 
-    // The check only ever raises the flag, so one bad step also stops all later ones.
     at::Tensor &flag = tensor(non_finite);
     auto checked = gradients;
     checked.push_back(tensor(loss).detach().clone());
-    at::_amp_foreach_non_finite_check_and_unscale_(checked, flag, at::ones_like(flag));
+    flag_non_finite(checked, flag);
 
     std::vector<at::Tensor> steps(weights.size(), at::full_like(flag, static_cast<double>(step.step)));
-    at::_fused_adam_(weights, gradients, means, squares, /*max_exp_avg_sqs=*/{}, steps, step.learning_rate, step.beta1,
-                     step.beta2, step.weight_decay, step.epsilon, /*amsgrad=*/false, /*maximize=*/false,
-                     /*grad_scale=*/std::nullopt, flag);
+    auto update = step.decoupled ? at::_ops::_fused_adamw_::call : at::_ops::_fused_adam_::call;
+    update(weights, gradients, means, squares, /*max_exp_avg_sqs=*/{}, steps, step.learning_rate, step.beta1, step.beta2,
+           step.weight_decay, step.epsilon, /*amsgrad=*/false, /*maximize=*/false, /*grad_scale=*/std::nullopt, flag);
   });
 }

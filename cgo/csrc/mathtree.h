@@ -62,6 +62,7 @@ MTResult mt_narrow(MTTensor t, int64_t dim, int64_t start, int64_t length);
 MTResult mt_gather(MTTensor t, int64_t dim, MTTensor index);
 MTResult mt_scale(MTTensor t, double factor);
 MTResult mt_softmax(MTTensor t);
+MTResult mt_finite_means(MTTensor t);
 MTResult mt_unit_rows(MTTensor t);
 MTResult mt_bag_sums(MTTensor table, MTTensor rows, MTTensor starts);
 MTResult mt_mask_beyond(MTTensor scores, MTTensor needs, MTTensor limits);
@@ -94,9 +95,20 @@ MTError mt_stop_counting(uint64_t handle, int64_t *operations);
 typedef struct {
   int64_t step;
   double learning_rate, beta1, beta2, epsilon, weight_decay;
+  bool decoupled;
 } MTAdamStep;
 MTError mt_adam(MTTensor *weights, MTTensor *means, MTTensor *squares, int count, MTTensor loss,
                 MTTensor non_finite, MTAdamStep step);
+
+// muon.cc
+typedef struct {
+  int64_t block_rows;
+  double learning_rate, momentum, weight_decay;
+} MTMuonStep;
+MTError mt_muon(MTTensor *weights, MTTensor *momenta, int count, MTTensor non_finite, MTMuonStep step);
+
+// gradients.cc
+MTError mt_clip_gradients(MTTensor *weights, int count, double max_norm, MTTensor non_finite);
 
 // script.cc; a dotted name places a member in submodules.
 MTError mt_script_new(MTScript *script);

@@ -87,6 +87,13 @@ MTResult mt_softmax(MTTensor t) {
   return produce([&] { return tensor(t).softmax(-1); });
 }
 
+MTResult mt_finite_means(MTTensor t) {
+  return produce([&] {
+    auto present = tensor(t) != -INFINITY;
+    return at::where(present, tensor(t), 0).sum(1, /*keepdim=*/true) / present.sum(1, /*keepdim=*/true);
+  });
+}
+
 MTResult mt_unit_rows(MTTensor t) {
   return produce([&] { return tensor(t) / tensor(t).norm(2, {1}, /*keepdim=*/true).clamp_min(1e-12); });
 }

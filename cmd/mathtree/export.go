@@ -17,6 +17,7 @@ func exportCommand() *cobra.Command {
 	}
 	command.Flags().StringVarP(&output, "output", "o", "", "the `file` to write: .pt or .safetensors")
 	command.Flags().IntVar(&options.Beam, "beam", 0, "the file's default beam width (default: the checkpoint's)")
+	addPreferRoundFlag(command, &options)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if output == "" {
 			return usageError("name the file to write with -o")

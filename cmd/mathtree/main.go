@@ -113,9 +113,15 @@ func addSetFlag(command *cobra.Command, overrides *[]string) {
 	command.Flags().StringArrayVar(overrides, "set", nil, "override one config `key=value`; may be repeated")
 }
 
+func addPreferRoundFlag(command *cobra.Command, options *trainer.SolverOptions) {
+	command.Flags().Float64Var(&options.PreferRound, "prefer-round", 0,
+		"favour round answers by this `factor`; 1 is off (default: the checkpoint's)")
+}
+
 func addSolverFlags(command *cobra.Command, options *trainer.SolverOptions) {
 	command.Flags().StringVar(&options.Device, "device", "auto", "auto, cpu, cuda or cuda:N")
 	command.Flags().IntVar(&options.Beam, "beam", 0, "beam width (default: the checkpoint's)")
+	addPreferRoundFlag(command, options)
 }
 
 func openSolver(path string, options trainer.SolverOptions) (*trainer.Solver, error) {

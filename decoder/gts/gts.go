@@ -19,6 +19,8 @@ type Config struct {
 	OperatorScores string `toml:"operator_scores" default:"linear" oneof:"linear,embedding"`
 	// RootGoal "plain" is Eq. 4 as printed; "gated" then passes it through the second gate of Eq. 10.
 	RootGoal string `toml:"root_goal" default:"gated" oneof:"gated,plain"`
+	// LabelSmoothing is the share of each node's target that is spread evenly over the problem's tokens.
+	LabelSmoothing float64 `toml:"label_smoothing" default:"0" min:"0" below:"1"`
 }
 
 // model holds the weights. Each gated layer is one matrix: the rows under tanh, then the rows under σ.

@@ -28,7 +28,7 @@ func (m *model) loss(memory encoder.Memory, p *plan, s *schedule) cgo.Tensor {
 	}
 	if s.rows.Len() > 0 {
 		all := m.logProbabilities(cgo.Cat(0, goals...).Rows(s.rows.Tensor), s.problems.Tensor, f.candidates)
-		likelihoods = append(likelihoods, all.Columns(s.targets.Tensor.View(-1, 1)))
+		likelihoods = append(likelihoods, m.smoothed(all.Columns(s.targets.Tensor.View(-1, 1)), all))
 	}
 	return cgo.Cat(0, likelihoods...).View(-1).Sum(0).Scale(-1 / float64(s.nodeCount))
 }
@@ -39,7 +39,15 @@ func (f *forest) choose(c *choices, qc cgo.Tensor) cgo.Tensor {
 	all := f.logProbabilities(qc.Rows(c.nodes.Tensor), c.problems.Tensor, f.candidates)
 	likelihoods, occurrences := all.Columns(c.tokens.Matrix()).Max()
 	f.addSubtrees(f.subtrees.Rows(c.leaves.Matrix().Columns(occurrences).View(-1)))
-	return likelihoods
+	return f.smoothed(likelihoods, all)
+}
+
+// smoothed mixes each node's log-probability of its target, [nodes, 1], with the mean of all, [nodes, tokens].
+func (c Config) smoothed(ofTarget, all cgo.Tensor) cgo.Tensor {
+	if c.LabelSmoothing == 0 {
+		return ofTarget
+	}
+	return ofTarget.Scale(1 - c.LabelSmoothing).Add(all.FiniteMeans().Scale(c.LabelSmoothing))
 }
 
 // candidateCount is how many tokens Eq. 7 scores for a problem.

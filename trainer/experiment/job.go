@@ -15,6 +15,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/store"
 )
 
@@ -51,7 +52,7 @@ func (j *job) do(ctx context.Context, program string, s slot) error {
 	case ctx.Err() != nil || errors.Is(err, errStopped):
 		j.log.Info().Int("epochs_done", j.folder.EpochsDone()).Msg("stopped")
 	default:
-		err = errors.Join(err, store.WriteFile(j.folder.Path(store.Failure), []byte(err.Error()+"\n")))
+		err = errors.Join(err, folder.WriteFile(j.folder.Path(store.Failure), []byte(err.Error()+"\n")))
 		j.log.Error().Err(err).Str("output", j.folder.Path(store.Output)).Msg("failed")
 	}
 	return err
@@ -74,7 +75,7 @@ func (j *job) work(ctx context.Context, program string, s slot) error {
 
 	if !j.folder.Trained() {
 		recipe := j.folder.Path(store.Recipe)
-		if err := store.WriteFile(recipe, []byte(keys.String())); err != nil {
+		if err := folder.WriteFile(recipe, []byte(keys.String())); err != nil {
 			return err
 		}
 		if err := execute("train", "--out="+j.folder.Dir, "--", recipe); err != nil {

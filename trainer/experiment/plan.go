@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"mathtree/trainer"
+	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/store"
 	"mathtree/trainer/internal/table"
 )
@@ -184,7 +185,7 @@ func (p *Plan) save() error {
 	if err != nil {
 		return err
 	}
-	return store.WriteFile(path, encoded)
+	return folder.WriteFile(path, encoded)
 }
 
 func (p *Plan) encode() ([]byte, error) {

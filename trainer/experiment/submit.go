@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mathtree/dataset"
+	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/slurm"
 	"mathtree/trainer/internal/store"
 	"mathtree/trainer/internal/tally"
@@ -92,9 +93,9 @@ func (p *Plan) writeScript(program string, indices []int) (path string, _ error)
 	if err != nil {
 		return "", wrongCall(err)
 	}
-	if err := store.WriteFile(frozen, encoded); err != nil {
+	if err := folder.WriteFile(frozen, encoded); err != nil {
 		return "", err
 	}
 	path = filepath.Join(array.LogDir, stem+".sh")
-	return path, store.WriteFile(path, script)
+	return path, folder.WriteFile(path, script)
 }

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"runtime"
-	"strconv"
 
 	"github.com/rs/zerolog"
 
+	"mathtree/cgo"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/settings"
 )
@@ -43,14 +41,13 @@ func (w Workers) slots(runs int) ([]slot, error) {
 	if w.Jobs > 0 && w.Jobs < len(w.Devices) {
 		return nil, wrongCall(fmt.Errorf("%d devices need at least as many jobs, not %d", len(w.Devices), w.Jobs))
 	}
-	cpus, err := strconv.Atoi(os.Getenv("OMP_NUM_THREADS"))
-	if err != nil || cpus < 1 {
-		cpus = runtime.GOMAXPROCS(0)
+	cpu, err := cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu"})
+	if err != nil {
+		return nil, err
 	}
-	cpus = min(cpus, runtime.NumCPU())
 	slots := make([]slot, min(cmp.Or(w.Jobs, len(w.Devices), 1), runs))
 	for i := range slots {
-		if slots[i].threads = max(1, cpus/len(slots)); len(w.Devices) > 0 {
+		if slots[i].threads = max(1, cpu.Threads()/len(slots)); len(w.Devices) > 0 {
 			slots[i].device = w.Devices[i%len(w.Devices)]
 		}
 	}

@@ -19,7 +19,7 @@ fi
 
 status=0
 set --
-for recipe in gts seq2tree seq2seq dns bilstm-suffix template-bilstm template-self-attention retrieval-jaccard retrieval-cosine; do
+for recipe in gts fast seq2tree seq2seq dns bilstm-suffix template-bilstm template-self-attention retrieval-jaccard retrieval-cosine; do
   set -- "$@" "configs/$recipe.toml"
 done
 bin/gpucheck "$device" "$data" "$@" || status=1

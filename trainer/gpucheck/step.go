@@ -25,7 +25,7 @@ func compareStep(found gaps, path, data, device string) error {
 	}
 	vocabulary := dataset.BuildVocabulary(splits.Train, keys.Data)
 	batch := mixedBatch(splits.Train, vocabulary)
-	basis := model.Survey(keys.Config, vocabulary, batch)
+	basis := model.Survey(keys.Config, model.Basis{Vocabulary: vocabulary}, batch)
 
 	devices := []cgo.DeviceConfig{{Name: cpuName}, {Name: device, Portable: true}, {Name: device, Portable: true, BFloat16: true}}
 	var losses []float32

@@ -25,21 +25,22 @@ func SaveSafetensors(path string, header Header, m *model.Model) error {
 	return replace(path, func(file *os.File) error {
 		vocabulary, err1 := json.Marshal(m.Vocabulary)
 		kept, err2 := json.Marshal(m.Kept)
+		traits, err3 := json.Marshal(m.Traits)
 		index := map[string]any{"__metadata__": map[string]string{
 			"format": "pt", "mathtree_format": strconv.Itoa(format), "config": header.Config.String(),
-			"vocabulary": string(vocabulary), "slots": strconv.Itoa(m.Slots), "kept": string(kept),
+			"vocabulary": string(vocabulary), "slots": strconv.Itoa(m.Slots), "kept": string(kept), "traits": string(traits),
 		}}
 		var values []float32
 		weights := m.AllWeights()
-		err3 := cgo.Run(m.Device, func(s *cgo.Scope) {
+		err4 := cgo.Run(m.Device, func(s *cgo.Scope) {
 			for _, name := range slices.Sorted(maps.Keys(weights)) {
 				start := len(values)
 				values = append(values, weights[name].In(s).Floats()...)
 				index[name] = safetensor{"F32", weights[name].Shape(), [2]int{4 * start, 4 * len(values)}}
 			}
 		})
-		encoded, err4 := json.Marshal(index)
-		if err := errors.Join(err1, err2, err3, err4); err != nil {
+		encoded, err5 := json.Marshal(index)
+		if err := errors.Join(err1, err2, err3, err4, err5); err != nil {
 			return err
 		}
 

@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/decoder"
 	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/optimiser"
 	"mathtree/trainer/internal/settings"
 )
 
@@ -24,14 +24,14 @@ type Config struct {
 
 // Train is the [train] table.
 type Train struct {
-	Epochs       int     `toml:"epochs" default:"80" min:"1" max:"1000000"`
-	BatchSize    int     `toml:"batch_size" default:"64" min:"1" max:"1000000"`
-	Bucketing    bool    `toml:"bucketing" default:"false"`
-	LearningRate float64 `toml:"learning_rate" default:"0.001" above:"0" max:"1e30"`
-	HalveEvery   int     `toml:"halve_every" default:"20" min:"0"`
-	WeightDecay  float64 `toml:"weight_decay" default:"1e-5" min:"0"`
-	InitFrom     string  `toml:"init_from" default:""`
-	Seed         int     `toml:"seed" default:"1" min:"0"`
+	Epochs      int     `toml:"epochs" default:"80" min:"1" max:"1000000"`
+	BatchSize   int     `toml:"batch_size" default:"64" min:"1" max:"1000000"`
+	Bucketing   bool    `toml:"bucketing" default:"false"`
+	WordDropout float64 `toml:"word_dropout" default:"0" min:"0" below:"1"`
+	optimiser.Config
+	EmbeddingScale float64 `toml:"embedding_scale" default:"1" above:"0" max:"1000"`
+	InitFrom       string  `toml:"init_from" default:""`
+	Seed           int     `toml:"seed" default:"1" min:"0"`
 
 	Device      string  `toml:"device" default:"auto" pattern:"^(auto|cpu|cuda(:[0-9]+)?)$" expect:"auto, cpu, cuda or cuda:N"`
 	Threads     int     `toml:"threads" default:"0" min:"0" max:"1024"`
@@ -88,14 +88,6 @@ func Parse(name, text string) (Config, error) {
 
 // String is every key, as TOML.
 func (c Config) String() string { return settings.Format(c) }
-
-// LearningRateAt is the rate of an epoch counted from 0.
-func (t Train) LearningRateAt(epoch int) float64 {
-	if t.HalveEvery == 0 {
-		return t.LearningRate
-	}
-	return math.Ldexp(t.LearningRate, -epoch/t.HalveEvery)
-}
 
 // OpenDevice opens the device that the table names.
 func (t Train) OpenDevice() (*cgo.Device, error) {

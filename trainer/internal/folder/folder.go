@@ -12,7 +12,6 @@ import (
 	"syscall"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 )
 
 // Format is the version of the folder's layout, which meta.json records.
@@ -116,12 +115,7 @@ func (f *Folder) Has(name string) bool {
 }
 
 // Write replaces a file.
-func (f *Folder) Write(name string, content []byte) error {
-	if err := renameio.WriteFile(f.Path(name), content, 0o666, renameio.WithTempDir(f.dir)); err != nil {
-		return fmt.Errorf("cannot write %s: %w", f.Path(name), err)
-	}
-	return nil
-}
+func (f *Folder) Write(name string, content []byte) error { return replace(f.Path(name), content) }
 
 // Copy gives a file's content a second name.
 func (f *Folder) Copy(name, to string) error {

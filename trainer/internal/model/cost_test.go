@@ -45,7 +45,7 @@ func TestBFloat16StaysNearFloat32(t *testing.T) {
 			keys.Name = "cpu"
 			device, err := cgo.OpenDevice(keys)
 			testkit.Check(t, err)
-			m, err := New(device, config, Survey(config, vocabulary, batch), 1)
+			m, err := New(device, config, Survey(config, Basis{Vocabulary: vocabulary}, batch), 1)
 			testkit.Check(t, err)
 			defer m.Free()
 			_, byName, err := m.Gradients(batch)

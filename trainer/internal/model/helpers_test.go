@@ -8,6 +8,7 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
+	"mathtree/trainer/internal/optimiser"
 	"mathtree/trainer/internal/settings"
 	"mathtree/trainer/internal/testkit"
 )
@@ -58,6 +59,7 @@ func everyModel() map[string][]string {
 	add(nil, combinations("decoder.gts",
 		"subtree_embedding=true|false", "operator_scores=linear|embedding", "root_goal=gated|plain")...)
 	add(nil, []string{"decoder.name=gts", "encoder.cell=lstm", "encoder.directions=joined"})
+	add(nil, []string{"decoder.gts.label_smoothing=0.1", "preprocess.characters=true", "preprocess.number_traits=true"})
 
 	add(asSeq2Tree, combinations("decoder.seq2tree",
 		"parent_feed=true|false", "sibling_feed=true|false", "previous_feed=true|false", "terminator=stack|eos")...)
@@ -77,9 +79,9 @@ func newLearner(t *testing.T, config Config, vocabulary *dataset.Vocabulary, tra
 	t.Helper()
 	device, err := cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu", Portable: portable})
 	testkit.Check(t, err)
-	m, err := New(device, config, Survey(config, vocabulary, train), 3)
+	m, err := New(device, config, Survey(config, Basis{Vocabulary: vocabulary}, train), 3)
 	testkit.Check(t, err)
-	learner, err := NewLearner(m, weightDecay)
+	learner, err := NewLearner(m, optimiser.Config{WeightDecay: weightDecay})
 	testkit.Check(t, err)
 	t.Cleanup(learner.Free)
 	return learner

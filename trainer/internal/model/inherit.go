@@ -16,10 +16,13 @@ type Inheritance struct {
 	Weights, NewWords int
 	Fresh             []string // the weights that stay as drawn
 	Unused            []string // the parent's weights that have no place here
+	// MayHaveLeaked says that the parent had another split of the same data.
+	MayHaveLeaked bool
 }
 
 // Inherit copies the weights of a parent whose vocabulary m's extends. Another kind of decoder passes on nothing.
-// A new word starts as the unknown word, which is how the parent read it; other new rows stay as drawn.
+// A new word starts as the unknown word and a new trait as zeros, which is how the parent read them. Other new rows
+// stay as drawn.
 func (m *Model) Inherit(parent *Model) error {
 	own, theirs := m.AllWeights(), parent.AllWeights()
 	ownLabels, theirLabels := m.rowLabels(), parent.rowLabels()
@@ -62,6 +65,8 @@ func inheritRows(drawn, source cgo.Tensor, labels, sourceLabels []string) cgo.Te
 			row = inherited
 		} else if strings.HasPrefix(label, wordLabel) {
 			row = len(labels) + unknownWord
+		} else if strings.HasPrefix(label, traitLabel) {
+			row = len(labels) + len(sourceLabels)
 		}
 		rows.Add(row)
 	}
@@ -69,10 +74,10 @@ func inheritRows(drawn, source cgo.Tensor, labels, sourceLabels []string) cgo.Te
 		return drawn
 	}
 	drawn.Scope().Upload(&rows)
-	return cgo.Cat(0, drawn, source).Rows(rows.Tensor)
+	return cgo.Cat(0, drawn, source, drawn.Narrow(0, 0, 1).Scale(0)).Rows(rows.Tensor)
 }
 
-const wordLabel = "word "
+const wordLabel, traitLabel = "word ", "trait "
 
 // rowLabels covers the weights whose rows follow from the training data.
 func (m *Model) rowLabels() map[string][]string {
@@ -83,6 +88,9 @@ func (m *Model) rowLabels() map[string][]string {
 	labels := map[string][]string{significance.Name + "." + embeddingName: words}
 	for slot := range m.wordCount() - len(words) {
 		words = append(words, fmt.Sprint("slot ", slot))
+	}
+	for _, trait := range m.Traits {
+		words = append(words, traitLabel+trait)
 	}
 	labels[embeddingName] = words
 	if labelled, ok := m.decoder.(decoder.Labelled); ok {

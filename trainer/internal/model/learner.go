@@ -6,8 +6,8 @@ import (
 	"regexp"
 
 	"mathtree/cgo"
-	"mathtree/cgo/nn"
 	"mathtree/dataset"
+	"mathtree/trainer/internal/optimiser"
 )
 
 // ErrDiverged means that a step met a loss or gradient that was not finite, and made no update.
@@ -16,15 +16,15 @@ var ErrDiverged = errors.New("the loss or a gradient is not finite, so no update
 // A Learner trains a model. Its steps never wait for the device: their losses add up there until read.
 type Learner struct {
 	*Model
-	adam    *nn.Adam
-	lossSum cgo.Tensor
+	optimiser *optimiser.Optimiser
+	lossSum   cgo.Tensor
 }
 
 // NewLearner starts an optimiser for m, and takes over the freeing of m.
-func NewLearner(m *Model, weightDecay float64) (*Learner, error) {
+func NewLearner(m *Model, config optimiser.Config) (*Learner, error) {
 	l := &Learner{Model: m}
 	err := cgo.Run(m.Device, func(s *cgo.Scope) {
-		l.adam = nn.NewAdam(s, m.Weights, weightDecay)
+		l.optimiser = optimiser.New(s, m.Weights, config)
 		l.lossSum = s.Zeros().Keep()
 	})
 	if err != nil {
@@ -37,7 +37,7 @@ func NewLearner(m *Model, weightDecay float64) (*Learner, error) {
 // Free releases the model and the optimiser.
 func (l *Learner) Free() {
 	l.Model.Free()
-	l.adam.Free()
+	l.optimiser.Free()
 	l.lossSum.Free()
 }
 
@@ -84,7 +84,7 @@ func (l *Learner) learn(s *cgo.Scope, batch Planned, step Step) {
 	sweep := s.Sweeper()
 	loss := (<-batch.loss)(s)
 	sweep(loss)
-	l.adam.Minimise(loss, step.Number, step.LearningRate)
+	l.optimiser.Minimise(loss, step.Number, step.LearningRate)
 	l.lossSum.Assign(loss.Add(l.lossSum))
 }
 
@@ -106,7 +106,7 @@ func (*Learner) explain(batch Planned, step Step, err error) error {
 func (l *Learner) LossSum() (sum float32, err error) {
 	var diverged bool
 	err = cgo.Run(l.Device, func(s *cgo.Scope) {
-		sum, diverged = l.lossSum.In(s).Floats()[0], l.adam.Diverged(s)
+		sum, diverged = l.lossSum.In(s).Floats()[0], l.optimiser.Diverged(s)
 	})
 	if diverged {
 		return 0, ErrDiverged
@@ -120,10 +120,4 @@ func (l *Learner) SetLossSum(sum float32) error {
 }
 
 // OptimiserState is the optimiser's tensors by their names in a checkpoint.
-func (l *Learner) OptimiserState() map[string]cgo.Tensor {
-	state := map[string]cgo.Tensor{}
-	for name, tensor := range l.adam.State() {
-		state["adam."+name] = tensor
-	}
-	return state
-}
+func (l *Learner) OptimiserState() map[string]cgo.Tensor { return l.optimiser.State() }

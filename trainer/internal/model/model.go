@@ -41,7 +41,7 @@ type Model struct {
 
 // New draws a model's first weights. They depend on the seed, and not on the device.
 func New(device *cgo.Device, config Config, basis Basis, seed uint64) (*Model, error) {
-	m := &Model{viewer: viewer{config.Preprocess, basis}, Device: device, Weights: nn.Weights{}, frozen: nn.Weights{}}
+	m := &Model{viewer: newViewer(config.Preprocess, basis), Device: device, Weights: nn.Weights{}, frozen: nn.Weights{}}
 	m.name = config.Decoder.Name
 	if !config.Learns() {
 		config.Encoder.Layers = 0
@@ -49,7 +49,7 @@ func New(device *cgo.Device, config Config, basis Basis, seed uint64) (*Model, e
 	err := cgo.Run(device, func(s *cgo.Scope) {
 		s.Seed(seed)
 		b := nn.NewBuilder(s, m.Weights)
-		m.encoder = encoder.New(b.Under("encoder"), config.Encoder, m.wordCount())
+		m.encoder = encoder.New(b.Under("encoder"), config.Encoder, m.wordCount()+len(m.Traits))
 		m.decoder = config.Decoder.chosen().New(b.Under("decoder"), decoder.Sizes{
 			Embedding: config.Encoder.Embedding, Hidden: config.Encoder.Width(),
 			Constants: len(m.Vocabulary.Constants), Slots: m.Slots, Kept: m.Kept,
@@ -83,7 +83,7 @@ func (m *Model) Encode(problem dataset.Problem) (dataset.Example, error) {
 // plan readies the loss of a model that learns, on a batch of which every example has a target.
 func (m *Model) plan(batch []dataset.Example) func(*cgo.Scope) cgo.Tensor {
 	problems := m.trainingViews(batch)
-	packed := encoder.Pack(textsOf(problems))
+	packed := m.pack(batch, problems)
 	plan := m.decoder.(decoder.Trainable).Plan(packed.Rows, problems)
 	return func(s *cgo.Scope) cgo.Tensor { return plan.Loss(m.encoder.Encode(s, packed, plan.Indices...)) }
 }
@@ -91,8 +91,17 @@ func (m *Model) plan(batch []dataset.Example) func(*cgo.Scope) cgo.Tensor {
 // Loss plans a batch and runs it.
 func (m *Model) Loss(s *cgo.Scope, batch []dataset.Example) cgo.Tensor { return m.plan(batch)(s) }
 
-func (m *Model) encode(s *cgo.Scope, problems []decoder.Problem) encoder.Memory {
-	return m.encoder.Encode(s, encoder.Pack(textsOf(problems)))
+// pack lays out the views of a batch for the encoder.
+func (m *Model) pack(batch []dataset.Example, views []decoder.Problem) *encoder.Batch {
+	packed := encoder.Pack(textsOf(views))
+	if len(m.Traits) > 0 {
+		traits := make([][][]int, len(batch))
+		for i, example := range batch {
+			traits[i] = m.traitsOf(example)
+		}
+		packed.SetTraits(traits)
+	}
+	return packed
 }
 
 func textsOf(problems []decoder.Problem) [][]int {

@@ -14,6 +14,8 @@ type Preprocess struct {
 	FirstOperatorRoot bool `toml:"first_operator_root" default:"false"`
 	// IndexNumbers gives the i-th number of a text a word of its own, in place of <num>.
 	IndexNumbers bool   `toml:"index_numbers" default:"false"`
+	Characters   bool   `toml:"characters" default:"false"`
+	NumberTraits bool   `toml:"number_traits" default:"false"`
 	VectorsFile  string `toml:"vectors_file" default:""`
 
 	Word2Vec     Word2Vec            `toml:"word2vec"`

@@ -7,6 +7,7 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
+	"mathtree/trainer/internal/optimiser"
 	"mathtree/trainer/internal/vectors"
 )
 
@@ -49,5 +50,16 @@ func (m *Model) LoadVectors() (found int, err error) {
 			copy(table[word*shape[1]:], vector)
 		}
 		embedding.Assign(s.Floats(table, shape...))
+	})
+}
+
+// ScaleEmbeddings multiplies every embedding, which is drawn from N(0, 1), by a factor.
+func (m *Model) ScaleEmbeddings(factor float64) error {
+	return cgo.Run(m.Device, func(s *cgo.Scope) {
+		for name, weight := range m.Weights {
+			if optimiser.IsEmbedding(name) {
+				weight.Assign(weight.In(s).Scale(factor))
+			}
+		}
 	})
 }

@@ -1,7 +1,7 @@
 package model
 
 import (
-	_ "embed" // for the TorchScript source
+	"embed"
 	"slices"
 	"strings"
 	"text/template"
@@ -11,16 +11,18 @@ import (
 	"mathtree/decoder"
 )
 
-//go:embed solve.tmpl
-var solveSource string
+//go:embed *.tmpl
+var sources embed.FS
 
-var solveTemplate = template.Must(template.New("solve").Parse(solveSource))
+var templates = template.Must(template.ParseFS(sources, "*.tmpl"))
 
 // Script is the model as a TorchScript module whose solve(tokens) does what [Model.Solve] does.
 func (m *Model) Script(search decoder.Search) (cgo.Script, error) {
 	var solve strings.Builder
-	err := solveTemplate.Execute(&solve, map[string]any{
+	err := templates.ExecuteTemplate(&solve, "solve.tmpl", map[string]any{
 		"Search": search, "Classifies": m.classifier != nil, "IndexedNumbers": m.wordCount() - len(m.Vocabulary.Words),
+		"Traits": len(m.Traits) > 0, "FirstTrait": m.wordCount(), "Ranks": ranks, "Rounding": rounding,
+		"PrefersRound": search.PreferRound > 1, "NearlyZero": nearlyZero, "TooLarge": tooLarge, "Operators": expr.OperatorCount,
 	})
 	var symbols []string
 	for operator := range expr.Operator(expr.OperatorCount) {
@@ -31,10 +33,11 @@ func (m *Model) Script(search decoder.Search) (cgo.Script, error) {
 		Parameters: m.AllWeights(),
 		Lists: map[string][]string{
 			"words":   m.Vocabulary.Words,
+			"traits":  m.Traits,
 			"symbols": slices.Concat(symbols, m.Vocabulary.Constants),
 		},
 		Integers: map[string][]int{},
-		Indexes:  map[string]string{"word_ids": "words"},
+		Indexes:  map[string]string{"word_ids": "words", "trait_ids": "traits"},
 		Methods:  []cgo.Methods{{Module: "encoder", Source: m.encoder.Script()}, {Module: "decoder", Source: own.Source}},
 	}
 	for name, values := range own.Integers {

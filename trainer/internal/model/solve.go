@@ -42,9 +42,15 @@ func (m *Model) solve(s *cgo.Scope, batch []dataset.Example, search decoder.Sear
 	for i, example := range batch {
 		problems[i], shown[i] = m.view(example, significant[i])
 	}
+	if search.PreferRound > 1 {
+		search.Alternatives = max(search.Alternatives, search.Beam-1)
+	}
 	predictions := make([]Prediction, len(batch))
-	for i, prediction := range m.decoder.Solve(m.encode(s, problems), problems, search) {
+	for i, prediction := range m.decoder.Solve(m.encoder.Encode(s, m.pack(batch, problems)), problems, search) {
 		m.restore(&prediction, shown[i], batch[i])
+		if search.PreferRound > 1 {
+			prediction = m.preferRound(prediction, batch[i], search.PreferRound)
+		}
 		predictions[i] = Prediction{prediction, significant[i]}
 	}
 	return predictions
@@ -58,7 +64,8 @@ func (m *Model) Attention(example dataset.Example, prediction Prediction) (weigh
 	}
 	problem, shown := m.view(example, prediction.Significant)
 	err = cgo.Run(m.Device, func(s *cgo.Scope) {
-		weights = explainer.Attention(m.encode(s, []decoder.Problem{problem}), problem, m.inView(prediction.Tokens, shown))
+		memory := m.encoder.Encode(s, m.pack([]dataset.Example{example}, []decoder.Problem{problem}))
+		weights = explainer.Attention(memory, problem, m.inView(prediction.Tokens, shown))
 	})
 	return weights, err
 }

@@ -51,12 +51,15 @@ func TestTwinOnMadeUpTrees(t *testing.T) {
 	for _, constants := range [][]string{{}, {"1", "3.14"}} {
 		n := 5 + len(constants) // the first number's token
 		text := func(target ...[]int) dataset.Example {
-			return dataset.Example{Words: []int{2, 1, 3, 1, 1, 4, 0, 1}, Numbers: []int{1, 3, 4, 7}, Target: target}
+			return dataset.Example{
+				Words: []int{2, 1, 3, 1, 1, 4, 0, 1}, Numbers: []int{1, 3, 4, 7}, Target: target,
+				Tokens: []string{"苹果", "2", "果", "5%", "2", "c", "梨", "1.5"}, Values: []float64{2, 0.05, 2, 1.5},
+			}
 		}
 		twice, thrice := []int{n, n + 2}, []int{n, n + 1, n + 3}
 		examples := []dataset.Example{
 			text(twice),
-			{Words: []int{1}, Numbers: []int{0}, Target: [][]int{{n}}},
+			{Words: []int{1}, Numbers: []int{0}, Target: [][]int{{n}}, Tokens: []string{"1"}, Values: []float64{1}},
 			text([]int{add}, []int{divide}, twice, thrice, []int{power}, thrice, []int{5}),
 			text([]int{divide}, []int{add}, []int{power}, []int{n + 1}, []int{6}, []int{add}, twice, []int{n + 3}, []int{n}),
 			text([]int{add}, []int{n}, []int{add}, []int{n + 1}, []int{divide}, []int{n + 2}, []int{n + 3}),
@@ -153,9 +156,15 @@ func writeJob(t *testing.T, config Config, m *Model, batches [][]dataset.Example
 			testkit.Check(t, os.WriteFile(filepath.Join(dir, "weights", name), raw, 0o666))
 		}
 	}))
-	var views [][]decoder.Problem
-	for _, batch := range batches {
-		views = append(views, m.trainingViews(batch))
+	type view struct {
+		decoder.Problem
+		Traits [][]int
+	}
+	views := make([][]view, len(batches))
+	for b, batch := range batches {
+		for i, problem := range m.trainingViews(batch) {
+			views[b] = append(views[b], view{problem, m.traitsOf(batch[i])})
+		}
 	}
 	job, err := json.Marshal(map[string]any{
 		"shapes": shapes, "config": config, "basis": m.Basis, "batches": views,

@@ -14,17 +14,19 @@ type Basis struct {
 	Vocabulary *dataset.Vocabulary `json:"vocabulary"`
 	Slots      int                 `json:"slots"`
 	Kept       []decoder.Kept      `json:"kept,omitempty"`
+	Traits     []string            `json:"traits,omitempty"`
 }
 
-// Survey finds the basis of a model for training examples.
-func Survey(config Config, vocabulary *dataset.Vocabulary, train []dataset.Example) Basis {
-	v := viewer{config.Preprocess, Basis{Vocabulary: vocabulary}}
+// Survey finds the basis of a model for training examples. It builds on the vocabulary, slots and traits of another.
+func Survey(config Config, from Basis, train []dataset.Example) Basis {
+	v := newViewer(config.Preprocess, Basis{Vocabulary: from.Vocabulary, Slots: from.Slots})
 	for _, problem := range v.trainingViews(train) {
 		v.Slots = max(v.Slots, len(problem.Numbers))
 	}
 	if keeper, keeps := config.Decoder.chosen().(decoder.Keeper); keeps {
 		v.Kept = keeper.Keep(v.trainingViews(train))
 	}
+	v.Traits = config.Preprocess.surveyTraits(train, from.Traits)
 	return v.Basis
 }
 
@@ -32,6 +34,21 @@ func Survey(config Config, vocabulary *dataset.Vocabulary, train []dataset.Examp
 type viewer struct {
 	Preprocess Preprocess
 	Basis
+	traitRows      map[string]int // in the embeddings, after the words
+	constantValues []float64
+}
+
+func newViewer(preprocess Preprocess, basis Basis) viewer {
+	v := viewer{Preprocess: preprocess, Basis: basis, traitRows: map[string]int{}}
+	for i, trait := range basis.Traits {
+		v.traitRows[trait] = v.wordCount() + i
+	}
+	for _, spelling := range basis.Vocabulary.Constants {
+		constant, _ := expr.Parse(spelling) // the vocabulary has checked it
+		value, _ := constant.Value.Float64()
+		v.constantValues = append(v.constantValues, value)
+	}
+	return v
 }
 
 const unknownWord = 0

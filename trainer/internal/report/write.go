@@ -3,11 +3,10 @@ package report
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
+	"mathtree/trainer/internal/folder"
 )
 
 // Page is the file that [Write] makes for a browser.
@@ -26,12 +25,8 @@ func Write(dir string, doc Document) error {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return fmt.Errorf("cannot make the report's folder: %w", err)
-		}
-		if err := renameio.WriteFile(path, files[name], 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, err)
+		if err := folder.WriteFile(filepath.Join(dir, name), files[name]); err != nil {
+			return err
 		}
 	}
 	return nil

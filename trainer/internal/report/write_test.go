@@ -111,5 +111,5 @@ func TestALongLaTeXTableKeepsEveryRow(t *testing.T) {
 
 func TestAnUnwritableFolderIsAnError(t *testing.T) {
 	file := filepath.Join(written(t, Document{}), Page)
-	testkit.WantError(t, Write(file, Document{}), "cannot make the report's folder")
+	testkit.WantError(t, Write(file, Document{}), "cannot make the folder of")
 }

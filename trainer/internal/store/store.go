@@ -14,8 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/settings"
@@ -41,7 +39,7 @@ func Open(dir string) (Store, error) {
 
 // Create makes the folder if need be.
 func (s Store) Create() error {
-	return WriteFile(filepath.Join(s.Dir, labelFile), fmt.Appendf(nil, "{\"format\": %d}\n", format))
+	return folder.WriteFile(filepath.Join(s.Dir, labelFile), fmt.Appendf(nil, "{\"format\": %d}\n", format))
 }
 
 // ReadVersioned decodes a JSON file, unless its "format" is absent or newer than the one given.
@@ -63,18 +61,6 @@ func ReadVersioned(path string, newest int, into any) error {
 	}
 	if err != nil {
 		return fmt.Errorf("%s is damaged, or not mathtree's: %w", path, err)
-	}
-	return nil
-}
-
-// WriteFile replaces a file whole or not at all, and makes its folder if need be.
-func WriteFile(path string, content []byte) error {
-	err := os.MkdirAll(filepath.Dir(path), 0o777)
-	if err == nil {
-		err = renameio.WriteFile(path, content, 0o666, renameio.WithTempDir(filepath.Dir(path)))
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
 }

@@ -56,7 +56,7 @@ func fabricate(t *testing.T, results ...string) (table.Table, store.Store) {
 			folder.Predictions: predictions.String(),
 			folder.Result:      fmt.Sprintf(`{"total": %d, "epochs": 80}`, len(verdicts)),
 		} {
-			testkit.Check(t, store.WriteFile(runs.Run(cell.Run, "test").Path(name), []byte(content)))
+			testkit.Check(t, folder.WriteFile(runs.Run(cell.Run, "test").Path(name), []byte(content)))
 		}
 	}
 	return planned, runs
@@ -124,7 +124,7 @@ func TestADamagedRunIsMissing(t *testing.T) {
 		{folder.Config, "data.split = 'folds'\ntrain.epochs = 90", "trained with train.epochs = 90, not 80"},
 	} {
 		planned, runs := fabricate(t, "11", "1", "11", "1", "11", "1", "11", "1")
-		testkit.Check(t, store.WriteFile(runs.Run("run0", "test").Path(damage[0]), []byte(damage[1])))
+		testkit.Check(t, folder.WriteFile(runs.Run("run0", "test").Path(damage[0]), []byte(damage[1])))
 		tallyOf(t, planned, runs, "Partial: 1 of 8", damage[2])
 	}
 }

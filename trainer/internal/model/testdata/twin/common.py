@@ -47,8 +47,11 @@ class Encoder:
     def combine(self, forward, backward):
         return {"summed": forward + backward, "joined": cat([forward, backward], dim=-1)}[self.keys["Directions"]]
 
-    def __call__(self, words):
+    def __call__(self, problem):
         """A state for each word, and the final h and c of each layer."""
-        states, final = torch.func.functional_call(self.rnn, self.weights, self.embedding[words], strict=True)
+        x = self.embedding[problem["Words"]]
+        if any(problem["Traits"]):
+            x = x + torch.stack([self.embedding[rows or []].sum(0) for rows in problem["Traits"]])
+        states, final = torch.func.functional_call(self.rnn, self.weights, x, strict=True)
         h, c = final if self.keys["Cell"] == "lstm" else (final, torch.zeros_like(final))
         return self.combine(*states.chunk(2, dim=1)), self.combine(h[::2], h[1::2]), self.combine(c[::2], c[1::2])

@@ -5,6 +5,7 @@ import sys
 import torch
 from common import OPERATORS, Encoder, affine
 from torch import cat, sigmoid, tanh
+from torch.nn.functional import cross_entropy
 
 
 class GTS:
@@ -20,6 +21,7 @@ class GTS:
 
         keys = job["config"]["Decoder"]["GTS"]
         self.subtree_embedding = keys["SubtreeEmbedding"]
+        self.smoothing = keys["LabelSmoothing"]
         self.linear_operator_scores = {"linear": True, "embedding": False}[keys["OperatorScores"]]
         self.gated_root = {"gated": True, "plain": False}[keys["RootGoal"]]
 
@@ -36,9 +38,9 @@ class GTS:
             self.W_re, self.W_gr = row_blocks("decoder.right_goal", 2)
             self.W_ct, self.W_gt = row_blocks("decoder.comb", 2)
 
-    def encode(self, words):
+    def encode(self, problem):
         """Eqs. 1 to 4: a state for each word, and the root goal."""
-        h, finals, _ = self.encoder(words)
+        h, finals, _ = self.encoder(problem)
         return h, self.left_goal(finals[-1]) if self.gated_root else finals[-1]
 
     def context(self, q, h):
@@ -71,7 +73,7 @@ class GTS:
 
     def losses(self, problem):
         """The terms of Eq. 14: minus the log probability of each node of the target tree."""
-        h, root_goal = self.encode(problem["Words"])
+        h, root_goal = self.encode(problem)
         e = [*self.M_op, *self.M_con, *(h[position] for position in problem["Numbers"] or [])]  # Eq. 5
         targets = iter(problem["Target"])
         losses = []
@@ -81,7 +83,7 @@ class GTS:
             c = self.context(q, h)
             log_probabilities = self.log_probabilities(q, c, e)
             y = max(next(targets), key=lambda token: log_probabilities[token].item())
-            losses.append(-log_probabilities[y])
+            losses.append(cross_entropy(log_probabilities, torch.tensor(y), label_smoothing=self.smoothing))
             if y >= OPERATORS:
                 return e[y]
             h_l = sigmoid(self.W_ol(q, c, e[y])) * tanh(self.W_cl(q, c, e[y]))

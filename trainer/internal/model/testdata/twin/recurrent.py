@@ -22,7 +22,7 @@ class Recurrent:
             self.layers.append((CELLS[cell](weights["weight_ih"].shape[1], weights["weight_hh"].shape[1]), weights))
 
     def losses(self, problem):
-        self.text, h, c = self.encoder(problem["Words"])
+        self.text, h, c = self.encoder(problem)
         tops = [min(layer, len(h) - 1) for layer in range(len(self.layers))]
         self.states = [(h[i], c[i]) if self.lstm else h[i] for i in tops]
         self.absent = range(self.first_slot + len(problem["Numbers"] or []), self.end)

@@ -13,7 +13,7 @@ class TemplateClassifier:
             self.key, self.hops = linear(take, "decoder.key"), take("decoder.hops")
 
     def losses(self, problem):
-        h, finals, _ = self.encoder(problem["Words"])
+        h, finals, _ = self.encoder(problem)
         pooled = [finals[-1]]
         if self.keys["Pooling"] == "self_attention":
             keys = torch.stack([self.key(h_i).tanh() for h_i in h])

@@ -1,0 +1,79 @@
+package trainer
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"mathtree/cgo"
+	"mathtree/trainer/internal/testkit"
+)
+
+func TestTheFastRecipeResumesAndExports(t *testing.T) {
+	keys := []string{"train.epochs=2", "train.warmup_steps=10", "train.learning_rate=0.004", "data.train_limit=2000"}
+	whole, dir, tensors := t.TempDir(), t.TempDir(), cgo.LiveTensors()
+	best := trainRecipe(t, "fast", whole, keys...).Checkpoint
+	for _, epoch := range []int{1, 2} {
+		ctx, cancel := context.WithCancel(context.Background())
+		_, err := Train(ctx, tinyRecipe(t, "fast", keys...), Options{Dir: dir, Progress: func(p Progress) {
+			if p.Epoch == epoch {
+				cancel()
+			}
+		}})
+		if cancel(); !errors.Is(err, context.Canceled) {
+			t.Fatalf("the run ended with %v", err)
+		}
+	}
+	_, err := Train(context.Background(), tinyRecipe(t, "fast", append(keys, "train.epochs=3")...), Options{Dir: dir})
+	testkit.WantError(t, err, "train.epochs was 2 and is now 3, which would move the decay")
+	trainRecipe(t, "fast", dir, keys...)
+	compareRuns(t, whole, dir)
+	if leaked := cgo.LiveTensors() - tensors; leaked != 0 {
+		t.Errorf("the runs leave %d tensors", leaked)
+	}
+
+	texts, problems := syntheticAndOddTexts(t)
+	comparePython(t, []string{best}, texts, problems)
+	compareAlternatives(t, []string{best})
+
+	t.Run("round answers can be turned off", func(t *testing.T) {
+		solver, err := Open(best, SolverOptions{Device: "cpu", PreferRound: 1})
+		testkit.Check(t, err)
+		defer solver.Close()
+		export := filepath.Join(t.TempDir(), "plain.pt")
+		testkit.Check(t, solver.Export(export))
+		plain, changed := evaluate(t, export, problems).Outcomes, 0
+		for i, round := range evaluate(t, best, problems).Outcomes {
+			if round.Expression != plain[i].Expression {
+				changed++
+			}
+			if round.Probability > plain[i].Probability+1e-6 {
+				t.Errorf("problem %s: the plain answer is not the likeliest", round.ID)
+			}
+		}
+		if changed == 0 {
+			t.Error("search.prefer_round changes no answer")
+		}
+	})
+}
+
+func TestTraitsAreInherited(t *testing.T) {
+	splits, _ := testkit.Data(t, "synthetic")
+	known := splits.Test[:100]
+	traits := []string{"preprocess.characters=true", "preprocess.number_traits=true"}
+	// The child finds few of its parent's characters in its own data. Or the parent had no traits at all.
+	for _, parentKeys := range [][]string{traits, nil} {
+		parent := train(t, t.TempDir(), slices.Concat(parentKeys, []string{"data.train_limit=1000"})...).Checkpoint
+		child := train(t, t.TempDir(), slices.Concat(traits,
+			[]string{"train.init_from=" + parent, "train.learning_rate=1e-12", "data.train_limit=40"})...).Checkpoint
+		after := evaluate(t, child, known).Outcomes
+		for i, before := range evaluate(t, parent, known).Outcomes {
+			if gap := before.Probability - after[i].Probability; gap*gap > 1e-10 {
+				t.Fatalf("with %s, %+v became %+v", strings.Join(parentKeys, " "), before.Solution, after[i].Solution)
+			}
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"mathtree/dataset"
+	"mathtree/dataset/expr"
+	"mathtree/decoder"
+)
+
+// Textbook problems are written to come out round, and wrong expressions seldom do. round.tmpl is this file for one
+// text, so values are floats in both.
+
+// preferRound reorders a prediction and its alternatives. Each step of roughness divides a probability by factor.
+func (v viewer) preferRound(p decoder.Prediction, example dataset.Example, factor float64) decoder.Prediction {
+	leaves := slices.Concat(v.constantValues, example.Values)
+	merit := func(p decoder.Prediction) float64 {
+		value := math.NaN()
+		if !p.Invalid && len(p.Tokens) > 0 {
+			value = valueOf(p.Tokens, leaves)
+		}
+		return p.LogProbability - roughness(value)*math.Log(factor)
+	}
+	all := append([]decoder.Prediction{p}, p.Alternatives...)
+	all[0].Alternatives = nil
+	slices.SortStableFunc(all, func(a, b decoder.Prediction) int { return cmp.Compare(merit(b), merit(a)) })
+	all[0].Alternatives = all[1:]
+	return all[0]
+}
+
+// A value this near a whole number is one, unless it is so large that only rounding can have made it.
+const nearlyZero, tooLarge = 1e-6, 1e11
+
+func roughness(value float64) float64 {
+	isWhole := func(x float64) bool { return x < tooLarge && math.Abs(x-math.Round(x)) < nearlyZero }
+	switch {
+	case math.IsNaN(value) || math.IsInf(value, 0):
+		return math.Inf(1)
+	case value < nearlyZero:
+		return 4
+	case isWhole(value):
+		return 0
+	case isWhole(100 * value):
+		return 1
+	}
+	return 2
+}
+
+// valueOf evaluates a tree in prefix order. It is NaN if any part has no finite value.
+func valueOf(tokens []int, leaves []float64) float64 {
+	var stack []float64
+	for _, token := range slices.Backward(tokens) {
+		if !decoder.IsOperator(token) {
+			stack = append(stack, leaves[token-expr.OperatorCount])
+			continue
+		}
+		left, right := stack[len(stack)-1], stack[len(stack)-2]
+		result := [...]float64{left + right, left - right, left * right, left / right, math.Pow(left, right)}[token]
+		if math.IsNaN(result) || math.IsInf(result, 0) {
+			return math.NaN()
+		}
+		stack = append(stack[:len(stack)-2], result)
+	}
+	return stack[0]
+}

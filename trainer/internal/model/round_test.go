@@ -1,0 +1,40 @@
+package model
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"mathtree/dataset"
+	"mathtree/decoder"
+	"mathtree/trainer/internal/testkit"
+)
+
+func TestRoundAnswersArePreferred(t *testing.T) {
+	vocabulary, err := dataset.NewVocabulary([]string{"<unk>", "<num>"}, []string{"1"})
+	testkit.Check(t, err)
+	v, example := newViewer(Preprocess{}, Basis{Vocabulary: vocabulary}), dataset.Example{Values: []float64{0.3, 0.1, 4}}
+	const subtract, divide, one, a, b, c = 1, 3, 5, 6, 7, 8
+	whole := decoder.Prediction{Tokens: []int{divide, a, b}} // 2.9999999999999996 in floats
+	for _, rival := range []struct {
+		decoder.Prediction
+		needs float64 // times the probability of the whole answer, to win
+	}{
+		{decoder.Prediction{Tokens: []int{c}}, 1},
+		{decoder.Prediction{Tokens: []int{divide, one, c}}, 3},
+		{decoder.Prediction{Tokens: []int{divide, one, a}}, 9},
+		{decoder.Prediction{Tokens: []int{subtract, one, c}}, 81},
+		{decoder.Prediction{Tokens: []int{subtract, c, c}}, 81},
+		{decoder.Prediction{Tokens: []int{divide, one, divide, c, subtract, a, a}}, math.Inf(1)},
+		{decoder.Prediction{Tokens: []int{divide, c + 1}, Invalid: true}, math.Inf(1)},
+	} {
+		for _, share := range []float64{0.99, 1.01} {
+			odds := min(share*rival.needs, 1e30)
+			rival.LogProbability, rival.Alternatives = math.Log(odds), []decoder.Prediction{whole}
+			got := v.preferRound(rival.Prediction, example, 3)
+			if won := slices.Equal(got.Tokens, rival.Tokens); won != (odds > rival.needs) || len(got.Alternatives) != 1 {
+				t.Errorf("%v at odds of %v gives %+v", rival.Tokens, odds, got)
+			}
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package model
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"mathtree/dataset"
+)
+
+// A trait is something that a word has in common with others, such as a character. Each has an embedding, which is
+// added to the word's own.
+
+// ranks is how many of a text's largest numbers are told apart.
+const ranks = 6
+
+// A character needs this many occurrences in the training part to become a trait.
+const minCharacterCount = 5
+
+// surveyTraits lists the traits that the training part has enough of. It keeps the characters among the known ones.
+func (p Preprocess) surveyTraits(train []dataset.Example, known []string) (traits []string) {
+	if p.NumberTraits {
+		traits = []string{"<integer>", "<decimal>", "<fraction>", "<percent>", "<below one>", "<one>", "<above one>"}
+		for rank := range ranks {
+			traits = append(traits, fmt.Sprintf("<rank %d>", rank+1))
+		}
+	}
+	if !p.Characters {
+		return traits
+	}
+	counts := map[string]int{}
+	for _, trait := range known {
+		if !strings.HasPrefix(trait, "<") {
+			counts[trait] = minCharacterCount
+		}
+	}
+	for _, example := range train {
+		for _, token := range example.Tokens {
+			for _, character := range token {
+				if unicode.Is(unicode.Han, character) {
+					counts[string(character)]++
+				}
+			}
+		}
+	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count < minCharacterCount })
+	return append(traits, slices.Sorted(maps.Keys(counts))...)
+}
+
+// traitsOf lists the embedding rows of each word's traits.
+func (v viewer) traitsOf(example dataset.Example) [][]int {
+	rows := make([][]int, len(example.Words))
+	add := func(position int, trait string) {
+		if row, known := v.traitRows[trait]; known {
+			rows[position] = append(rows[position], row)
+		}
+	}
+	for position, token := range example.Tokens {
+		for _, character := range token {
+			add(position, string(character))
+		}
+	}
+	for i, position := range example.Numbers {
+		add(position, notationTrait(example.Tokens[position]))
+		add(position, sizeTrait(example.Values[i]))
+		add(position, rankTrait(example.Values[i], example.Values))
+	}
+	return rows
+}
+
+func notationTrait(spelling string) string {
+	switch {
+	case strings.HasSuffix(spelling, "%"):
+		return "<percent>"
+	case strings.HasSuffix(spelling, ")"):
+		return "<fraction>"
+	case strings.Contains(spelling, "."):
+		return "<decimal>"
+	}
+	return "<integer>"
+}
+
+func sizeTrait(value float64) string {
+	switch {
+	case exceeds(1, value):
+		return "<below one>"
+	case exceeds(value, 1):
+		return "<above one>"
+	}
+	return "<one>"
+}
+
+func rankTrait(value float64, all []float64) string {
+	rank := 1
+	for _, other := range all {
+		if exceeds(other, value) {
+			rank++
+		}
+	}
+	return fmt.Sprintf("<rank %d>", min(rank, ranks))
+}
+
+// rounding is the relative error allowed for, since floats differ between Go and an exported model.
+const rounding = 1e-9
+
+func exceeds(a, b float64) bool { return a > b+rounding*math.Abs(b) }

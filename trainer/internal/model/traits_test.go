@@ -1,0 +1,43 @@
+package model
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"mathtree/dataset"
+	"mathtree/trainer/internal/testkit"
+)
+
+func TestTraitsOfAText(t *testing.T) {
+	vocabulary, err := dataset.NewVocabulary([]string{"<unk>", "<num>"}, nil)
+	testkit.Check(t, err)
+	train := slices.Repeat([]dataset.Example{{Tokens: []string{"苹果", "apple，"}}}, minCharacterCount)
+	train = append(train, dataset.Example{Tokens: []string{"梨"}})
+	config := configWithoutDropout(t, []string{"preprocess.characters=true", "preprocess.number_traits=true"})
+	v := newViewer(config.Preprocess, Survey(config, Basis{Vocabulary: vocabulary}, train))
+
+	example := dataset.Example{
+		Tokens:  strings.Fields("梨果果 apple， 12 20% (1/5) 1.0 1(1/2) 0.1 0"),
+		Words:   make([]int, 9),
+		Numbers: []int{2, 3, 4, 5, 6, 7, 8},
+		Values:  []float64{12, 0.2, 0.2 + 1e-16, 1, 1.5, 0.1, 0},
+	}
+	var got []string
+	for _, rows := range v.traitsOf(example) {
+		names := ""
+		for _, row := range rows {
+			names += v.Traits[row-len(vocabulary.Words)]
+		}
+		got = append(got, names)
+	}
+	want := []string{
+		"果果", "", "<integer><above one><rank 1>", "<percent><below one><rank 4>", "<fraction><below one><rank 4>",
+		"<decimal><one><rank 3>", "<fraction><above one><rank 2>", "<decimal><below one><rank 6>", "<integer><below one><rank 6>",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}

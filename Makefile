@@ -40,7 +40,7 @@ demo: build
 test: library
 	@cgo/find-libtorch.sh python
 	@trainer/internal/testkit/install-tensorboard.sh
-	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive go test -count=1 $(TESTFLAGS) ./...
+	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive go test -count=1 -timeout 30m $(TESTFLAGS) ./...
 	@test -e "$${MATHTREE_DATA:-$${XDG_CACHE_HOME:-$$HOME/.cache}/mathtree/data}/math23k/Math_23K.json" || \
 		echo "The tests on Math23K were skipped: it is not under MATHTREE_DATA. See docs/data.md."
 

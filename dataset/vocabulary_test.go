@@ -21,7 +21,10 @@ func TestBuildVocabulary(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkEqual(t, "example", must(restored.Encode(problem("A éa 9", "9+1"))),
-		Example{Words: []int{3, 0, 1}, Numbers: []int{2}, Target: [][]int{{0}, {7}, {5}}})
+		Example{
+			Words: []int{3, 0, 1}, Numbers: []int{2}, Target: [][]int{{0}, {7}, {5}},
+			Tokens: []string{"A", "éa", "9"}, Values: []float64{9},
+		})
 }
 
 func TestNewVocabularyRefuses(t *testing.T) {
@@ -100,7 +103,7 @@ func TestEncodeFillsTheTextWithoutATarget(t *testing.T) {
 	} {
 		example, err := twoConstants.Encode(p)
 		checkError(t, err, want)
-		checkEqual(t, want, example, Example{Words: []int{0, 1}, Numbers: []int{1}})
+		checkEqual(t, want, example, Example{Words: []int{0, 1}, Numbers: []int{1}, Tokens: []string{"a", "4"}, Values: []float64{4}})
 	}
 }
 

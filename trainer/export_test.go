@@ -44,7 +44,10 @@ func TestExport(t *testing.T) {
 
 // compareAlternatives holds Python's alternatives to those of Solve.
 func compareAlternatives(t *testing.T, checkpoints []string) {
-	const text = "Mia has 17 apples . She buys 8 more apples and eats 3 . How many apples does she have ?"
+	compareAlternativesOn(t, "Mia has 17 apples . She buys 8 more apples and eats 3 . How many apples does she have ?", checkpoints...)
+}
+
+func compareAlternativesOn(t *testing.T, text string, checkpoints ...string) {
 	for c, python := range callPython[[][2]any](t, "alternatives", [][]string{strings.Fields(text)}, checkpoints...) {
 		solver, err := Open(checkpoints[c], SolverOptions{Top: 5})
 		testkit.Check(t, err)

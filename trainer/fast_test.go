@@ -39,6 +39,15 @@ func TestTheFastRecipeResumesAndExports(t *testing.T) {
 	comparePython(t, []string{best}, texts, problems)
 	compareAlternatives(t, []string{best})
 
+	t.Run("repeats do not crowd out alternatives", func(t *testing.T) {
+		solver, err := Open(best, SolverOptions{Device: "cpu", Beam: 60})
+		testkit.Check(t, err)
+		defer solver.Close()
+		export := filepath.Join(t.TempDir(), "wide.pt")
+		testkit.Check(t, solver.Export(export))
+		compareAlternativesOn(t, "Mia has 3 apples , 3 pears , 3 plums and 3 figs . How many does she have ?", export)
+	})
+
 	t.Run("round answers can be turned off", func(t *testing.T) {
 		solver, err := Open(best, SolverOptions{Device: "cpu", PreferRound: 1})
 		testkit.Check(t, err)
@@ -58,6 +67,31 @@ func TestTheFastRecipeResumesAndExports(t *testing.T) {
 			t.Error("search.prefer_round changes no answer")
 		}
 	})
+}
+
+func TestEachTrainingKeyOfTheFastRecipeChangesTheRun(t *testing.T) {
+	probability := func(keys ...string) float64 {
+		keys = append(keys, "data.train_limit=200", "search.prefer_round=1")
+		problems := problemsIn(t, `{"text": "Mia has 17 apples and buys 8 more", "equation": "17+8"}`)
+		return evaluate(t, trainRecipe(t, "fast", t.TempDir(), keys...).Checkpoint, problems).Outcomes[0].Probability
+	}
+	recipe := probability()
+	if again := probability(); again != recipe {
+		t.Fatalf("the recipe gives %v, and then %v", recipe, again)
+	}
+	for _, key := range []string{"train.word_dropout=0", "train.embedding_scale=1", "train.clip_norm=0.01", "train.warmup_steps=0"} {
+		if probability(key) == recipe {
+			t.Errorf("%s changes nothing", key)
+		}
+	}
+}
+
+func TestDroppedTraitsAreLogged(t *testing.T) {
+	parent, child := train(t, t.TempDir(), "preprocess.characters=true", "data.train_limit=50").Checkpoint, t.TempDir()
+	train(t, child, "train.init_from="+parent, "data.train_limit=50")
+	if log := read(t, child, "log.jsonl"); !strings.Contains(log, `"unused_weights":["the rows of preprocess.characters"]`) {
+		t.Errorf("the log does not mention them:\n%s", log)
+	}
 }
 
 func TestTraitsAreInherited(t *testing.T) {

@@ -56,6 +56,7 @@ func TestWordVectorsFromAFile(t *testing.T) {
 	_, err = Train(context.Background(), tinyConfig(t, keys[0]), Options{Dir: t.TempDir()})
 	testkit.WantError(t, err, "encoder.embedding")
 
+	keys = append(keys, "train.embedding_scale=0.1", "preprocess.number_traits=true")
 	m := openSolver(t, trainRecipe(t, "retrieval-jaccard", t.TempDir(), keys...).Checkpoint).model
 	testkit.Check(t, cgo.Run(m.Device, func(s *cgo.Scope) {
 		table := m.Weights["encoder.embedding.weight"].In(s).Floats()
@@ -64,6 +65,9 @@ func TestWordVectorsFromAFile(t *testing.T) {
 		}
 		if largest := slices.Max(table); largest < 0.02 || largest > 0.1 {
 			t.Errorf("the other words reach %v, which is not the size of the file's vectors", largest)
+		}
+		if lastTrait := table[len(table)-2:]; lastTrait[0] != 0 || lastTrait[1] != 0 {
+			t.Errorf("a trait starts as %v", lastTrait)
 		}
 	}))
 }

@@ -40,7 +40,7 @@ func (r *run) pretrain(ctx context.Context) error {
 }
 
 func (r *run) loadVectors() error {
-	found, err := r.learner.LoadVectors()
+	found, err := r.learner.LoadVectors(r.header.Config.Train.EmbeddingScale)
 	if err == nil {
 		r.log.Info().Int("found", found).Int("words", len(r.learner.Vocabulary.Words)).Msg("word vectors loaded")
 	}

@@ -27,7 +27,7 @@ type Solution struct {
 
 	// Only [Solver.Solve] fills in these.
 	Warning      string     `json:"warning,omitempty"`      // why the text may not suit the model
-	Alternatives []Solution `json:"alternatives,omitempty"` // the next likeliest; see [SolverOptions]
+	Alternatives []Solution `json:"alternatives,omitempty"` // the next best; see [SolverOptions]
 	Tree         []Node     `json:"tree,omitempty"`
 
 	tokens []int

@@ -45,6 +45,7 @@ MTError mt_muon(MTTensor *weight_handles, MTTensor *momenta, int count, MTTensor
 
     auto rate = (1 - tensor(non_finite)) * step.learning_rate, kept = 1 - rate * step.weight_decay;
     for (int i = 0; i < count; i++) {
+      if (weights[i].numel() == 0) continue;
       auto gradient = gradients[i].nan_to_num_(0, 0, 0);  // or a rate of 0 would still spoil the weight
       auto &momentum = tensor(momenta[i]).lerp_(gradient, 1 - step.momentum);
       weights[i].mul_(kept).addcmul_(direction(gradient.lerp_(momentum, step.momentum), step.block_rows), rate, -1);

@@ -51,6 +51,12 @@ func (m *Model) Inherit(parent *Model) error {
 		delete(theirs, name)
 	}
 	m.Inherited.Unused = slices.Sorted(maps.Keys(theirs))
+	if parent.Preprocess.Characters && !m.Preprocess.Characters {
+		m.Inherited.Unused = append(m.Inherited.Unused, "the rows of preprocess.characters")
+	}
+	if parent.Preprocess.NumberTraits && !m.Preprocess.NumberTraits {
+		m.Inherited.Unused = append(m.Inherited.Unused, "the rows of preprocess.number_traits")
+	}
 	return nil
 }
 

@@ -11,7 +11,8 @@ import (
 )
 
 // ErrDiverged means that a step met a loss or gradient that was not finite, and made no update.
-var ErrDiverged = errors.New("the loss or a gradient is not finite, so no update was made; try a lower train.learning_rate, in a new folder")
+var ErrDiverged = errors.New("the loss or a gradient is not finite, so no update was made; " +
+	"try a lower train.learning_rate, and under Muon lower rates in train.muon, in a new folder")
 
 // A Learner trains a model. Its steps never wait for the device: their losses add up there until read.
 type Learner struct {

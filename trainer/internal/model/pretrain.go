@@ -20,18 +20,25 @@ func (m *Model) TrainClassifier(ctx context.Context, train []dataset.Example, ra
 
 // TrainVectors sets the word embeddings by word2vec on the texts as the encoder will see them.
 func (m *Model) TrainVectors(ctx context.Context, train []dataset.Example, seed uint64) error {
-	embedding := m.Weights[embeddingName]
-	shape := embedding.Shape()
+	shape := m.Weights[embeddingName].Shape()
 	table, err := m.Preprocess.Word2Vec.Train(ctx, textsOf(m.trainingViews(train)), shape[0], shape[1], seed)
 	if err != nil {
 		return err
 	}
-	return cgo.Run(m.Device, func(s *cgo.Scope) { embedding.Assign(s.Floats(table, shape...)) })
+	return cgo.Run(m.Device, func(s *cgo.Scope) { m.setVectors(s, table) })
+}
+
+// setVectors replaces the encoder's embeddings. Traits start as zeros, so that they do not blur the words' vectors.
+func (m *Model) setVectors(s *cgo.Scope, table []float32) {
+	embedding := m.Weights[embeddingName]
+	shape := embedding.Shape()
+	clear(table[m.wordCount()*shape[1]:])
+	embedding.Assign(s.Floats(table, shape...))
 }
 
 // LoadVectors sets the word embeddings from preprocess.vectors_file, and counts the words found. The others keep their
-// random vectors, scaled to the size of the file's.
-func (m *Model) LoadVectors() (found int, err error) {
+// random vectors, scaled from drawnSize to the size of the file's.
+func (m *Model) LoadVectors(drawnSize float64) (found int, err error) {
 	embedding := m.Weights[embeddingName]
 	shape := embedding.Shape()
 	read, err := vectors.Read(m.Preprocess.VectorsFile, m.Vocabulary.Words, shape[1])
@@ -45,11 +52,11 @@ func (m *Model) LoadVectors() (found int, err error) {
 		}
 	}
 	return len(read), cgo.Run(m.Device, func(s *cgo.Scope) {
-		table := embedding.In(s).Scale(math.Sqrt(squares / float64(len(read)*shape[1]))).Floats()
+		table := embedding.In(s).Scale(math.Sqrt(squares/float64(len(read)*shape[1])) / drawnSize).Floats()
 		for word, vector := range read {
 			copy(table[word*shape[1]:], vector)
 		}
-		embedding.Assign(s.Floats(table, shape...))
+		m.setVectors(s, table)
 	})
 }
 

@@ -15,7 +15,8 @@ import (
 // halfTrained is a model that writes real trees but is unsure of them, so that the beam matters.
 func halfTrained(t *testing.T, switches []string, splits *dataset.Splits, vocabulary *dataset.Vocabulary) *Model {
 	train := examplesOf(splits.Train, vocabulary)
-	learner := newLearner(t, configWithoutDropout(t, small, switches), vocabulary, train, false)
+	unsmoothed := []string{"decoder.gts.label_smoothing=0"} // a scorer reads the loss as a log-probability
+	learner := newLearner(t, configWithoutDropout(t, small, switches, unsmoothed), vocabulary, train, false)
 	large := slices.DeleteFunc(train, func(e dataset.Example) bool { return len(e.Target) < 5 })
 	learn(t, learner, slices.Collect(slices.Chunk(large, 8)), 0.01)
 	return learner.Model

@@ -40,20 +40,12 @@ func TestTheFastRecipeResumesAndExports(t *testing.T) {
 	compareAlternatives(t, []string{best})
 
 	t.Run("repeats do not crowd out alternatives", func(t *testing.T) {
-		solver, err := Open(best, SolverOptions{Device: "cpu", Beam: 60})
-		testkit.Check(t, err)
-		defer solver.Close()
-		export := filepath.Join(t.TempDir(), "wide.pt")
-		testkit.Check(t, solver.Export(export))
+		export := exportWith(t, best, SolverOptions{Device: "cpu", Beam: 60})
 		compareAlternativesOn(t, "Mia has 3 apples , 3 pears , 3 plums and 3 figs . How many does she have ?", export)
 	})
 
 	t.Run("round answers can be turned off", func(t *testing.T) {
-		solver, err := Open(best, SolverOptions{Device: "cpu", PreferRound: 1})
-		testkit.Check(t, err)
-		defer solver.Close()
-		export := filepath.Join(t.TempDir(), "plain.pt")
-		testkit.Check(t, solver.Export(export))
+		export := exportWith(t, best, SolverOptions{Device: "cpu", PreferRound: 1})
 		plain, changed := evaluate(t, export, problems).Outcomes, 0
 		for i, round := range evaluate(t, best, problems).Outcomes {
 			if round.Expression != plain[i].Expression {
@@ -67,6 +59,16 @@ func TestTheFastRecipeResumesAndExports(t *testing.T) {
 			t.Error("search.prefer_round changes no answer")
 		}
 	})
+}
+
+func exportWith(t *testing.T, checkpoint string, options SolverOptions) string {
+	t.Helper()
+	solver, err := Open(checkpoint, options)
+	testkit.Check(t, err)
+	defer solver.Close()
+	export := filepath.Join(t.TempDir(), "export.pt")
+	testkit.Check(t, solver.Export(export))
+	return export
 }
 
 func TestEachTrainingKeyOfTheFastRecipeChangesTheRun(t *testing.T) {

@@ -16,16 +16,24 @@ import (
 // preferRound reorders a prediction and its alternatives. Each step of roughness divides a probability by factor.
 func (v viewer) preferRound(p decoder.Prediction, example dataset.Example, factor float64) decoder.Prediction {
 	leaves := slices.Concat(v.constantValues, example.Values)
-	merit := func(p decoder.Prediction) float64 {
-		value := math.NaN()
-		if !p.Invalid && len(p.Tokens) > 0 {
-			value = valueOf(p.Tokens, leaves)
-		}
-		return p.LogProbability - roughness(value)*math.Log(factor)
+	type ranked struct {
+		decoder.Prediction
+		merit float64
 	}
 	all := append([]decoder.Prediction{p}, p.Alternatives...)
 	all[0].Alternatives = nil
-	slices.SortStableFunc(all, func(a, b decoder.Prediction) int { return cmp.Compare(merit(b), merit(a)) })
+	ranking := make([]ranked, len(all))
+	for i, candidate := range all {
+		value := math.NaN()
+		if !candidate.Invalid && len(candidate.Tokens) > 0 {
+			value = valueOf(candidate.Tokens, leaves)
+		}
+		ranking[i] = ranked{candidate, candidate.LogProbability - roughness(value)*math.Log(factor)}
+	}
+	slices.SortStableFunc(ranking, func(a, b ranked) int { return cmp.Compare(b.merit, a.merit) })
+	for i, r := range ranking {
+		all[i] = r.Prediction
+	}
 	all[0].Alternatives = all[1:]
 	return all[0]
 }

@@ -63,18 +63,28 @@ func TestDemo(t *testing.T) {
 	if err := json.Unmarshal([]byte(output(t, "mathtree", "train", "../../configs/demo.toml", "--out", dir, "--json")), &result); err != nil {
 		t.Fatal(err)
 	}
-	if result.Accuracy <= 0.8 {
+	if result.Accuracy < 0.95 {
 		t.Errorf("the demo scores %v", result.Accuracy)
 	}
+	// The model is right 98% of the time, and the CPU's rounding decides where it is not, so one miss is allowed.
+	// Each language and operator is here more than once: losing any of them still fails.
+	var missed []string
 	for text, want := range map[string]string{
 		"Mia has 17 apples. She buys 8 more apples. How many apples does she have?":         "25",
 		"Tom had 30 marbles. He gave 12 marbles to his friend. How many marbles are left?":  "18",
 		"There are 6 boxes. Each box holds 9 pencils. How many pencils are there in total?": "54",
+		"Ann has 21 books. She gets 13 more books. How many books does she have now?":       "34",
+		"Ben has 40 cookies. He eats 7 cookies. How many cookies does he have left?":        "33",
+		"There are 7 bags. Each bag holds 12 oranges. How many oranges are there in all?":   "84",
+		"小红有25个苹果，吃了9个，还剩多少个苹果？":                                                            "16",
 		"小明有17个苹果，又买了8个，现在有多少个苹果？":                                                          "25",
 	} {
 		if got := output(t, "mathtree", "solve", dir, text); !strings.HasSuffix(got, " = "+want+"\n") {
-			t.Errorf("%s gives %s", text, got)
+			missed = append(missed, text+" gives "+got)
 		}
+	}
+	if len(missed) > 1 {
+		t.Errorf("the demo misses %d problems:\n%s", len(missed), strings.Join(missed, ""))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"syscall"
 	"unsafe"
 )
@@ -32,6 +33,29 @@ type Methods struct{ Module, Source string }
 // Define adds methods to a submodule.
 func (script *Script) Define(module, source string) {
 	script.Methods = append(script.Methods, Methods{module, source})
+}
+
+// Nest makes another module, without its buffers and files, a submodule of this one.
+func (script *Script) Nest(module string, inner Script) {
+	nest(&script.Parameters, module, inner.Parameters)
+	nest(&script.Lists, module, inner.Lists)
+	nest(&script.Integers, module, inner.Integers)
+	nest(&script.Indexes, module, inner.Indexes)
+	for name, list := range inner.Indexes {
+		script.Indexes[module+"."+name] = module + "." + list
+	}
+	for _, methods := range inner.Methods {
+		script.Define(strings.TrimSuffix(module+"."+methods.Module, "."), methods.Source)
+	}
+}
+
+func nest[T any](outer *map[string]T, module string, inner map[string]T) {
+	if *outer == nil {
+		*outer = map[string]T{}
+	}
+	for name, member := range inner {
+		(*outer)[module+"."+name] = member
+	}
 }
 
 // Write saves the module to an empty file, as an archive that torch.jit.load and [OpenArchive] both read.

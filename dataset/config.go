@@ -27,6 +27,8 @@ type Config struct {
 	// ValidShare and TestShare are cut from the file Train, for each part that has no file of its own.
 	ValidShare float64 `toml:"valid_share" default:"0.1" min:"0" below:"1"`
 	TestShare  float64 `toml:"test_share" default:"0.1" min:"0" below:"1"`
+	// Holdout is the share of the training part to validate on, if the split has no validation part. SplitSeed draws it.
+	Holdout float64 `toml:"holdout" default:"0" min:"0" below:"1"`
 	// SplitSeed fixes which problems of the file Train go to which part. With 0 they go in the file's order.
 	SplitSeed int `toml:"split_seed" default:"1" min:"0"`
 	// TrainLimit, unless 0, is the most problems to train on. SplitSeed draws them, and a higher limit only adds more.
@@ -69,6 +71,8 @@ func (c Config) Validate() error {
 		return fmt.Errorf(`folds = %d has no effect on this split; set split = "folds", or remove it`, c.Folds)
 	case !(c.ValidShare >= 0 && c.TestShare >= 0 && c.ValidShare+c.TestShare < 1):
 		return errors.New("valid_share and test_share must each be at least 0, and together below 1")
+	case !(c.Holdout >= 0 && c.Holdout < 1):
+		return errors.New("holdout must be at least 0, and below 1")
 	case c.Train == "" && c.Split != "shares" && c.keyForOwnFile() != "":
 		return fmt.Errorf("%s has no effect on %s, whose parts are fixed; remove it, or set train to a file",
 			c.keyForOwnFile(), c.Name)
@@ -102,6 +106,9 @@ func (c Config) IdleKeys() (sentences []string) {
 	if c.hasChosenSeed() && !c.inFolds() && !cutsShares {
 		idle("split_seed", "when no part is cut by shares")
 	}
+	if c.Holdout > 0 && !c.HoldsOut() {
+		idle("holdout", "on a split that has a validation part")
+	}
 	hasNoFile := c.Train == "" && c.Valid == "" && c.Test == ""
 	if hasNoFile && c.Encoding != "" {
 		idle("encoding", "without a file of your own")
@@ -115,9 +122,22 @@ func (c Config) IdleKeys() (sentences []string) {
 // A value counts as chosen if it is neither the key's default nor a literal's zero.
 func isChosenShare(share float64) bool { return share != 0 && share != 0.1 }
 
-// hasChosenSeed passes over a seed that draws the problems of TrainLimit.
+// hasChosenSeed passes over a seed that draws the problems of TrainLimit or Holdout.
 func (c Config) hasChosenSeed() bool {
-	return c.SplitSeed != 0 && c.SplitSeed != 1 && c.TrainLimit == 0
+	return c.SplitSeed != 0 && c.SplitSeed != 1 && c.TrainLimit == 0 && !c.HoldsOut()
+}
+
+// HoldsOut reports whether Holdout cuts a validation part, as it does if the split has none.
+func (c Config) HoldsOut() bool {
+	switch {
+	case c.Holdout == 0 || c.Valid != "":
+		return false
+	case c.inFolds():
+		return true
+	case c.Train != "" || c.Split == "shares":
+		return c.ValidShare == 0
+	}
+	return c.Name == "svamp" || c.Name == "gsm8k"
 }
 
 // String names the data and its split for a message: "math23k", "mawps fold 2 of 5", "my.csv (test: new.csv)".

@@ -29,3 +29,29 @@ func TestSharesNeedASetInOneFile(t *testing.T) {
 		t.Error("MAWPS is cut by shares")
 	}
 }
+
+func TestAHoldoutComesFromTheTrainingPartAlone(t *testing.T) {
+	ids := func(parts ...[]Problem) (all []string) {
+		for _, problem := range slices.Concat(parts...) {
+			all = append(all, problem.ID)
+		}
+		return slices.Sorted(slices.Values(all))
+	}
+	c := Config{Name: "synthetic", Split: "folds", Fold: 2, SplitSeed: 1}
+	whole := must(Load(c))
+	c.Holdout = 0.1
+	held := must(Load(c))
+	if len(held.Valid) != 384 || !slices.Equal(ids(held.Train, held.Valid), ids(whole.Train)) || !slices.Equal(ids(held.Test), ids(whole.Test)) {
+		t.Errorf("the parts have %d, %d and %d problems", len(held.Train), len(held.Valid), len(held.Test))
+	}
+	if c.TrainLimit = 100; !slices.Equal(ids(must(Load(c)).Valid), ids(held.Valid)) {
+		t.Error("a limit changes the validation part")
+	}
+	if c.TrainLimit, c.SplitSeed = 0, 2; slices.Equal(ids(must(Load(c)).Valid), ids(held.Valid)) {
+		t.Error("the seed does not change the validation part")
+	}
+	own := Config{Name: "synthetic", Split: "standard", Holdout: 0.5}
+	if s := must(Load(own)); len(s.Valid) != 400 || len(own.IdleKeys()) != 1 {
+		t.Errorf("a split with its own validation part gets %d problems there, and the advice %q", len(s.Valid), own.IdleKeys())
+	}
+}

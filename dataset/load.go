@@ -20,7 +20,7 @@ type Splits struct {
 
 // Load reads the data that c chooses, and never uses the network. Published sets lie under $MATHTREE_DATA, which
 // defaults to mathtree/data in the user's cache folder; if a file of one is not there, the error matches ErrAbsent.
-// A split into folds has no validation part unless c gives it a file.
+// A split into folds has no validation part unless c gives it a file or a holdout.
 func Load(c Config) (*Splits, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
@@ -34,6 +34,13 @@ func Load(c Config) (*Splits, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if c.HoldsOut() {
+		train, valid := holdOutShare(shuffledPlaces(len(s.Train), c.SplitSeed), c.Holdout, len(s.Train))
+		if len(train) == 0 {
+			return nil, fmt.Errorf("data.holdout leaves none of the %d problems to train on; lower it", len(s.Train))
+		}
+		s.Train, s.Valid = pick(s.Train, train), pick(s.Train, valid)
 	}
 	if c.TrainLimit > 0 && c.TrainLimit < len(s.Train) {
 		s.Train = pick(s.Train, shuffledPlaces(len(s.Train), c.SplitSeed)[:c.TrainLimit])

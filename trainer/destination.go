@@ -51,9 +51,11 @@ func (d Destination) guard(inputs ...string) output.Guard {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // to open a pipe is to use it up
 			continue
 		}
-		if file, err := checkpoint.Open(path); err == nil {
-			guard.Inputs = slices.AppendSeq(guard.Inputs, maps.Values(file.Config.Files()))
-			guard.Hashes = slices.AppendSeq(guard.Hashes, maps.Values(file.Data))
+		if file, err := checkpoint.OpenAny(path); err == nil {
+			for _, member := range file.Members {
+				guard.Inputs = slices.AppendSeq(guard.Inputs, maps.Values(member.Config.Files()))
+				guard.Hashes = slices.AppendSeq(guard.Hashes, maps.Values(member.Data))
+			}
 			file.Close()
 		}
 	}

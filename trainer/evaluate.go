@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mathtree/dataset"
+	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/model"
 )
 
@@ -40,17 +41,12 @@ type Evaluation struct {
 // Evaluate solves problems and scores the answers. When ctx ends it returns the context's cause.
 func (s *Solver) Evaluate(ctx context.Context, problems []dataset.Problem) (Evaluation, error) {
 	var outcomes []Outcome
-	for batch := range slices.Chunk(s.model.Reread(problems), model.SearchBatch(s.search())) {
-		if ctx.Err() != nil {
-			return Evaluation{}, context.Cause(ctx)
-		}
-		examples, predictions, err := s.model.Predict(batch, s.search())
-		if err != nil {
-			return Evaluation{}, err
-		}
-		for i, problem := range batch {
-			outcomes = append(outcomes, s.judge(problem, examples[i], solutionOf(s.model.Vocabulary, problem, predictions[i])))
-		}
+	read := func(m *model.Model) []dataset.Problem { return m.Reread(problems) }
+	if err := s.predict(ctx, 1, read, func(candidates []candidate) error {
+		outcomes = append(outcomes, candidates[0].judge())
+		return nil
+	}); err != nil {
+		return Evaluation{}, err
 	}
 	return s.sumUp(outcomes), nil
 }
@@ -67,7 +63,7 @@ func (s *Solver) sumUp(outcomes []Outcome) Evaluation {
 			bare++
 		}
 	}
-	if evaluation.Warning = s.warningOfUnknownWords(unknown); 2*bare > len(outcomes) {
+	if evaluation.Warning = warningOfUnknownWords(unknown, s.first().Config.Data); 2*bare > len(outcomes) {
 		evaluation.Warning = fmt.Sprintf("%d of %d texts have one number or none; "+
 			"if the rest of a problem is in another field, join the two, as with --text-field story+question", bare, len(outcomes))
 	}
@@ -78,13 +74,14 @@ func canBeScored(problem dataset.Problem) bool {
 	return problem.Answer != nil && len(problem.Tokens) > 0
 }
 
-func (s *Solver) judge(problem dataset.Problem, example dataset.Example, solution Solution) Outcome {
+func (c candidate) judge() Outcome {
+	problem, example, solution := c.problem, c.example, c.solution()
 	outcome := Outcome{
 		ID: problem.ID, Tokens: problem.Tokens, Solution: solution,
 		GoldAnswer: approximate(problem.Answer),
 		Correct:    problem.SolvedBy(solution.value),
 		ExactMatch: example.Target != nil && slices.EqualFunc(example.Target, solution.tokens, slices.Contains),
-		problem:    problem, unknownShare: s.model.UnknownShare(example),
+		problem:    problem, unknownShare: c.Model.UnknownShare(example),
 	}
 	if fault := problem.ScoringFault(); fault != nil {
 		outcome.Fault = fault.Error()
@@ -93,13 +90,13 @@ func (s *Solver) judge(problem dataset.Problem, example dataset.Example, solutio
 		outcome.GoldExpression = problem.Equation.String()
 	}
 	if solution.Significant != nil && example.Target != nil {
-		outcome.goldSignificant = s.model.GoldSignificance(example)
+		outcome.goldSignificant = c.Model.GoldSignificance(example)
 	}
 	return outcome
 }
 
-// DataName names the data that the model was trained on, and its split.
-func (s *Solver) DataName() string { return s.header.Config.Data.String() }
+// DataName names the data that the model was trained on, and its split. For an ensemble, that is its first member's.
+func (s *Solver) DataName() string { return s.first().Config.Data.String() }
 
 // ReadFile reads problems with the given field names, and for the rest those of that data; see [dataset.ReadFile].
 func (s *Solver) ReadFile(path string, fields dataset.Fields) ([]dataset.Problem, error) {
@@ -109,29 +106,31 @@ func (s *Solver) ReadFile(path string, fields dataset.Fields) ([]dataset.Problem
 
 // Read is ReadFile, and also says how it read the file.
 func (s *Solver) Read(path string, fields dataset.Fields) ([]dataset.Problem, dataset.Source, error) {
-	own := s.header.Config.Data.Fields
+	own := s.first().Config.Data.Fields
 	fields.ID, fields.Text = cmp.Or(fields.ID, own.ID), cmp.Or(fields.Text, own.Text)
 	fields.Equation, fields.Answer = cmp.Or(fields.Equation, own.Equation), cmp.Or(fields.Answer, own.Answer)
 	return dataset.Config{Fields: fields, Encoding: s.options.Encoding}.ReadFile(path)
 }
 
 // Split loads the "train", "valid" or "test" part of that data.
-func (s *Solver) Split(name string) ([]dataset.Problem, error) {
+func (s *Solver) Split(name string) ([]dataset.Problem, error) { return s.splitOf(s.first(), name) }
+
+func (s *Solver) splitOf(member *checkpoint.Member, name string) ([]dataset.Problem, error) {
 	if !slices.Contains([]string{"train", "valid", "test"}, name) {
 		return nil, configError{fmt.Errorf("there is no split %q; name train, valid or test", name)}
 	}
-	data := s.header.Config.Data
+	data := member.Config.Data
 	data.Encoding = cmp.Or(s.options.Encoding, data.Encoding)
 	splits, err := dataset.Load(data)
 	if err != nil {
 		return nil, err
 	}
-	if changes := dataChanges(s.header.Data, splits.Hashes); len(changes) > 0 {
+	if changes := dataChanges(member.Data, splits.Hashes); len(changes) > 0 {
 		return nil, fmt.Errorf("the data is not what the model was trained with, so its split may differ: %s",
 			strings.Join(changes, "; "))
 	}
-	if s.header.TrainedOn == nil {
-		s.header.TrainedOn = s.header.TrainedOn.With(splits.Train)
+	if member.TrainedOn == nil {
+		member.TrainedOn = member.TrainedOn.With(splits.Train)
 	}
 	problems := map[string][]dataset.Problem{"train": splits.Train, "valid": splits.Valid, "test": splits.Test}[name]
 	if len(problems) == 0 {

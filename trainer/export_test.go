@@ -86,7 +86,7 @@ func TestStartingFromACheckpoint(t *testing.T) {
 	} {
 		parent := trainRecipe(t, recipe, t.TempDir(), "preprocess.significance.enabled=false").Checkpoint
 		child := trainRecipe(t, recipe, t.TempDir(), keysFor(parent, "data.min_constant_count=1")...).Checkpoint
-		from, to := openSolver(t, parent).model, openSolver(t, child).model
+		from, to := openSolver(t, parent).first().Model, openSolver(t, child).first().Model
 		if v := to.Vocabulary; !slices.Contains(v.Words, "quokkas") || !slices.Equal(v.Constants, []string{"1", "3.14", "14"}) {
 			t.Errorf("%s: the constants are %v, or the new words are missing", recipe, v.Constants)
 		}

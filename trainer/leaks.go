@@ -41,13 +41,17 @@ func (s *Solver) Leaks(evaluation Evaluation) (*Leaks, error) {
 	return &leaks, nil
 }
 
-func (s *Solver) trainedOn() (audit.Fingerprints, error) {
-	if s.header.TrainedOn == nil {
-		if _, err := s.Split("train"); err != nil {
-			return nil, fmt.Errorf("leaks were not looked for, as the checkpoint does not record what it trained on: %w", err)
+func (s *Solver) trainedOn() (all audit.Fingerprints, _ error) {
+	for i := range s.models.Members {
+		member := &s.models.Members[i]
+		if member.TrainedOn == nil {
+			if _, err := s.splitOf(member, "train"); err != nil {
+				return nil, fmt.Errorf("leaks were not looked for, as the checkpoint does not record what it trained on: %w", err)
+			}
 		}
+		all = append(all, member.TrainedOn...)
 	}
-	return s.header.TrainedOn, nil
+	return all.With(nil), nil
 }
 
 // warnOfLeaks tells of held-out problems that stand, with the same numbers, where the model can learn from them.

@@ -33,7 +33,10 @@ func newHeir(device *cgo.Device, keys config.Config, splits *dataset.Splits) (*m
 		return nil, nil, fmt.Errorf("train.init_from: %w", err)
 	}
 	defer parent.Close()
-	from := parent.model.Basis
+	if parent.models.Rule != nil {
+		return nil, nil, config.Wrongf("train.init_from: %s is an ensemble; name one of the checkpoints that it was made of", keys.Train.InitFrom)
+	}
+	from := parent.first().Model.Basis
 	if from.Vocabulary, err = from.Vocabulary.Extend(splits.Train, keys.Data); err != nil {
 		return nil, nil, err
 	}
@@ -41,7 +44,7 @@ func newHeir(device *cgo.Device, keys config.Config, splits *dataset.Splits) (*m
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := learner.Inherit(parent.model); err != nil {
+	if err := learner.Inherit(parent.first().Model); err != nil {
 		learner.Free()
 		return nil, nil, configError{fmt.Errorf("train.init_from: %s: %w", keys.Train.InitFrom, err)}
 	}

@@ -121,7 +121,7 @@ func (r *run) finishEpoch(ctx context.Context, started time.Time) error {
 	}
 	var valid Evaluation
 	if len(r.corpus.Valid) > 0 {
-		solver := Solver{model: r.learner.Model, header: r.header}
+		solver := Solver{models: checkpoint.Models{Members: []checkpoint.Member{{Header: r.header, Model: r.learner.Model}}}}
 		if valid, err = solver.Evaluate(ctx, r.corpus.Valid); err != nil {
 			return err
 		}

@@ -57,7 +57,7 @@ func TestWordVectorsFromAFile(t *testing.T) {
 	testkit.WantError(t, err, "encoder.embedding")
 
 	keys = append(keys, "train.embedding_scale=0.1", "preprocess.number_traits=true")
-	m := openSolver(t, trainRecipe(t, "retrieval-jaccard", t.TempDir(), keys...).Checkpoint).model
+	m := openSolver(t, trainRecipe(t, "retrieval-jaccard", t.TempDir(), keys...).Checkpoint).first().Model
 	testkit.Check(t, cgo.Run(m.Device, func(s *cgo.Scope) {
 		table := m.Weights["encoder.embedding.weight"].In(s).Floats()
 		if got := table[2*slices.Index(m.Vocabulary.Words, "apples"):][:2]; got[0] != 0.01 || got[1] != -0.02 {

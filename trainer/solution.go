@@ -10,7 +10,6 @@ import (
 	"mathtree/dataset"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
-	"mathtree/trainer/internal/model"
 )
 
 // A Solution is the model's best expression for a problem.
@@ -24,6 +23,8 @@ type Solution struct {
 	InvalidTemplate bool `json:"invalid_template,omitempty"`
 	// Significant is the classifier's verdict on each number of the text, if the model has one.
 	Significant []bool `json:"significant,omitempty"`
+	// Member is the member of an ensemble that wrote the expression, from 1.
+	Member int `json:"member,omitempty"`
 
 	// Only [Solver.Solve] fills in these.
 	Warning      string     `json:"warning,omitempty"`      // why the text may not suit the model
@@ -34,9 +35,9 @@ type Solution struct {
 	value  *big.Rat
 }
 
-func solutionOf(vocabulary *dataset.Vocabulary, problem dataset.Problem, prediction model.Prediction) Solution {
-	solution := Solution{InvalidTemplate: prediction.Invalid, Significant: prediction.Significant}
-	if err := solution.writeOut(vocabulary, problem, prediction.Prediction); err != nil {
+func (c candidate) solution() Solution {
+	solution := Solution{InvalidTemplate: c.prediction.Invalid, Significant: c.prediction.Significant, Member: c.number}
+	if err := solution.writeOut(c.Model.Vocabulary, c.problem, c.prediction.Prediction); err != nil {
 		solution.Failure = err.Error()
 	}
 	return solution

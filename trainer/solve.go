@@ -2,6 +2,7 @@ package trainer
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,41 +14,30 @@ import (
 
 // Solve reads each text as a problem and solves it. A text that cannot be read gets a Solution with a Failure.
 func (s *Solver) Solve(texts ...string) ([]Solution, error) {
-	search := s.search()
-	if s.options.Top > 1 {
-		// Some of what the search finds is invalid, or repeats an expression with another of two equal numbers.
-		search.Beam, search.Alternatives = max(search.Beam, 2*s.options.Top), 2*s.options.Top-1
-	}
 	var solutions []Solution
-	for batch := range slices.Chunk(texts, model.SearchBatch(search)) {
-		problems := s.parse(batch)
-		examples, predictions, err := s.model.Predict(problems, search)
-		if err != nil {
-			return nil, err
-		}
-		for i, problem := range problems {
-			solution, err := s.describe(problem, examples[i], predictions[i])
-			if err != nil {
-				return nil, err
-			}
-			solution.Warning = s.warning(batch[i], problem, examples[i])
-			solutions = append(solutions, solution)
-		}
+	read := func(m *model.Model) []dataset.Problem { return parse(m, texts) }
+	if err := s.predict(context.Background(), s.options.Top, read, func(candidates []candidate) error {
+		solution, err := s.describe(candidates)
+		solution.Warning = candidates[0].warning(texts[len(solutions)])
+		solutions = append(solutions, solution)
+		return err
+	}); err != nil {
+		return nil, err
 	}
 	return solutions, nil
 }
 
 var errNoNumber = errors.New("the text has no number")
 
-func (s *Solver) parse(texts []string) []dataset.Problem {
+func parse(m *model.Model, texts []string) []dataset.Problem {
 	problems := make([]dataset.Problem, len(texts))
 	for i, text := range texts {
-		problem, err := s.model.Vocabulary.ParseText(text)
+		problem, err := m.Vocabulary.ParseText(text)
 		if err == nil && len(problem.Numbers) == 0 {
 			err = errNoNumber
 		}
 		if err == nil {
-			err = s.model.Pretrained.Admit(problem.Tokens)
+			err = m.Pretrained.Admit(problem.Tokens)
 		}
 		if problems[i] = problem; err != nil {
 			problems[i] = dataset.Problem{Fault: err}
@@ -59,39 +49,37 @@ func (s *Solver) parse(texts []string) []dataset.Problem {
 // tooManyUnknown is a share of a text's words.
 const tooManyUnknown = 0.3
 
-func (s *Solver) warning(text string, problem dataset.Problem, example dataset.Example) string {
-	if problem.Fault != nil {
-		return problem.Fault.Error()
+func (c candidate) warning(text string) string {
+	if c.problem.Fault != nil {
+		return c.problem.Fault.Error()
 	}
 	warnings := dataset.QuantityWarnings(text)
-	if unknown := s.warningOfUnknownWords(s.model.UnknownShare(example)); unknown != "" {
+	if unknown := warningOfUnknownWords(c.Model.UnknownShare(c.example), c.Config.Data); unknown != "" {
 		warnings = append(warnings, unknown)
 	}
 	return strings.Join(warnings, "; also, ")
 }
 
-func (s *Solver) warningOfUnknownWords(share float64) string {
+func warningOfUnknownWords(share float64, trainedOn dataset.Config) string {
 	if share <= tooManyUnknown {
 		return ""
 	}
-	return fmt.Sprintf("%.0f%% of the words are unknown to this model, which was trained on %s", 100*share, s.DataName())
+	return fmt.Sprintf("%.0f%% of the words are unknown to this model, which was trained on %s", 100*share, trainedOn)
 }
 
 // describe adds the alternatives and the tree. If nothing found has a value, it says why the likeliest has none.
-func (s *Solver) describe(
-	problem dataset.Problem, example dataset.Example, prediction model.Prediction,
-) (Solution, error) {
-	solution := solutionOf(s.model.Vocabulary, problem, prediction)
+func (s *Solver) describe(candidates []candidate) (Solution, error) {
+	best, solution := candidates[0], candidates[0].solution()
 	seen := map[string]bool{solution.Expression: true}
-	for _, other := range prediction.Alternatives {
-		alternative := solutionOf(s.model.Vocabulary, problem, model.Prediction{Prediction: other})
+	for _, other := range candidates[1:] {
+		alternative := other.solution()
 		switch {
 		case alternative.Answer == nil || seen[alternative.Expression]:
 			continue
 		case solution.Answer == nil:
-			solution, prediction.Prediction = alternative, other
-			solution.Significant = prediction.Significant
+			best, solution = other, alternative
 		case 1+len(solution.Alternatives) < s.options.Top:
+			alternative.Significant = nil
 			solution.Alternatives = append(solution.Alternatives, alternative)
 		}
 		seen[alternative.Expression] = true
@@ -100,11 +88,11 @@ func (s *Solver) describe(
 	if !s.options.Explain || solution.Prefix == nil {
 		return solution, nil
 	}
-	weights, err := s.model.Attention(example, prediction)
+	weights, err := best.Model.Attention(best.example, best.prediction)
 	for i, token := range solution.Prefix {
 		solution.Tree = append(solution.Tree, Node{Token: token})
 		if weights != nil {
-			solution.Tree[i].Attention = heaviest(problem.Tokens, weights[i])
+			solution.Tree[i].Attention = heaviest(best.problem.Tokens, weights[i])
 		}
 	}
 	return solution, err

@@ -52,15 +52,15 @@ func TestOnlyExpressionsWithAValueAreRanked(t *testing.T) {
 	solver, err := Open(trainRecipe(t, "dns", t.TempDir()).Checkpoint, SolverOptions{Top: 3, Explain: true})
 	testkit.Check(t, err)
 	defer solver.Close()
-	problem := solver.parse([]string{"Mia has 8 apples and eats 0."})[0]
-	example, _ := solver.model.Encode(problem)
-	eight := expr.OperatorCount + len(solver.model.Vocabulary.Constants)
+	problem := parse(solver.first().Model, []string{"Mia has 8 apples and eats 0."})[0]
+	example, _ := solver.first().Model.Encode(problem)
+	eight := solver.first().Model.FirstSlot()
 	of := func(operator expr.Operator, probability float64) decoder.Prediction {
 		return decoder.Prediction{Tokens: []int{int(operator), eight, eight + 1}, LogProbability: math.Log(probability)}
 	}
 	describe := func(alternatives ...decoder.Prediction) Solution {
 		noTree := decoder.Prediction{Tokens: []int{eight, eight}, Invalid: true, Alternatives: alternatives}
-		solution, err := solver.describe(problem, example, model.Prediction{Prediction: noTree})
+		solution, err := solver.describe(solver.ranked([]candidate{{solver.first(), 0, problem, example, model.Prediction{Prediction: noTree}}}))
 		testkit.Check(t, err)
 		return solution
 	}

@@ -7,20 +7,17 @@ import (
 	"strings"
 
 	"mathtree/cgo"
-	"mathtree/decoder"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/model"
 	"mathtree/trainer/internal/settings"
 )
 
-// A Solver is a trained model. It holds device memory until Close, and serves one goroutine at a time.
+// A Solver is a trained model, or an ensemble. It holds device memory until Close, and serves one goroutine at a time.
 type Solver struct {
-	model   *model.Model
-	header  checkpoint.Header
+	models  checkpoint.Models
 	options SolverOptions
-	path    string // of its checkpoint
+	paths   []string // of the checkpoints that it came from
 }
 
 // SolverOptions change how a checkpoint is run.
@@ -69,27 +66,18 @@ func Open(path string, options SolverOptions) (*Solver, error) {
 }
 
 func open(path string, device *cgo.Device) (*Solver, error) {
-	file, err := checkpoint.Open(path)
+	models, err := checkpoint.Load(path, device)
 	if err != nil {
 		return nil, adviseRepair(path, err)
 	}
-	defer file.Close()
-	m, err := file.Model(device)
-	if err != nil {
-		return nil, adviseRepair(path, err)
-	}
-	return &Solver{model: m, header: file.Header, path: path}, nil
+	return &Solver{models: models, paths: []string{path}}, nil
 }
 
 // Close releases the model.
-func (s *Solver) Close() { s.model.Free() }
+func (s *Solver) Close() { s.models.Free() }
 
 // Device is "cpu" or "cuda:N".
-func (s *Solver) Device() string { return s.model.Device.String() }
+func (s *Solver) Device() string { return s.first().Model.Device.String() }
 
-func (s *Solver) search() decoder.Search {
-	search := s.header.Config.Search
-	search.Beam = cmp.Or(s.options.Beam, search.Beam)
-	search.PreferRound = cmp.Or(s.options.PreferRound, search.PreferRound)
-	return search
-}
+// first is the only model, or the member whose data an ensemble takes for its own.
+func (s *Solver) first() *checkpoint.Member { return &s.models.Members[0] }

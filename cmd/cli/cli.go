@@ -36,7 +36,7 @@ func run() (exitCode int) {
 	}
 	root.SetOut(textWriter{os.Stdout})
 	root.PersistentFlags().Bool("json", false, "print the result as JSON")
-	root.AddCommand(trainCommand(), evalCommand(), solveCommand(), exportCommand(), benchCommand(), doctorCommand())
+	root.AddCommand(trainCommand(), evalCommand(), solveCommand(), ensembleCommand(), exportCommand(), benchCommand(), doctorCommand())
 	root.AddCommand(dataCommand())
 	root.AddCommand(reproduceCommand(), reportCommand())
 

@@ -89,6 +89,9 @@ func (m *model) start(memory encoder.Memory, t *texts) *machine {
 	s, problems := memory.States.Scope(), len(memory.Rows)
 	r := &machine{model: *m, texts: t, attend: m.attention.Over(memory.States, t.words.Matrix())}
 	r.lstm = m.lstm.Reused(s)
+	for i, operator := range m.operators {
+		r.operators[i].first, r.operators[i].second = operator.first.Reused(s), operator.second.Reused(s)
+	}
 
 	final := memory.Final(math.MaxInt)
 	r.first = r.lstm.Step(s.Zeros(problems, m.Hidden), nn.State{H: m.firstH.Apply(final.H).Tanh(), C: m.firstC.Apply(final.C).Tanh()})

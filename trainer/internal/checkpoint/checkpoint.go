@@ -1,4 +1,4 @@
-// Package checkpoint stores a model, and optionally the state of its training, as one TorchScript archive.
+// Package checkpoint stores a model, with or without the state of its training, or an ensemble, as one TorchScript archive.
 package checkpoint
 
 import (
@@ -67,41 +67,63 @@ func withoutPath(err error) error {
 	return err
 }
 
-// A Checkpoint is an open file whose header has been read.
+// A Checkpoint is a model in an open file, whose header has been read.
 type Checkpoint struct {
 	Header
 	path    string
+	prefix  string // of its tensors' names
 	basis   view.Basis
 	archive *cgo.Archive
 }
 
-// Open reads the header. It runs none of the code in the file.
+// Open reads the header of a file of one model. It runs none of the code in the file.
 func Open(path string) (*Checkpoint, error) {
-	c := &Checkpoint{path: path}
-	var err error
-	if c.archive, err = cgo.OpenArchive(path); err != nil {
-		return nil, c.failure(err)
+	file, err := OpenAny(path)
+	if err != nil {
+		return nil, err
 	}
-	if err := c.readHeader(); err != nil {
-		c.Close()
-		return nil, c.failure(err)
+	if file.Rule != nil {
+		file.Close()
+		return nil, failure(path, errors.New("it is an ensemble, and not one model"))
 	}
-	return c, nil
+	return file.Members[0], nil
 }
 
-func (c *Checkpoint) readHeader() error {
-	encoded, err := c.archive.File(headerFile)
+// OpenAny is Open for an ensemble too.
+func OpenAny(path string) (*File, error) {
+	archive, err := cgo.OpenArchive(path)
+	if err != nil {
+		return nil, failure(path, err)
+	}
+	file := &File{archive: archive}
+	if err := file.readHeader(path); err != nil {
+		file.Close()
+		return nil, failure(path, err)
+	}
+	return file, nil
+}
+
+func (f *File) readHeader(path string) error {
+	encoded, err := f.archive.File(headerFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("mathtree did not write it: it has no %s", headerFile)
 	} else if err != nil {
 		return err
 	}
+	var head struct{ Members json.RawMessage }
+	if json.Unmarshal(encoded, &head) == nil && head.Members != nil {
+		return f.readEnsemble(path, encoded)
+	}
+	return f.readMember(path, "", encoded)
+}
+
+func (f *File) readMember(path, prefix string, encoded []byte) error {
 	// A later format may change the other fields' types, so its number is judged before any such complaint.
 	var stored storedHeader
-	err = json.Unmarshal(encoded, &stored)
+	err := json.Unmarshal(encoded, &stored)
 	switch {
 	case stored.Format > format:
-		return fmt.Errorf("it has format %d, and this build reads up to %d; upgrade mathtree", stored.Format, format)
+		return tooNew(stored.Format, format)
 	case stored.Reading > dataset.LatestReading:
 		return errors.New("it reads its data by rules that this build lacks; upgrade mathtree")
 	case err != nil:
@@ -109,11 +131,15 @@ func (c *Checkpoint) readHeader() error {
 	case stored.Format < 1 || stored.Vocabulary == nil:
 		return fmt.Errorf("%s lacks its format or vocabulary", headerFile)
 	}
-	c.Header = stored.Header
-	c.basis = stored.Basis
+	c := &Checkpoint{stored.Header, path, prefix, stored.Basis, f.archive}
+	f.Members = append(f.Members, c)
 	c.Config, err = config.Parse("its config", stored.TOML)
 	c.Config.Data.Reading = max(stored.Reading, 1)
 	return err
+}
+
+func tooNew(found, newest int) error {
+	return fmt.Errorf("it has format %d, and this build reads up to %d; upgrade mathtree", found, newest)
 }
 
 // Close closes the file.
@@ -123,7 +149,7 @@ func (c *Checkpoint) Close() { c.archive.Close() }
 func (c *Checkpoint) Model(device *cgo.Device) (*model.Model, error) {
 	m, err := model.New(device, c.Config.Config, c.basis, 0)
 	if err != nil {
-		return nil, c.failure(err)
+		return nil, failure(c.path, err)
 	}
 	if err := c.Load(device, m.Weights); err != nil {
 		m.Free()
@@ -134,12 +160,16 @@ func (c *Checkpoint) Model(device *cgo.Device) (*model.Model, error) {
 
 // Load overwrites tensors with the stored ones of the same names.
 func (c *Checkpoint) Load(device *cgo.Device, tensors map[string]cgo.Tensor) error {
-	return c.failure(c.archive.Load(device, tensors))
+	stored := map[string]cgo.Tensor{}
+	for name, tensor := range tensors {
+		stored[c.prefix+name] = tensor
+	}
+	return failure(c.path, c.archive.Load(device, stored))
 }
 
-func (c *Checkpoint) failure(err error) error {
+func failure(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot read checkpoint %s: %w", c.path, withoutPath(err))
+	return fmt.Errorf("cannot read checkpoint %s: %w", path, withoutPath(err))
 }

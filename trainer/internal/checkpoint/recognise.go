@@ -14,11 +14,12 @@ import (
 
 const manifestFile = "tensors.json"
 
-// IsExport reports whether [Save] or [export.Safetensors] wrote a file. A run's checkpoint has a position, or if it has
+// IsExport reports whether [Models.Save] or [export.Safetensors] wrote a file. A run's checkpoint has a position, or if it has
 // taken no step yet, the optimiser's state.
 func IsExport(file *os.File) bool {
-	if c, err := Open(file.Name()); err == nil {
-		defer c.Close()
+	if f, err := OpenAny(file.Name()); err == nil {
+		defer f.Close()
+		c := f.Members[0]
 		tensors, _ := c.archive.File(manifestFile)
 		return len(c.Position.Epochs) == 0 && c.Position.Step == 0 && !bytes.Contains(tensors, []byte(`"adam`))
 	}

@@ -11,18 +11,17 @@ import (
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/trainer/internal/export"
-	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/model"
 )
 
-// Save writes a model without the state of its training. It replaces the file at path, or leaves it as it was.
-func Save(path string, header Header, m *model.Model) error {
-	snapshot, err := Take(header, m, nil)
-	if err != nil {
-		return err
-	}
-	defer snapshot.Free()
-	return folder.Replace(path, snapshot.Write)
+func (m Member) encoded() ([]byte, error) {
+	return json.Marshal(storedHeader{format, m.Config.String(), cmp.Or(m.Config.Data.Reading, dataset.LatestReading), m.Header, m.Model.Basis})
+}
+
+func (m Member) script() (_ cgo.Script, header []byte, _ error) {
+	header, err1 := m.encoded()
+	script, err2 := export.Script(m.Model, m.Config.Search)
+	return script, header, errors.Join(err1, err2)
 }
 
 // A Snapshot is a checkpoint in the host's memory, until Free. It shares nothing that training changes, so another
@@ -34,10 +33,8 @@ type Snapshot struct {
 
 // Take copies a model as it is now. State is further tensors to store, if any.
 func Take(header Header, m *model.Model, state map[string]cgo.Tensor) (Snapshot, error) {
-	reading := cmp.Or(header.Config.Data.Reading, dataset.LatestReading)
-	encoded, err1 := json.Marshal(storedHeader{format, header.Config.String(), reading, header, m.Basis})
-	script, err2 := export.Script(m, header.Config.Search)
-	if err := errors.Join(err1, err2); err != nil {
+	script, encoded, err := Member{header, m}.script()
+	if err != nil {
 		return Snapshot{}, fmt.Errorf("cannot save the model: %w", err)
 	}
 	script.Buffers, script.Files = state, map[string][]byte{headerFile: encoded}

@@ -8,10 +8,9 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 
 	"mathtree/cgo"
-	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/rank"
 )
 
 type safetensor struct {
@@ -20,26 +19,39 @@ type safetensor struct {
 	Offsets [2]int `json:"data_offsets"`
 }
 
-// Safetensors writes the weights, with the config and the basis as metadata.
-func Safetensors(file io.Writer, config string, m *model.Model) error {
-	vocabulary, err1 := json.Marshal(m.Vocabulary)
-	kept, err2 := json.Marshal(m.Kept)
-	traits, err3 := json.Marshal(m.Traits)
-	source, err4 := json.Marshal(m.Pretrained)
-	index := map[string]any{"__metadata__": map[string]string{
-		"format": "pt", "mathtree_format": "1", "config": config, "pretrained": string(source),
-		"vocabulary": string(vocabulary), "slots": strconv.Itoa(m.Slots), "kept": string(kept), "traits": string(traits),
-	}}
+// Safetensors writes the weights, with the config and the basis as metadata. In an ensemble, which has a rule, each of their
+// names starts with its member's.
+func Safetensors(file io.Writer, members []Member, rule *rank.Rule) (err error) {
+	asJSON := func(value any) string {
+		encoded, failure := json.Marshal(value)
+		err = errors.Join(err, failure)
+		return string(encoded)
+	}
+	metadata := map[string]string{"format": "pt", "mathtree_format": "1"}
+	if rule != nil {
+		metadata["mathtree_format"], metadata["rule"], metadata["members"] = "2", asJSON(rule), asJSON(len(members))
+	}
+	index := map[string]any{"__metadata__": metadata}
 	var values []float32
-	err5 := cgo.Run(m.Device, func(s *cgo.Scope) {
-		for _, name := range slices.Sorted(maps.Keys(m.Weights)) {
-			start := len(values)
-			values = append(values, m.Weights[name].In(s).Floats()...)
-			index[name] = safetensor{"F32", m.Weights[name].Shape(), [2]int{4 * start, 4 * len(values)}}
+	for i, member := range members {
+		m, prefix := member.Model, ""
+		if rule != nil {
+			prefix = MemberName(i) + "."
 		}
-	})
-	encoded, err6 := json.Marshal(index)
-	if err := errors.Join(err1, err2, err3, err4, err5, err6); err != nil {
+		metadata[prefix+"config"] = member.Config.String()
+		for key, value := range map[string]any{"pretrained": m.Pretrained, "vocabulary": m.Vocabulary, "slots": m.Slots, "kept": m.Kept, "traits": m.Traits} {
+			metadata[prefix+key] = asJSON(value)
+		}
+		err = errors.Join(err, cgo.Run(m.Device, func(s *cgo.Scope) {
+			for _, name := range slices.Sorted(maps.Keys(m.Weights)) {
+				start := len(values)
+				values = append(values, m.Weights[name].In(s).Floats()...)
+				index[prefix+name] = safetensor{"F32", m.Weights[name].Shape(), [2]int{4 * start, 4 * len(values)}}
+			}
+		}))
+	}
+	encoded := []byte(asJSON(index))
+	if err != nil {
 		return err
 	}
 

@@ -16,27 +16,12 @@ import (
 // PreferRound reorders a prediction and its alternatives. Each step of roughness divides a probability by factor.
 // Leaves is the value of each output token past the operators.
 func PreferRound(p decoder.Prediction, leaves []float64, factor float64) decoder.Prediction {
-	hasNegative := slices.ContainsFunc(leaves, func(value float64) bool { return value < 0 })
-	type ranked struct {
-		decoder.Prediction
-		merit float64
+	merit := func(c Choice) float64 {
+		return c.LogProbability - roughness(valueOf(c.Prediction, leaves), leaves)*math.Log(factor)
 	}
-	all := append([]decoder.Prediction{p}, p.Alternatives...)
-	all[0].Alternatives = nil
-	ranking := make([]ranked, len(all))
-	for i, candidate := range all {
-		value := math.NaN()
-		if !candidate.Invalid && len(candidate.Tokens) > 0 {
-			value = valueOf(candidate.Tokens, leaves)
-		}
-		if hasNegative { // then a negative answer is no sign of a mistake
-			value = math.Abs(value)
-		}
-		ranking[i] = ranked{candidate, candidate.LogProbability - roughness(value)*math.Log(factor)}
-	}
-	slices.SortStableFunc(ranking, func(a, b ranked) int { return cmp.Compare(b.merit, a.merit) })
-	for i, r := range ranking {
-		all[i] = r.Prediction
+	var all []decoder.Prediction
+	for _, c := range slices.SortedStableFunc(slices.Values(Choices(p, 0)), func(a, b Choice) int { return cmp.Compare(merit(b), merit(a)) }) {
+		all = append(all, c.Prediction)
 	}
 	all[0].Alternatives = all[1:]
 	return all[0]
@@ -48,7 +33,10 @@ const (
 	TooLarge   = 1e11
 )
 
-func roughness(value float64) float64 {
+func roughness(value float64, leaves []float64) float64 {
+	if slices.ContainsFunc(leaves, func(leaf float64) bool { return leaf < 0 }) { // then a negative answer is no sign of a mistake
+		value = math.Abs(value)
+	}
 	isWhole := func(x float64) bool { return x < TooLarge && math.Abs(x-math.Round(x)) < NearlyZero }
 	switch {
 	case math.IsNaN(value) || math.IsInf(value, 0):
@@ -63,10 +51,13 @@ func roughness(value float64) float64 {
 	return 2
 }
 
-// valueOf evaluates a tree in prefix order. It is NaN if any part has no finite value.
-func valueOf(tokens []int, leaves []float64) float64 {
+// valueOf is NaN for no tree, and if any part has no finite value.
+func valueOf(p decoder.Prediction, leaves []float64) float64 {
+	if p.Invalid || len(p.Tokens) == 0 {
+		return math.NaN()
+	}
 	var stack []float64
-	for _, token := range slices.Backward(tokens) {
+	for _, token := range slices.Backward(p.Tokens) {
 		if !decoder.IsOperator(token) {
 			stack = append(stack, leaves[token-expr.OperatorCount])
 			continue

@@ -9,7 +9,7 @@ import (
 // check finds the mistakes that no single entry shows.
 func (d *draft) check(path string) error {
 	switch {
-	case !slices.ContainsFunc(d.rows, func(r *rowDraft) bool { return r.recipe != nil }):
+	case !slices.ContainsFunc(d.rows, (*rowDraft).trains):
 		return fmt.Errorf(`%s: there is nothing to train; add a [rows.NAME] with recipe = "FILE"`, path)
 	case (d.Sweep.Key == "") != (d.sweepValues == nil):
 		return fmt.Errorf("%s: [sweep] needs both a key and its values", path)
@@ -26,7 +26,7 @@ func (d *draft) check(path string) error {
 			return g.first.Errorf("the group %s holds nothing; raise its max_operators to its min_operators", g.name)
 		}
 		for _, e := range g.published {
-			if err := d.checkTrained(e, e.Name()); err != nil {
+			if err := d.checkAmong(e, e.Name(), (*rowDraft).isMeasured); err != nil {
 				return err
 			}
 		}
@@ -35,8 +35,13 @@ func (d *draft) check(path string) error {
 }
 
 func (d *draft) checkRow(r *rowDraft) error {
+	if r.Ensemble != nil {
+		if err := d.checkMembers(r); err != nil {
+			return err
+		}
+	}
 	switch {
-	case r.recipe == nil && (r.Published == nil || r.Against != "" || len(r.set)+len(r.smallSet) > 0):
+	case !r.isMeasured() && (r.Published == nil || r.Against != "" || len(r.set)+len(r.smallSet) > 0):
 		return r.first.Errorf(`the row %s needs recipe = "FILE", unless it only gives a published figure`, r.Name)
 	case r.Published != nil && d.sweepValues != nil:
 		return r.first.Errorf("one published figure cannot stand for the whole sweep of %s; remove it", r.Name)
@@ -45,18 +50,18 @@ func (d *draft) checkRow(r *rowDraft) error {
 	case r.Against == r.Name:
 		return r.against.Errorf("the row %s is set against itself; name another", r.Name)
 	}
-	return d.checkTrained(r.against, r.Against)
+	return d.checkAmong(r.against, r.Against, (*rowDraft).isMeasured)
 }
 
-func (d *draft) checkTrained(at entry, name string) error {
-	var trained []string
+func (d *draft) checkAmong(at entry, name string, fits func(*rowDraft) bool) error {
+	var names []string
 	for _, r := range d.rows {
-		if r.recipe != nil {
-			trained = append(trained, r.Name)
+		if fits(r) {
+			names = append(names, r.Name)
 		}
 	}
-	if slices.Contains(trained, name) {
+	if slices.Contains(names, name) {
 		return nil
 	}
-	return at.Errorf("%q is no row that the table trains; those are %s", name, strings.Join(trained, ", "))
+	return at.Errorf("%q is no row that the table trains; those are %s", name, strings.Join(names, ", "))
 }

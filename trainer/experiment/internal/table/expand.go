@@ -116,6 +116,13 @@ func (d *draft) expand(overrides []string) error {
 			d.Variants = append(d.Variants, variant)
 		}
 	}
+	for _, variant := range d.Variants {
+		if variant.Ensemble != nil {
+			if err := d.checkEnsemble(variant); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 
@@ -190,7 +197,7 @@ func hasPart(c config.Config, part string) bool {
 		file, share = data.Valid, data.ValidShare
 	}
 	switch {
-	case file != "":
+	case file != "", part == "valid" && data.Holdout > 0:
 		return true
 	case data.FoldCount() > 0:
 		return part == "test"

@@ -30,6 +30,10 @@ type rowDraft struct {
 	set, smallSet  []entry
 }
 
+func (r *rowDraft) trains() bool { return r.recipe != nil }
+
+func (r *rowDraft) isMeasured() bool { return r.trains() || r.Ensemble != nil }
+
 type groupDraft struct {
 	Group
 	name      string
@@ -168,6 +172,15 @@ func (d *draft) readRow(e entry) error {
 		"published": percent(&r.Published),
 		"set":       keysOf[config.Config](&r.set),
 		"small":     inside(fill(&struct{}{}, readers{"set": keysOf[config.Config](&r.smallSet)})),
+		"ensemble": inside(func(e entry) error {
+			if r.Ensemble == nil {
+				r.Ensemble = &Ensemble{}
+				if err := settings.Defaults(r.Ensemble); err != nil {
+					return err
+				}
+			}
+			return fill(r.Ensemble, readers{"members": texts(&r.Ensemble.Members)})(e)
+		}),
 		"against": func(e entry) error {
 			r.against = e
 			return settings.Apply(&r.Row, []entry{e})

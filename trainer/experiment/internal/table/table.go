@@ -44,14 +44,15 @@ type Sweep struct {
 
 // A Row is a line of the table as its file has it.
 type Row struct {
-	Name      string   `toml:"-" json:"name"`
-	Label     string   `toml:"label" json:"label"`
-	Note      string   `toml:"note" json:"note,omitempty"`
-	Against   string   `toml:"against" json:"against,omitempty"` // the row that a paired test compares it with
-	Published *float64 `toml:"-" json:"published,omitempty"`
+	Name      string    `toml:"-" json:"name"`
+	Label     string    `toml:"label" json:"label"`
+	Note      string    `toml:"note" json:"note,omitempty"`
+	Against   string    `toml:"against" json:"against,omitempty"` // the row that a paired test compares it with
+	Published *float64  `toml:"-" json:"published,omitempty"`
+	Ensemble  *Ensemble `toml:"-" json:"ensemble,omitempty"`
 }
 
-// A Variant is a row, at one value of the sweep if there is one. One that is only published has no cells.
+// A Variant is a row, at one value of the sweep if there is one. Only one with a recipe has cells.
 type Variant struct {
 	Row
 	Value string `json:"value,omitempty"`

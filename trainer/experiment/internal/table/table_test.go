@@ -23,6 +23,7 @@ func load(t *testing.T, text string, small bool, overrides ...string) (Table, er
 
 func TestMistakesGiveTheirLineAndMend(t *testing.T) {
 	const sweep = "[sweep]\nkey = 'train.epochs'\n"
+	const hybrid = "[rows.b]\nrecipe = 'retrieval-jaccard'\n[rows.e]\nensemble.members = ['a', 'b']"
 	for _, c := range [][2]string{
 		{"", "t.toml: there is nothing to train"},
 		{"titel = 'x'", `t.toml:1: unknown key "titel"; did you mean "title"?`},
@@ -44,6 +45,14 @@ func TestMistakesGiveTheirLineAndMend(t *testing.T) {
 		{oneRow + "against = 'b'", `t.toml:3: "b" is no row that the table trains; those are a`},
 		{oneRow + "against = 'a'", "t.toml:3: the row a is set against itself"},
 		{oneRow + "set.data.fold = 2", "t.toml:1: the row a: in [data], fold = 2 has no effect"},
+		{oneRow + "[rows.e]\nensemble.members = ['a', 'e']", `t.toml:3: "e" is no row that the table trains; those are a`},
+		{oneRow + "[rows.e]\nensemble.members = ['a', 'a']", "t.toml:3: the row e names a twice"},
+		{oneRow + "[rows.e]\nensemble.rule = 'sum'", "t.toml:3: the row e needs ensemble.members"},
+		{oneRow + "[rows.e]\nensemble.rule = 'vote'", "t.toml:4: rule must be"},
+		{oneRow + "[rows.e]\nensemble = { members = ['a'], threshold = 0.5 }", "t.toml:3: the threshold of e has no effect"},
+		{oneRow + "ensemble.members = ['a']", "t.toml:1: the row a is an ensemble, and trains nothing"},
+		{oneRow + "set.data.name = 'svamp'\n" + hybrid, "must share their problems, but a has svamp and b has math23k"},
+		{"set.data.name = 'svamp'\n" + oneRow + hybrid, "give each member data.holdout"},
 		{oneRow + sweep, "t.toml: [sweep] needs both"},
 		{oneRow + sweep + "values = []", "t.toml:5: the sweep has no values"},
 		{oneRow + sweep + "values = [1, 0]", "t.toml:5: train.epochs must be at least 1"},

@@ -71,6 +71,8 @@ func describeData(v *variant) string {
 	}
 	if data.Valid != "" {
 		text += ", validated on " + data.Valid
+	} else if data.HoldsOut() {
+		text += fmt.Sprintf(", validated on %v of the training part", data.Holdout)
 	}
 	if data.Test != "" {
 		text += ", tested on " + data.Test
@@ -117,6 +119,8 @@ func describeHashes(runs []run) string {
 func (t *Tally) describeEpoch(v *variant) string {
 	first := v.counted()[0]
 	switch {
+	case v.Ensemble != nil:
+		return "each member's own"
 	case !first.cell.Config.Learns():
 		return "none, since nothing is trained"
 	case first.Result.ValidAccuracy == nil:
@@ -128,6 +132,9 @@ func (t *Tally) describeEpoch(v *variant) string {
 }
 
 func describeSeeds(v *variant) string {
+	if v.Ensemble != nil && len(v.Ensemble.Members) == 1 {
+		return "all of its member's, joined"
+	}
 	var seeds []int
 	for _, seed := range v.seeds {
 		seeds = append(seeds, v.Cells[0].Config.Train.Seed+seed)
@@ -177,7 +184,9 @@ func (t *Tally) remarks() (notes []string) {
 		if row.Runs == 0 {
 			continue
 		}
-		if owner, taken := owners[row.Cells[0].Run]; taken {
+		if row.Ensemble != nil {
+			notes = append(notes, t.describeEnsemble(row.variant))
+		} else if owner, taken := owners[row.Cells[0].Run]; taken {
 			notes = append(notes, fmt.Sprintf("%s has the same config as %s, and so the same runs.",
 				row.Title(), owner))
 		} else {

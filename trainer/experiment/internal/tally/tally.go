@@ -59,9 +59,24 @@ func New(planned table.Table, runs store.Store) (*Tally, error) {
 	if t.measure, known = measures[planned.Measure]; !known {
 		return nil, fmt.Errorf("this build has no measure %q; upgrade mathtree", planned.Measure)
 	}
-	for _, v := range planned.Variants {
-		gathered, missing := gather(v, planned.Part, runs)
-		t.Rows, t.Missing = append(t.Rows, t.rowOf(gathered)), append(t.Missing, missing...)
+	variants, missing := make([]*variant, len(planned.Variants)), make([][]Missing, len(planned.Variants))
+	for i, v := range planned.Variants {
+		variants[i], missing[i] = gather(v, func(cell table.Cell, _ place) (run, store.State, string) {
+			return read(cell, runs.Run(cell.Run, planned.Part))
+		})
+	}
+	for i, v := range planned.Variants {
+		if v.Ensemble != nil {
+			var members []*variant
+			for _, at := range planned.MembersOf(v) {
+				members = append(members, variants[at])
+			}
+			if len(members) != len(v.Ensemble.Members) || len(members) == 0 {
+				return nil, fmt.Errorf("the plan is damaged: it lacks the members of the row %s", v.Name)
+			}
+			variants[i], missing[i] = gatherEnsemble(v, members, planned.Part, runs)
+		}
+		t.Rows, t.Missing = append(t.Rows, t.rowOf(variants[i])), append(t.Missing, missing[i]...)
 	}
 	t.Complete = len(t.Missing) == 0
 	t.compareRows()

@@ -23,8 +23,9 @@ type place struct{ seed, fold int }
 
 type run struct {
 	store.Record
-	cell     table.Cell
-	outcomes []outcome
+	cell      table.Cell
+	outcomes  []outcome
+	threshold *float64 // of an ensemble with retrieval
 }
 
 type outcome struct {
@@ -47,7 +48,7 @@ type Missing struct {
 	Reason  string      `json:"reason,omitempty"`
 }
 
-func gather(planned table.Variant, part string, runs store.Store) (_ *variant, missing []Missing) {
+func gather(planned table.Variant, read func(table.Cell, place) (_ run, _ store.State, reason string)) (_ *variant, missing []Missing) {
 	v := &variant{Variant: planned, runs: map[place]run{}}
 	var foldsOf [][]int // that each seed has finished
 	for _, cell := range planned.Cells {
@@ -58,7 +59,7 @@ func gather(planned table.Variant, part string, runs store.Store) (_ *variant, m
 		if at.seed >= len(foldsOf) {
 			foldsOf = append(foldsOf, nil)
 		}
-		if finished, state, reason := read(cell, runs.Run(cell.Run, part)); state == store.Finished {
+		if finished, state, reason := read(cell, at); state == store.Finished {
 			v.runs[at], foldsOf[len(foldsOf)-1] = finished, append(foldsOf[len(foldsOf)-1], at.fold)
 		} else {
 			missing = append(missing, Missing{planned.Title(), cell.Run, state, reason})
@@ -83,15 +84,18 @@ func read(cell table.Cell, folder store.Run) (_ run, _ store.State, reason strin
 	if err != nil {
 		return run{}, store.Failed, err.Error()
 	}
-	finished := run{Record: record, cell: cell}
-	for i := range record.Outcomes {
-		o := outcome{Outcome: &record.Outcomes[i]}
+	return run{Record: record, cell: cell, outcomes: withGold(record.Outcomes)}, store.Finished, ""
+}
+
+func withGold(stored []trainer.Outcome) (outcomes []outcome) {
+	for i := range stored {
+		o := outcome{Outcome: &stored[i]}
 		if tree, err := expr.Parse(o.GoldExpression); err == nil {
 			o.gold = tree.Prefix()
 		}
-		finished.outcomes = append(finished.outcomes, o)
+		outcomes = append(outcomes, o)
 	}
-	return finished, store.Finished, ""
+	return outcomes
 }
 
 // counted lists the runs behind the variant's figures.

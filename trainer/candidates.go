@@ -1,0 +1,91 @@
+package trainer
+
+import (
+	"cmp"
+	"context"
+
+	"mathtree/dataset"
+	"mathtree/decoder"
+	"mathtree/trainer/internal/checkpoint"
+	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/rank"
+)
+
+// A candidate is an expression, with the model that wrote it and the problem as that model reads it.
+type candidate struct {
+	*checkpoint.Member
+	number     int // the member's, from 1; 0 outside an ensemble
+	problem    dataset.Problem
+	example    dataset.Example
+	prediction model.Prediction
+}
+
+func (s *Solver) search(member checkpoint.Member) decoder.Search {
+	search := member.Config.Search
+	search.Beam = cmp.Or(s.options.Beam, search.Beam)
+	search.PreferRound = cmp.Or(s.options.PreferRound, search.PreferRound)
+	return search
+}
+
+// wideSearch finds enough for the best top expressions, and for the ensemble's rule.
+func (s *Solver) wideSearch(member checkpoint.Member, top int) decoder.Search {
+	search := s.search(member)
+	if top > 1 {
+		// Some of what the search finds is invalid, or repeats an expression with another of two equal numbers.
+		search.Beam, search.Alternatives = max(search.Beam, 2*top), 2*top-1
+	}
+	if rule := s.models.Rule; rule != nil && rule.Name == rank.Sum && member.Config.Learns() {
+		search.Alternatives = search.Beam - 1
+	}
+	return search
+}
+
+// predict passes on each problem's candidates in turn, best first. read gives the problems as a model reads them.
+func (s *Solver) predict(ctx context.Context, top int, read func(*model.Model) []dataset.Problem, use func([]candidate) error) error {
+	members := s.models.Members
+	problems, size := make([][]dataset.Problem, len(members)), model.SearchBatch(s.wideSearch(members[0], top))
+	for m, member := range members {
+		problems[m], size = read(member.Model), min(size, model.SearchBatch(s.wideSearch(member, top)))
+	}
+	for start := 0; start < len(problems[0]); start += size {
+		end := min(start+size, len(problems[0]))
+		found := make([][]candidate, end-start) // by problem, then by member
+		for m, member := range members {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			examples, predictions, err := member.Model.Predict(problems[m][start:end], s.wideSearch(member, top))
+			if err != nil {
+				return err
+			}
+			for i := range found {
+				found[i] = append(found[i], candidate{&members[m], 0, problems[m][start+i], examples[i], predictions[i]})
+			}
+		}
+		for _, byMember := range found {
+			if err := use(s.ranked(byMember)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// ranked makes one list of what the members found, with their alternatives.
+func (s *Solver) ranked(byMember []candidate) (candidates []candidate) {
+	choices := rank.Choices(byMember[0].prediction.Prediction, 0)
+	if s.models.Rule != nil {
+		ballots, preferRound := make([]rank.Ballot, len(byMember)), 1.0
+		for m, c := range byMember {
+			ballots[m] = rank.Ballot{Prediction: c.prediction.Prediction, Leaves: c.Model.Leaves(c.example), Retrieved: !c.Config.Learns()}
+			byMember[m].number, preferRound = m+1, max(preferRound, s.search(*c.Member).PreferRound)
+		}
+		choices = s.models.Rule.Rank(ballots, preferRound)
+	}
+	for _, choice := range choices {
+		c := byMember[choice.Member]
+		c.prediction.Prediction = choice.Prediction
+		candidates = append(candidates, c)
+	}
+	return candidates
+}

@@ -47,6 +47,7 @@ func TestTwinOnMath23K(t *testing.T) {
 		batches = append(batches, slices.Concat(examples[3*i:3*i+2], repeats[10*i:10*i+1]))
 	}
 	configs := smallConfigs(t)
+	maps.DeleteFunc(configs, func(name string, _ Config) bool { return strings.Contains(name, "=false") }) // the made-up trees try every ablation
 	configs["GTS at the paper's size"] = configWithoutDropout(t)
 	configs["a wider Seq2Tree"] = configWithoutDropout(t, asSeq2Tree, []string{"encoder.hidden=100"})
 	compareWithTwin(t, configs, vocabulary, batches)

@@ -204,5 +204,5 @@ func hasPart(c config.Config, part string) bool {
 	case data.Train != "" || data.Split == "shares":
 		return share > 0
 	}
-	return part == "test" || data.Name != "svamp"
+	return part == "test" || data.Name != "svamp" && data.Name != "gsm8k"
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"mathtree/dataset/internal/catalog"
 	"mathtree/dataset/text"
@@ -13,8 +14,9 @@ import (
 type Config struct {
 	Name string `toml:"name" default:"math23k" oneof:"math23k,allarith,mawps,asdiv-a,svamp,ape210k,gsm8k,synthetic"`
 	// Train, Valid and Test are paths of the user's own files. Train stands in for the named set,
-	// and each of the others for its own part.
-	Train string `toml:"train"`
+	// and each of the others for its own part. The name of a set gives that part of the set. Train may have several, one
+	// on each line, which TOML writes as a list.
+	Train string `toml:"train" list:"true"`
 	Valid string `toml:"valid"`
 	Test  string `toml:"test"`
 
@@ -129,20 +131,31 @@ func (c Config) hasChosenSeed() bool {
 
 // HoldsOut reports whether Holdout cuts a validation part, as it does if the split has none.
 func (c Config) HoldsOut() bool {
-	switch {
-	case c.Holdout == 0 || c.Valid != "":
-		return false
-	case c.inFolds():
-		return true
-	case c.Train != "" || c.Split == "shares":
-		return c.ValidShare == 0
+	without := c
+	without.Holdout = 0
+	return c.Holdout > 0 && !without.Has("valid")
+}
+
+// Has reports, without reading the data, whether the split has a "valid" or a "test" part.
+func (c Config) Has(part string) bool {
+	file, share := c.Test, c.TestShare
+	if part == "valid" {
+		file, share = c.Valid, c.ValidShare
 	}
-	return c.Name == "svamp" || c.Name == "gsm8k"
+	switch {
+	case file != "", part == "valid" && c.Holdout > 0:
+		return true
+	case c.inFolds():
+		return part == "test"
+	case c.Train != "" || c.Split == "shares":
+		return share > 0
+	}
+	return part == "test" || c.Name != "svamp" && c.Name != "gsm8k"
 }
 
 // String names the data and its split for a message: "math23k", "mawps fold 2 of 5", "my.csv (test: new.csv)".
 func (c Config) String() string {
-	name := cmp.Or(c.Train, c.Name)
+	name := cmp.Or(strings.Join(c.TrainList(), " + "), c.Name)
 	if c.inFolds() {
 		name += fmt.Sprintf(" fold %d of %d", c.Fold, c.foldCount())
 	} else if c.Split == "shares" && c.Train == "" {

@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"mathtree/dataset/text"
 )
@@ -27,10 +29,10 @@ func Load(c Config) (*Splits, error) {
 	}
 	s, err := loadMain(c)
 	if err == nil && c.Valid != "" {
-		s.Valid, err = s.readOwn("data.valid", c.Valid, c)
+		s.Valid, err = s.readOwn("valid", "data.valid", c.Valid, c)
 	}
 	if err == nil && c.Test != "" {
-		s.Test, err = s.readOwn("data.test", c.Test, c)
+		s.Test, err = s.readOwn("test", "data.test", c.Test, c)
 	}
 	if err != nil {
 		return nil, err
@@ -61,29 +63,59 @@ func loadMain(c Config) (*Splits, error) {
 
 func loadOwn(c Config) (*Splits, error) {
 	s := &Splits{Hashes: map[string]string{}}
-	problems, err := s.readOwn("data.train", c.Train, c)
-	if err != nil {
-		return nil, err
+	var all []Problem
+	var hashes []string
+	for i, path := range c.TrainList() {
+		key := "data.train"
+		if path != c.Train {
+			key = fmt.Sprintf("data.train[%d]", i+1)
+		}
+		problems, err := s.readOwn("train", key, path, c)
+		if err != nil {
+			return nil, err
+		}
+		for j := 0; path != c.Train && j < len(problems); j++ {
+			problems[j].ID = fmt.Sprint(i+1, ":", problems[j].ID)
+		}
+		all, hashes = append(all, problems...), append(hashes, s.Hashes[key])
 	}
-	if err := s.Sources[0].Require(c.Fields); err != nil {
-		return nil, err
+	if len(hashes) > 1 {
+		s.Hashes["data.train"] = hashOf(fmt.Append(nil, hashes))
 	}
-	if err := s.deal(problems, c); err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Train, err)
+	if len(s.Sources) > 0 && !slices.ContainsFunc(s.Sources, func(source Source) bool { return source.Require(c.Fields) == nil }) {
+		return nil, s.Sources[0].Require(c.Fields)
+	}
+	if err := s.deal(all, c); err != nil {
+		return nil, fmt.Errorf("%s: %w", strings.Join(c.TrainList(), " + "), err)
 	}
 	return s, nil
 }
 
-func (s *Splits) readOwn(key, path string, c Config) ([]Problem, error) {
-	content, err := text.ReadFile(path)
-	if errors.Is(err, text.ErrTooLarge) {
-		return nil, fmt.Errorf("%s: %w", key, err)
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w; give a file's path from the working directory", key, err)
+// readOwn reads a file, or a set's part, and notes its hash under the key.
+func (s *Splits) readOwn(part, key, path string, c Config) (problems []Problem, err error) {
+	var content []byte
+	if IsSet(path) {
+		problems, s.Hashes[key], err = c.partOfSet(path, part)
+	} else if content, err = text.ReadFile(path); err == nil {
+		s.Hashes[key] = hashOf(content)
+	} else if !errors.Is(err, text.ErrTooLarge) {
+		err = fmt.Errorf("%w; give a file's path from the working directory", err)
 	}
-	if s.Hashes[key] = hashOf(content); key != "data.train" && s.Hashes[key] == s.Hashes["data.train"] {
-		return nil, fmt.Errorf("%s: %s has the same content as data.train, so its score would mean nothing; "+
-			"give another file, or remove %[1]s to have the part cut from data.train", key, path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", key, err)
+	}
+	for other, hash := range s.Hashes {
+		switch {
+		case other == key || hash != s.Hashes[key] || !strings.HasPrefix(other, "data.train"):
+		case part == "train":
+			return nil, fmt.Errorf("%s: %s has the same content as %s; list it once", key, path, other)
+		default:
+			return nil, fmt.Errorf("%s: %s has the same content as %s, so its score would mean nothing; "+
+				"give another file, or remove %[1]s to have the part cut from data.train", key, path, other)
+		}
+	}
+	if problems != nil {
+		return problems, nil
 	}
 	problems, source, err := c.decode(path, content)
 	s.Sources = append(s.Sources, source)

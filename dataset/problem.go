@@ -27,6 +27,8 @@ type Problem struct {
 	// Fault says why the record cannot be trained on, and names it. Such a problem is kept so that
 	// it still counts in a score. A text past the limits leaves Tokens and Numbers empty.
 	Fault error
+	// Labels are the record's other fields that sort its file into at most 100 groups, such as a type or a grade.
+	Labels map[string]string
 
 	place   string // file and line, if it was read from one
 	raw     string // the text, unless it came cut into words

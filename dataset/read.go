@@ -21,6 +21,7 @@ import (
 // ReadFile reads the problems of a JSON, JSON Lines, CSV or TSV file, which may be gzipped, in the field names of
 // any published set or plainly question, equation and answer. A bad record becomes a problem with a Fault;
 // only a file that cannot be read is an error. Before a model reads the problems, pass them to Vocabulary.Reread.
+// The name of a set gives its test part; see [IsSet].
 func ReadFile(path string) ([]Problem, error) { return Fields{}.ReadFile(path) }
 
 // ReadFile is the function ReadFile with other names for the fields.
@@ -31,6 +32,10 @@ func (f Fields) ReadFile(path string) ([]Problem, error) {
 
 // ReadFile is the function ReadFile with c's Fields, Encoding and Reading.
 func (c Config) ReadFile(path string) ([]Problem, Source, error) {
+	if IsSet(path) {
+		problems, _, err := c.partOfSet(path, "test")
+		return problems, Source{}, err
+	}
 	content, err := text.ReadFile(path)
 	if err != nil {
 		return nil, Source{}, err
@@ -104,7 +109,7 @@ func problemOf(e fields.Entry, path string, byCharacter bool, reading int) (p Pr
 	} else if slotErr != nil && unlisted { // a text without its numbers must not be scored
 		p = Problem{}
 	}
-	p.ID, p.place = e.ID, path+":"+strconv.Itoa(e.Line)
+	p.ID, p.Labels, p.place = e.ID, e.Labels, path+":"+strconv.Itoa(e.Line)
 	record := gold.Record{Answer: e.Answer, Options: e.Options, PlainOnly: reading == 1}
 	var equationErr error
 	if record.Equation, equationErr = filler.Equation(e.Equation); equationErr != nil && unlisted {

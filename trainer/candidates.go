@@ -27,6 +27,9 @@ func (s *Solver) search(member checkpoint.Member) decoder.Search {
 	return search
 }
 
+// wholeBeam, as the number of expressions to find, is as many as the beam holds.
+const wholeBeam = -1
+
 // wideSearch finds enough for the best top expressions, and for the ensemble's rule.
 func (s *Solver) wideSearch(member checkpoint.Member, top int) decoder.Search {
 	search := s.search(member)
@@ -34,7 +37,7 @@ func (s *Solver) wideSearch(member checkpoint.Member, top int) decoder.Search {
 		// Some of what the search finds is invalid, or repeats an expression with another of two equal numbers.
 		search.Beam, search.Alternatives = max(search.Beam, 2*top), 2*top-1
 	}
-	if rule := s.models.Rule; rule != nil && rule.Name == rank.Sum && member.Config.Learns() {
+	if rule := s.models.Rule; top == wholeBeam || rule != nil && rule.Name == rank.Sum && member.Config.Learns() {
 		search.Alternatives = search.Beam - 1
 	}
 	return search

@@ -53,7 +53,7 @@ func (d Destination) guard(inputs ...string) output.Guard {
 		}
 		if file, err := checkpoint.OpenAny(path); err == nil {
 			for _, member := range file.Members {
-				guard.Inputs = slices.AppendSeq(guard.Inputs, maps.Values(member.Config.Files()))
+				guard.Inputs = slices.AppendSeq(guard.Inputs, maps.Values(member.Config.Inputs()))
 				guard.Hashes = slices.AppendSeq(guard.Hashes, maps.Values(member.Data))
 			}
 			file.Close()

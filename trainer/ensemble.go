@@ -78,7 +78,7 @@ func (s *Solver) bestThreshold(ctx context.Context) (float64, error) {
 	var always, never Evaluation
 	for threshold, into := range []*Evaluation{&always, &never} {
 		s.models.Rule.Threshold = float64(threshold)
-		if *into, err = s.Evaluate(ctx, problems); err != nil {
+		if *into, err = s.score(ctx, problems); err != nil {
 			return 0, err
 		}
 	}

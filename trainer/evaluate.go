@@ -9,6 +9,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/trainer/internal/checkpoint"
+	"mathtree/trainer/internal/mistake"
 	"mathtree/trainer/internal/model"
 )
 
@@ -22,10 +23,16 @@ type Outcome struct {
 	Correct        bool     `json:"correct"`
 	ExactMatch     bool     `json:"exact_match"`
 	Fault          string   `json:"fault,omitempty"` // what is wrong with a bad record
+	// Error is the kind of a wrong answer, such as "wrong_operator". RightRank is then the place, from 1, of the first
+	// right one in the beam, or 0 if it holds none.
+	Error     string `json:"error,omitempty"`
+	RightRank int    `json:"right_rank,omitempty"`
+	// Leaked says that the model trained on a problem with these words. It is nil where that is not known.
+	Leaked *bool             `json:"leaked,omitempty"`
+	Labels map[string]string `json:"labels,omitempty"` // see [dataset.Problem]
 
 	problem         dataset.Problem
-	unknownShare    float64 // of its words
-	goldSignificant []bool  // nil where the classifier cannot be judged
+	goldSignificant []bool // nil where the classifier cannot be judged
 }
 
 // An Evaluation is a score and the outcomes behind it.
@@ -33,6 +40,9 @@ type Evaluation struct {
 	Score
 	BadRecords int `json:"bad_records"` // the outcomes with a Fault
 	Unscorable int `json:"unscorable"`  // those of them that lack a text or an answer, and so count as wrong
+	// Errors counts the outcomes by their Error, and LowerInBeam those that have a RightRank.
+	Errors      map[string]int `json:"errors"`
+	LowerInBeam int            `json:"lower_in_beam"`
 	// Warning says why the problems may not suit the model.
 	Warning  string    `json:"warning,omitempty"`
 	Outcomes []Outcome `json:"-"`
@@ -40,21 +50,65 @@ type Evaluation struct {
 
 // Evaluate solves problems and scores the answers. When ctx ends it returns the context's cause.
 func (s *Solver) Evaluate(ctx context.Context, problems []dataset.Problem) (Evaluation, error) {
+	evaluation, err := s.score(ctx, problems)
+	if err != nil {
+		return Evaluation{}, err
+	}
+	if !slices.ContainsFunc(s.models.Members, func(m checkpoint.Member) bool { return m.TrainedOn == nil }) {
+		_, _ = s.Leaks(evaluation) // which marks the outcomes, and can fail only without fingerprints
+	}
+	// Runners-up cost time, so only the problems that went wrong are searched for them.
+	var wrong []*Outcome
+	var again []dataset.Problem
+	for i, outcome := range evaluation.Outcomes {
+		if !outcome.Correct {
+			wrong, again = append(wrong, &evaluation.Outcomes[i]), append(again, problems[i])
+		}
+	}
+	err = s.predict(ctx, wholeBeam, reread(again), func(candidates []candidate) error {
+		isRight := func(c candidate) bool { return c.problem.SolvedBy(c.solution().value) }
+		if place := slices.IndexFunc(candidates, isRight); place > 0 {
+			wrong[0].RightRank = place + 1
+			evaluation.LowerInBeam++
+		}
+		wrong = wrong[1:]
+		return nil
+	})
+	return evaluation, err
+}
+
+// score is Evaluate without leaks and ranks.
+func (s *Solver) score(ctx context.Context, problems []dataset.Problem) (Evaluation, error) {
 	var outcomes []Outcome
-	read := func(m *model.Model) []dataset.Problem { return m.Reread(problems) }
-	if err := s.predict(ctx, 1, read, func(candidates []candidate) error {
-		outcomes = append(outcomes, candidates[0].judge())
+	unknown := 0.0
+	if err := s.predict(ctx, 1, reread(problems), func(candidates []candidate) error {
+		best := candidates[0]
+		outcomes, unknown = append(outcomes, best.judge()), unknown+best.Model.UnknownShare(best.example)/float64(len(problems))
 		return nil
 	}); err != nil {
 		return Evaluation{}, err
 	}
-	return s.sumUp(outcomes), nil
+	evaluation := sumUp(outcomes)
+	evaluation.Warning = cmp.Or(evaluation.Warning, warningOfUnknownWords(unknown, s.first().Config.Data))
+	return evaluation, nil
 }
 
-func (s *Solver) sumUp(outcomes []Outcome) Evaluation {
-	evaluation, unknown, bare := Evaluation{Score: scoreOf(outcomes), Outcomes: outcomes}, 0.0, 0
+func reread(problems []dataset.Problem) func(*model.Model) []dataset.Problem {
+	return func(m *model.Model) []dataset.Problem { return m.Reread(problems) }
+}
+
+// Reread cuts the texts of problems as the model does, or an ensemble's first member. [Solver.Evaluate] does so itself.
+func (s *Solver) Reread(problems []dataset.Problem) []dataset.Problem {
+	return s.first().Model.Reread(problems)
+}
+
+func sumUp(outcomes []Outcome) Evaluation {
+	evaluation, bare := Evaluation{Score: scoreOf(outcomes), Outcomes: outcomes, Errors: map[string]int{}}, 0
 	for _, outcome := range outcomes {
-		if unknown += outcome.unknownShare / float64(len(outcomes)); outcome.Fault != "" {
+		if outcome.Error != "" {
+			evaluation.Errors[outcome.Error]++
+		}
+		if outcome.Fault != "" {
 			evaluation.BadRecords++
 		}
 		if !canBeScored(outcome.problem) {
@@ -63,7 +117,7 @@ func (s *Solver) sumUp(outcomes []Outcome) Evaluation {
 			bare++
 		}
 	}
-	if evaluation.Warning = warningOfUnknownWords(unknown, s.first().Config.Data); 2*bare > len(outcomes) {
+	if 2*bare > len(outcomes) {
 		evaluation.Warning = fmt.Sprintf("%d of %d texts have one number or none; "+
 			"if the rest of a problem is in another field, join the two, as with --text-field story+question", bare, len(outcomes))
 	}
@@ -74,14 +128,10 @@ func canBeScored(problem dataset.Problem) bool {
 	return problem.Answer != nil && len(problem.Tokens) > 0
 }
 
-func (c candidate) judge() Outcome {
-	problem, example, solution := c.problem, c.example, c.solution()
+func judge(problem dataset.Problem, solution Solution) Outcome {
 	outcome := Outcome{
-		ID: problem.ID, Tokens: problem.Tokens, Solution: solution,
-		GoldAnswer: approximate(problem.Answer),
-		Correct:    problem.SolvedBy(solution.value),
-		ExactMatch: example.Target != nil && slices.EqualFunc(example.Target, solution.tokens, slices.Contains),
-		problem:    problem, unknownShare: c.Model.UnknownShare(example),
+		ID: problem.ID, Tokens: problem.Tokens, Solution: solution, Labels: problem.Labels,
+		GoldAnswer: approximate(problem.Answer), Correct: problem.SolvedBy(solution.value), problem: problem,
 	}
 	if fault := problem.ScoringFault(); fault != nil {
 		outcome.Fault = fault.Error()
@@ -89,8 +139,24 @@ func (c candidate) judge() Outcome {
 	if problem.Equation != nil {
 		outcome.GoldExpression = problem.Equation.String()
 	}
-	if solution.Significant != nil && example.Target != nil {
-		outcome.goldSignificant = c.Model.GoldSignificance(example)
+	if solution.Answer == nil {
+		outcome.Error = mistake.NoAnswer
+	} else if !outcome.Correct {
+		outcome.Error = mistake.Of(problem, solution.tree)
+	}
+	return outcome
+}
+
+func (c candidate) judge() Outcome {
+	outcome, target := judge(c.problem, c.solution()), c.example.Target
+	outcome.ExactMatch = target != nil && slices.EqualFunc(target, outcome.tokens, slices.Contains)
+	if outcome.Significant != nil && target != nil {
+		outcome.goldSignificant = c.Model.GoldSignificance(c.example)
+	}
+	if gold := c.problem.Equation; !outcome.Correct && (gold != nil || !canBeScored(c.problem)) {
+		if value, _ := gold.Eval(); target == nil || !c.problem.SolvedBy(value) {
+			outcome.Error = mistake.UnwritableGold
+		}
 	}
 	return outcome
 }

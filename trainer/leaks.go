@@ -15,8 +15,8 @@ type Leaks struct {
 	UnleakedAccuracy *float64 `json:"unleaked_accuracy"`
 }
 
-// Leaks looks for the problems of an evaluation among those that the model trained on. It fails only for a checkpoint
-// that is too old to have their fingerprints, and whose data is gone.
+// Leaks looks for the problems of an evaluation among those that the model trained on, and marks its outcomes. It fails
+// only for a checkpoint that is too old to have their fingerprints, and whose data is gone.
 func (s *Solver) Leaks(evaluation Evaluation) (*Leaks, error) {
 	trainedOn, err := s.trainedOn()
 	if err != nil {
@@ -24,9 +24,9 @@ func (s *Solver) Leaks(evaluation Evaluation) (*Leaks, error) {
 	}
 	var leaks Leaks
 	var unleaked share
-	for _, outcome := range evaluation.Outcomes {
+	for i, outcome := range evaluation.Outcomes {
 		words, whole := trainedOn.Find(outcome.problem)
-		if words {
+		if evaluation.Outcomes[i].Leaked = &words; words {
 			leaks.Leaked++
 		} else {
 			unleaked.add(outcome.Correct)

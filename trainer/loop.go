@@ -23,7 +23,7 @@ const reportInterval = 250 * time.Millisecond
 
 // loop trains the epochs that are left, and returns nil once all that it saved is on disk.
 func (r *run) loop(ctx context.Context) error {
-	for len(r.header.Position.Epochs) < r.header.Config.Train.Epochs {
+	for len(r.header.Position.Epochs) < r.header.LastEpoch() {
 		// Of an epoch that another process began, only the time in its steps is known.
 		started := time.Now().Add(-time.Duration(r.header.Position.Seconds * float64(time.Second)))
 		err := r.trainEpoch(ctx)
@@ -122,7 +122,7 @@ func (r *run) finishEpoch(ctx context.Context, started time.Time) error {
 	var valid Evaluation
 	if len(r.corpus.Valid) > 0 {
 		solver := Solver{models: checkpoint.Models{Members: []checkpoint.Member{{Header: r.header, Model: r.learner.Model}}}}
-		if valid, err = solver.Evaluate(ctx, r.corpus.Valid); err != nil {
+		if valid, err = solver.score(ctx, r.corpus.Valid); err != nil {
 			return err
 		}
 		best := r.bestEpoch().ValidAccuracy
@@ -137,12 +137,15 @@ func (r *run) finishEpoch(ctx context.Context, started time.Time) error {
 	if err := r.save(r.saver.writeLast, r.saver.publish); err != nil {
 		return err
 	}
-	if epoch.Epoch == r.header.Config.Train.Epochs { // no later epoch will hide this write, or count the wait for it
+	if epoch.Epoch == r.header.LastEpoch() { // no later epoch will hide this write, or count the wait for it
 		if err := r.saver.wait(); err != nil {
 			return err
 		}
 	}
 	r.logEpoch(epoch, valid.Score, time.Since(started))
+	if train := r.header.Config.Train; epoch.Epoch == r.header.LastEpoch() && epoch.Epoch < train.Epochs {
+		r.log.Info().Int("patience", train.Patience).Msg("stopping early, as validation has not improved")
+	}
 	return nil
 }
 

@@ -46,7 +46,7 @@ func (r *run) checkEarlierWork() (finished *Result, err error) {
 	}
 
 	var result Result
-	epochs := r.header.Config.Train.Epochs
+	epochs := r.header.LastEpoch()
 	trained := len(r.header.Position.Epochs) == epochs
 	if r.folder.Has(folder.Result) {
 		r.damage = folder.Audit(r.options.Dir)
@@ -68,19 +68,20 @@ func (r *run) checkEarlierWork() (finished *Result, err error) {
 
 func (r *run) resumes() bool { return r.last.Header != nil || r.best.Header != nil }
 
-// changes lists what would make a resumed run another run. Any number of epochs that it has not passed does not,
-// unless the schedule counts back from the last.
+// changes lists what would make a resumed run another run. Any number of epochs or patience that it has not passed
+// does not, unless the schedule counts back from the last epoch.
 func changes(earlier, now checkpoint.Header) []string {
 	var changes []string
 	begun := len(earlier.Position.Epochs) + min(earlier.Position.Batch, 1)
+	now.Position = earlier.Position
 	for _, d := range settings.Diff(earlier.Config, now.Config) {
 		change := fmt.Sprintf("%s was %s and is now %s", d.Key, d.Old, d.New)
-		reachable := d.Key == "train.epochs" && now.Config.Train.Epochs >= begun
+		reachable := (d.Key == "train.epochs" || d.Key == "train.patience") && now.LastEpoch() >= begun
 		moved := slices.Contains(config.PathKeys, d.Key) && earlier.Data[d.Key] != "" && earlier.Data[d.Key] == now.Data[d.Key]
 		if d.Key == "data.encoding" && earlier.Config.Data.Encoding == "" && earlier.Config.Data.Reading == 1 {
 			continue // the first release guessed by other rules, and its guess may now have to be stated
 		}
-		if reachable && now.Config.Train.DecayShare > 0 {
+		if reachable && d.Key == "train.epochs" && now.Config.Train.DecayShare > 0 {
 			changes = append(changes, change+", which would move the decay of train.decay_share")
 		} else if !reachable && !moved && !slices.Contains(slices.Concat(config.MachineKeys, config.RoundingKeys), d.Key) {
 			changes = append(changes, change)
@@ -145,7 +146,7 @@ func (r *run) restoreFiles(ctx context.Context) error {
 	if err := r.saver.writeMetrics(r.header.Position.Epochs); err != nil {
 		return err
 	}
-	if !r.folder.Has(folder.Result) || len(r.header.Position.Epochs) == r.header.Config.Train.Epochs {
+	if !r.folder.Has(folder.Result) || len(r.header.Position.Epochs) == r.header.LastEpoch() {
 		return nil
 	}
 	if r.damage != nil && r.folder.Has(folder.Best) {

@@ -32,6 +32,7 @@ type Solution struct {
 	Tree         []Node     `json:"tree,omitempty"`
 
 	tokens []int
+	tree   *expr.Node
 	value  *big.Rat
 }
 
@@ -57,7 +58,7 @@ func (s *Solution) writeOut(vocabulary *dataset.Vocabulary, problem dataset.Prob
 	if err != nil {
 		return err
 	}
-	s.Expression, s.Prefix = tree.String(), tree.Prefix()
+	s.tree, s.Expression, s.Prefix = tree, tree.String(), tree.Prefix()
 	s.tokens, s.Probability = prediction.Tokens, math.Exp(prediction.LogProbability)
 	if s.value, err = tree.Eval(); err != nil {
 		return err

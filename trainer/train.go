@@ -35,7 +35,7 @@ type Result struct {
 // Train starts a run in a folder, or resumes the one there, or returns the result of a finished one.
 // It saves in the background, but returns only when that is done. When ctx ends it saves within a step and returns
 // the context's cause. It never uses the network: an error that matches [dataset.ErrAbsent] asks for
-// [dataset.Download] of [Config.DataSet], and one that matches [mathtree/dataset/hub.ErrAbsent] for the download of
+// [dataset.Download] of [Config.DataSets], and one that matches [mathtree/dataset/hub.ErrAbsent] for the download of
 // [Config.PretrainedModel].
 func Train(ctx context.Context, config *Config, options Options) (Result, error) {
 	if options.Dir == "" {
@@ -104,7 +104,9 @@ func (r *run) execute(ctx context.Context, splits *dataset.Splits) (result Resul
 			log.Warn().Err(r.damage).Msg("a file cannot be rebuilt, but the result stands")
 		}
 		advice := "raise train.epochs to go on"
-		if r.header.Config.Train.DecayShare > 0 || r.last.loss != nil {
+		if train := r.header.Config.Train; r.last.loss == nil && finished.Epochs < train.Epochs {
+			advice = "raise train.patience to go on"
+		} else if train.DecayShare > 0 || r.last.loss != nil {
 			advice = "train.init_from starts a new one from it"
 		}
 		log.Info().Str("folder", r.options.Dir).Msg("this run is finished; " + advice)

@@ -264,3 +264,21 @@ func TestBestEpoch(t *testing.T) {
 		}
 	})
 }
+
+func TestPatienceStopsARunThatCanGoOn(t *testing.T) {
+	stalled := []string{"train.learning_rate=1e-9", "train.epochs=9", "data.train_limit=50", "search.beam=1"}
+	dir := t.TempDir()
+	for _, c := range [][2]int{{1, 2}, {1, 2}, {3, 4}} {
+		if result := train(t, dir, append(stalled, fmt.Sprint("train.patience=", c[0]))...); result.Epochs != c[1] {
+			t.Errorf("a patience of %d gives %d epochs", c[0], result.Epochs)
+		}
+	}
+	whole := t.TempDir()
+	if train(t, whole, append(stalled, "train.patience=3")...); read(t, whole, "predictions.jsonl") != read(t, dir, "predictions.jsonl") {
+		t.Error("the resumed run predicts otherwise")
+	}
+	_, err := Train(context.Background(), tinyConfig(t, append(stalled, "train.patience=2")...), Options{Dir: dir})
+	testkit.WantError(t, err, "train.patience was 3 and is now 2")
+	_, err = LoadConfig("", "train.patience=2", "data.name=svamp")
+	testkit.WantError(t, err, "set data.holdout")
+}

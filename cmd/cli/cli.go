@@ -38,7 +38,7 @@ func run() (exitCode int) {
 	root.PersistentFlags().Bool("json", false, "print the result as JSON")
 	root.AddCommand(trainCommand(), evalCommand(), solveCommand(), ensembleCommand(), exportCommand(), benchCommand(), doctorCommand())
 	root.AddCommand(dataCommand())
-	root.AddCommand(reproduceCommand(), reportCommand())
+	root.AddCommand(reproduceCommand(), reportCommand(), scoreCommand(), compareCommand(), probeCommand(), runsCommand())
 
 	root.AddCommand(configCommand())
 	addCompletion(root)

@@ -16,11 +16,11 @@ import (
 func dataCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "data COMMAND",
-		Short: "Download and audit data sets, and download pretrained models",
+		Short: "Download, audit and print data sets, and download pretrained models",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return errors.New("name a command: get or check") },
+		RunE:  func(*cobra.Command, []string) error { return errors.New("name a command: get, check or show") },
 	}
-	command.AddCommand(dataGetCommand(), dataCheckCommand())
+	command.AddCommand(dataGetCommand(), dataCheckCommand(), dataShowCommand())
 	return command
 }
 
@@ -86,6 +86,37 @@ func dataCheckCommand() *cobra.Command {
 			}
 		}
 		return printResult(command, report, report.String())
+	})
+	return command
+}
+
+func dataShowCommand() *cobra.Command {
+	var f problemFlags
+	var encoding string
+	command := &cobra.Command{
+		Use:     "show FILE-OR-NAME",
+		Short:   "Print a JSON line for each problem of a file, or of a set's test part, with the id that score expects",
+		Example: "  mathtree data show svamp > svamp.jsonl",
+		Args:    cobra.ExactArgs(1),
+	}
+	addFieldFlags(command, &f.fields)
+	addEncodingFlag(command, &encoding)
+	command.RunE = action(func(command *cobra.Command, args []string) error {
+		f.data = args[0]
+		problems, _, err := f.read(command.Context(), readerOf(encoding))
+		for _, p := range problems {
+			line := map[string]any{"id": p.ID, "question": strings.Join(p.Tokens, " ")}
+			if p.Equation != nil {
+				line["equation"] = p.Equation.String()
+			}
+			if p.Answer != nil {
+				line["answer"], _ = p.Answer.Float64()
+			}
+			if err := writeJSON(command.OutOrStdout(), line); err != nil {
+				return err
+			}
+		}
+		return err
 	})
 	return command
 }

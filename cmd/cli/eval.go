@@ -1,38 +1,42 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
-	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
 	"mathtree/dataset"
 	"mathtree/trainer"
+	"mathtree/trainer/experiment/study"
 )
 
 type evalFlags struct {
 	trainer.SolverOptions
-	file, split string
-	fields      dataset.Fields
+	problemFlags
 	predictions trainer.Destination
+	by          []string
+}
+
+func (f *evalFlags) addOutputs(command *cobra.Command) {
+	addPredictionsFlag(command, &f.predictions)
+	command.Flags().StringArrayVar(&f.by, "by", nil, "also score each value of the data's field with this `name`; may be repeated")
 }
 
 func evalCommand() *cobra.Command {
 	var f evalFlags
 	command := &cobra.Command{
 		Use:     "eval CHECKPOINT",
-		Short:   "Score a checkpoint on a split of its data, or on a file",
-		Example: "  mathtree eval runs/gts/best.pt --split valid --beam 1",
+		Short:   "Score a checkpoint on a split of its data, or on a set or a file",
+		Example: "  mathtree eval runs/gts/best.pt --split valid --beam 1\n  mathtree eval runs/english --data asdiv-a --by type --by grade",
 		Args:    cobra.ExactArgs(1),
 	}
-	command.Flags().StringVar(&f.file, "data", "", "score this `file` of problems")
-	command.Flags().StringVar(&f.split, "split", "test", "train, valid or test")
-	command.Flags().StringVar(&f.predictions.Path, "predictions", "", "write a JSON line for each problem to this `file`")
-	addForceFlag(command, &f.predictions.Force)
-	command.MarkFlagsMutuallyExclusive("data", "split")
-	addFieldFlags(command, &f.fields)
-	addEncodingFlag(command, &f.Encoding)
+	f.addWithSplit(command, &f.Encoding)
+	f.addOutputs(command)
 	addSolverFlags(command, &f.SolverOptions)
 	command.RunE = action(func(command *cobra.Command, args []string) error { return evaluate(command, args[0], f) })
 	return command
@@ -42,72 +46,81 @@ type evalResult struct {
 	trainer.Evaluation
 	*trainer.Leaks                // nil if they cannot be told
 	Source         dataset.Source `json:"source,omitzero"`
+	Groups         any            `json:"groups,omitempty"`
+	// Only score has these.
+	Missing    *int `json:"missing,omitempty"`
+	Unreadable *int `json:"unreadable,omitempty"`
 }
 
 func evaluate(command *cobra.Command, checkpoint string, f evalFlags) error {
-	writePredictions, err := f.predictions.ForPredictions(checkpoint, f.file)
-	if err != nil {
+	writePredictions, err := f.predictions.ForPredictions(checkpoint, f.data)
+	if err := cmp.Or(err, f.check()); err != nil {
 		return err
-	}
-	if f.file == "" && f.fields != (dataset.Fields{}) {
-		return usageError("names of fields have no effect on a split; add --data, or remove them")
 	}
 	solver, err := openSolver(checkpoint, f.SolverOptions)
 	if err != nil {
 		return err
 	}
 	defer solver.Close()
-
-	var result evalResult
-	var problems []dataset.Problem
-	log, name := newConsole().log, f.file
-	if f.file == "" {
-		name = solver.DataName() + " " + f.split
-		problems, err = solver.Split(f.split)
-	} else if problems, result.Source, err = solver.Read(f.file, f.fields); err == nil {
-		logSource(result.Source, f.fields)
-	}
+	problems, name, source, err := f.of(command.Context(), solver)
 	if err != nil {
-		return adviseFieldFlags(err)
+		return err
 	}
+	result := evalResult{Source: source}
 	if result.Evaluation, err = solver.Evaluate(command.Context(), problems); err != nil {
 		return err
 	}
 	if result.Leaks, err = solver.Leaks(result.Evaluation); err != nil {
-		log.Warn().Msg(err.Error())
+		newConsole().log.Warn().Msg(err.Error())
 	}
-	result.warn(log)
-	if result.Unscorable == result.Total {
-		err = fmt.Errorf("%s: no record has an answer and a text that can be read, so there is no score; "+
-			"if the answers' field has another name, give it with --answer-field", name)
-	} else {
-		err = printResult(command, result, name+": "+result.describe())
-	}
-	return errors.Join(err, writePredictions(result.Outcomes))
+	return errors.Join(result.print(command, name, f.by), writePredictions(result.Outcomes))
 }
 
-func (r evalResult) warn(log zerolog.Logger) {
-	const mostShown = 5
-	shown := 0
-	for _, outcome := range r.Outcomes {
-		if outcome.Fault != "" && shown < mostShown {
-			log.Warn().Msg(outcome.Fault)
-			shown++
-		}
-	}
-	if r.BadRecords > shown {
-		log.Warn().Msgf(`and %d more bad records; --predictions gives each one's "fault"`, r.BadRecords-shown)
-	}
+func (r evalResult) print(command *cobra.Command, name string, by []string) error {
+	log := newConsole().log
+	warnOfSome(r.Outcomes, "bad records", "fault", func(o trainer.Outcome) string { return o.Fault })
 	if r.Warning != "" {
 		log.Warn().Msg(r.Warning)
 	}
 	if r.Leaks != nil && r.LeakedWhole > 0 {
 		log.Warn().Msgf("leak: the model trained on %d of these %d problems", r.LeakedWhole, r.Total)
 	}
+	if r.Unscorable == r.Total {
+		return fmt.Errorf("%s: no record has an answer and a text that can be read, so there is no score; "+
+			"if the answers' field has another name, give it with --answer-field", name)
+	}
+	text := name + ": " + r.describe()
+	if len(by) > 0 {
+		groups, err := study.Group(r.Outcomes, by)
+		if err != nil {
+			return err
+		}
+		r.Groups, text = groups.Data, text+"\n\n"+groups.Text
+	}
+	return printResult(command, r, text)
+}
+
+// warnOfSome gives the first few reasons. field is where --predictions has them all.
+func warnOfSome(outcomes []trainer.Outcome, what, field string, reasonOf func(trainer.Outcome) string) {
+	const mostShown = 5
+	log, count := newConsole().log, 0
+	for _, outcome := range outcomes {
+		if reason := reasonOf(outcome); reason != "" {
+			if count++; count <= mostShown {
+				log.Warn().Msg(reason)
+			}
+		}
+	}
+	if count > mostShown {
+		log.Warn().Msgf("and %d more %s; --predictions gives each one's %q", count-mostShown, what, field)
+	}
 }
 
 func (r evalResult) describe() string {
 	text := describeScore(r.Score)
+	if r.Missing != nil {
+		text += fmt.Sprintf("\npredictions: %d missing and %d that cannot be read, which count as wrong", *r.Missing, *r.Unreadable)
+	}
 	if r.BadRecords > 0 {
 		text += fmt.Sprintf("\nbad records: %d, of which %d cannot be scored and count as wrong", r.BadRecords, r.Unscorable)
 	}
@@ -116,6 +129,16 @@ func (r evalResult) describe() string {
 		if r.UnleakedAccuracy != nil {
 			text += fmt.Sprintf("; accuracy %.1f%% on the other %d", 100**r.UnleakedAccuracy, r.Total-r.Leaked)
 		}
+	}
+	var kinds []string
+	for _, kind := range slices.SortedFunc(maps.Keys(r.Errors), func(a, b string) int { return cmp.Or(r.Errors[b]-r.Errors[a], cmp.Compare(a, b)) }) {
+		kinds = append(kinds, fmt.Sprint(strings.ReplaceAll(kind, "_", " "), " ", r.Errors[kind]))
+	}
+	if len(kinds) > 0 {
+		text += "\nerrors: " + strings.Join(kinds, ", ")
+	}
+	if r.LowerInBeam > 0 {
+		text += fmt.Sprintf("; for %d of them, a right answer is lower in the beam", r.LowerInBeam)
 	}
 	return text
 }

@@ -10,8 +10,8 @@ func reportCommand() *cobra.Command {
 	var force bool
 	command := &cobra.Command{
 		Use:     "report DIR",
-		Short:   "Write a table as Markdown, LaTeX, CSV, figures and a web page, from the runs that are finished",
-		Example: "  mathtree report runs/tables/gts-table2",
+		Short:   "Write a table, or a single run, as Markdown, LaTeX, CSV, figures and a web page, from the runs that are finished",
+		Example: "  mathtree report runs/tables/gts-table2\n  mathtree report runs/gts",
 		Args:    cobra.ExactArgs(1),
 		RunE: action(func(command *cobra.Command, args []string) error {
 			plan, err := experiment.Open(args[0])

@@ -64,6 +64,14 @@ func reproduce(command *cobra.Command, table string, f reproduceFlags) error {
 	}
 	f.workers.Log, plan.Force = newConsole(), f.force
 
+	for _, name := range plan.TestSets() {
+		if !f.list && !given("index") && !dataset.IsPresent(name) {
+			if err := fetch(ctx, name); err != nil {
+				return err
+			}
+		}
+	}
+
 	var output experiment.Output
 	switch {
 	case f.list:

@@ -62,8 +62,10 @@ func train(ctx context.Context, config *trainer.Config, dir string) (trainer.Res
 	options := trainer.Options{Dir: dir, Log: console, Progress: console.showProgress}
 	result, err := trainer.Train(ctx, config, options)
 	if errors.Is(err, dataset.ErrAbsent) {
-		if err := fetch(ctx, config.DataSet()); err != nil {
-			return result, err
+		for _, name := range config.DataSets() {
+			if err := fetch(ctx, name); err != nil {
+				return result, err
+			}
 		}
 		result, err = trainer.Train(ctx, config, options)
 	}

@@ -94,7 +94,7 @@ func (p *Plan) List(ctx context.Context, workers Workers) (Output, error) {
 		list.note("Small budget: " + strings.Join(p.table.Budget, "; ") + ".")
 	}
 	list.note("The runs are in " + p.store.Dir + ".")
-	return render(list.document(p.runs), list)
+	return Output{list.document(p.runs).String(), list}, nil
 }
 
 // model is the same for runs whose steps take the same time.
@@ -107,7 +107,9 @@ func (r run) model() string {
 func estimate(ctx context.Context, estimator *bench.Estimator, keys config.Config, within time.Duration) (time.Duration, error) {
 	duration, err := estimator.Estimate(ctx, keys, within)
 	if errors.Is(err, dataset.ErrAbsent) {
-		err = fmt.Errorf(`%s is not on this machine; run "mathtree data get %[1]s"`, keys.Data.Name)
+		if absent := slices.DeleteFunc(keys.Data.Sets(), dataset.IsPresent); len(absent) > 0 {
+			err = fmt.Errorf(`%s is not on this machine; run "mathtree data get %[1]s"`, absent[0])
+		}
 	}
 	return duration, err
 }

@@ -13,11 +13,13 @@ import (
 	"slices"
 	"strings"
 
+	"mathtree/dataset"
 	"mathtree/dataset/hub"
 	"mathtree/trainer"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/table"
+	"mathtree/trainer/internal/folder"
 )
 
 const (
@@ -43,12 +45,13 @@ type Plan struct {
 	// FetchModel is how [Plan.Submit] gets a pretrained model. It starts as [hub.Find], which downloads nothing.
 	FetchModel func(name string) (hub.Model, error)
 
-	name  string
-	dir   string
-	table table.Table
-	store store.Store
-	runs  []run // each once, in the order of their indices
-	saved bool  // it was read from a file, and must not replace a later plan
+	name   string
+	dir    string
+	table  table.Table
+	store  store.Store
+	runs   []run // each once, in the order of their indices
+	saved  bool  // it was read from a file, and must not replace a later plan
+	single bool  // it stands for one run
 }
 
 // A run is a cell, and the first variant that needs it.
@@ -115,11 +118,17 @@ func Load(path string, options Options) (*Plan, error) {
 	return newPlan(name, dir, expanded, cmp.Or(options.Store, storeDir))
 }
 
-// Open reads the plan that was last saved in a folder.
+// Open reads the plan that was last saved in a folder. For a run's folder, it makes a plan of that run alone.
 func Open(dir string) (*Plan, error) {
+	if folder.IsRun(dir) {
+		absolute, err := filepath.Abs(dir)
+		name := filepath.Base(absolute)
+		alone := table.Table{Title: name, Part: "test", Measure: "accuracy", Variants: []table.Variant{{Row: table.Row{Name: name, Label: name, Run: dir}}}}
+		return &Plan{name: name, dir: dir, table: alone, saved: true, single: true}, err
+	}
 	plan, err := read(filepath.Join(dir, planFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf(`%s has no %s; name the folder of a "mathtree reproduce", such as runs/tables/NAME`,
+		return nil, fmt.Errorf(`%s has no %s; name a run's folder, or that of a "mathtree reproduce", such as runs/tables/NAME`,
 			dir, planFile)
 	}
 	return plan, err
@@ -145,11 +154,17 @@ func read(path string) (*Plan, error) {
 		return nil, err
 	}
 	outside := func(r run) bool { return !filepath.IsLocal(r.Run) }
-	if len(plan.runs) == 0 || slices.ContainsFunc(plan.runs, outside) {
+	measured := len(plan.runs) > 0 || slices.ContainsFunc(stored.Table.Variants, func(v table.Variant) bool { return v.Run != "" })
+	if !measured || slices.ContainsFunc(plan.runs, outside) {
 		return nil, fmt.Errorf("%s is damaged, or is no plan: it does not name its runs; %s", path, rewritePlan)
 	}
 	plan.saved = true
 	return plan, nil
+}
+
+// TestSets lists the published sets among the table's further tests, which [Plan.Report] reads.
+func (p *Plan) TestSets() []string {
+	return slices.DeleteFunc(slices.Clone(p.table.Tests), func(name string) bool { return !dataset.IsSet(name) || name == "synthetic" })
 }
 
 // newPlan takes the first cell of every variant, then the second, so that a partial table can already compare them.

@@ -1,9 +1,10 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
-	"strings"
+	"regexp"
 
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/tally"
@@ -22,17 +23,21 @@ func (p *Plan) Report() (_ Output, missing int, _ error) {
 	if err != nil {
 		return Output{}, 0, err
 	}
+	if p.single {
+		_ = tallied.GroupBy(tallied.Fields()) // which it has
+	}
 	document, dir := tallied.Document(), p.reportDir()
+	document.Label, document.Paths = cmp.Or(document.Label, "tab:"+notInLabel.ReplaceAllString(p.name, "-")), append(p.inputs(), tallied.Paths()...)
 	if err := report.Write(dir, document, p.guard()); err != nil {
 		return Output{}, 0, fmt.Errorf("cannot write the report: %w", err)
 	}
-	output, err := render(document, struct {
+	return Output{document.String() + "\n\nThe report is in " + dir, struct {
 		*tally.Tally
 		Report string `json:"report"`
-	}{tallied, dir})
-	output.Text += "\n\nThe report is in " + dir
-	return output, len(tallied.Missing), err
+	}{tallied, dir}}, len(tallied.Missing), nil
 }
+
+var notInLabel = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
 func (p *Plan) reportDir() string { return filepath.Join(p.dir, "report") }
 
@@ -41,10 +46,4 @@ func (p *Plan) checkReport() error {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
 	return nil
-}
-
-func render(document report.Document, data any) (Output, error) {
-	var text strings.Builder
-	err := report.Text(&text, document)
-	return Output{strings.TrimRight(text.String(), "\n"), data}, err
 }

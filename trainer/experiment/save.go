@@ -16,14 +16,19 @@ import (
 	"mathtree/trainer/internal/output"
 )
 
-// guard protects every file that the table or its runs read.
-func (p *Plan) guard() output.Guard {
-	inputs := slices.Clone(p.table.Files)
+// inputs lists every file that the table or its runs read.
+func (p *Plan) inputs() []string {
+	inputs := slices.Concat(p.table.Files, p.table.Tests)
 	for _, r := range p.runs {
-		inputs = slices.AppendSeq(inputs, maps.Values(r.Config.Files()))
+		inputs = slices.AppendSeq(inputs, maps.Values(r.Config.Inputs()))
 	}
-	return output.Guard{Inputs: inputs, Force: p.Force}
+	for _, v := range p.table.Variants {
+		inputs = append(inputs, v.Run, v.Predictions)
+	}
+	return inputs
 }
+
+func (p *Plan) guard() output.Guard { return output.Guard{Inputs: p.inputs(), Force: p.Force} }
 
 var planKind = output.Starting("a plan that mathtree wrote", "{\n  \"format\": 1,\n  \"name\": ")
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"mathtree/cgo"
-	"mathtree/dataset"
 	"mathtree/trainer/experiment/internal/slurm"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/tally"
@@ -82,9 +81,7 @@ func (p *Plan) waitingRuns() (indices []int, sets []string) {
 		_ = r.folder.Vouch() // what it finds shows in the state
 		if state, _ := r.folder.State(); state != store.Running && state != store.Finished {
 			indices = append(indices, r.index)
-			if data := r.Config.Data; data.Train == "" && slices.Contains(dataset.Published(), data.Name) {
-				sets = append(sets, data.Name)
-			}
+			sets = append(sets, r.Config.Data.Sets()...)
 		}
 	}
 	return indices, slices.Compact(slices.Sorted(slices.Values(sets)))

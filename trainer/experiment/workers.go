@@ -45,7 +45,7 @@ func (w Workers) slots(runs int) ([]slot, error) {
 	if err != nil {
 		return nil, err
 	}
-	slots := make([]slot, min(cmp.Or(w.Jobs, len(w.Devices), 1), runs))
+	slots := make([]slot, min(cmp.Or(w.Jobs, len(w.Devices), 1), max(runs, 1)))
 	for i := range slots {
 		if slots[i].threads = max(1, cpu.Threads()/len(slots)); len(w.Devices) > 0 {
 			slots[i].device = w.Devices[i%len(w.Devices)]

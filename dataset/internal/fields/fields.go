@@ -20,6 +20,7 @@ type Entry struct {
 	ID, Segmented, Text, Equation, Answer string
 	Numbers, Options                      string // the values of its slots, and what a letter as the answer chooses from
 	Fault                                 error  // the first
+	Labels                                map[string]string
 }
 
 // A Choice is a file's entries, and the fields that they came from.
@@ -72,6 +73,7 @@ func Choose(file records.File, named Names, plainOnly bool) (Choice, *records.Fi
 		return Choice{}, c.noProblem(choice.Entries, file.Header, named)
 	}
 	choice.Taken, choice.Segmented = p.taken(choice.Entries), p.segmented.name()
+	choice.label(rows, p)
 	return choice, nil
 }
 

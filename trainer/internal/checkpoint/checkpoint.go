@@ -29,6 +29,21 @@ type Header struct {
 	TrainedOn audit.Fingerprints `json:"trained_on,omitempty"`
 }
 
+// LastEpoch is the one that the run ends with: train.epochs, or the finished one at which train.patience ran out.
+func (h Header) LastEpoch() int {
+	train, best, improved := h.Config.Train, -1.0, 0
+	for _, epoch := range h.Position.Epochs {
+		if epoch.ValidAccuracy == nil || train.Patience == 0 {
+			break
+		} else if *epoch.ValidAccuracy > best {
+			best, improved = *epoch.ValidAccuracy, epoch.Epoch
+		} else if epoch.Epoch-improved >= train.Patience {
+			return min(epoch.Epoch, train.Epochs)
+		}
+	}
+	return train.Epochs
+}
+
 // A Position is how far training has come. With train.seed it is also the whole random state: the order of an
 // epoch and the dropout of a step are functions of the seed and their own number.
 type Position struct {

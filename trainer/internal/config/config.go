@@ -26,6 +26,7 @@ type Config struct {
 // Train is the [train] table.
 type Train struct {
 	Epochs      int     `toml:"epochs" default:"80" min:"1" max:"1000000"`
+	Patience    int     `toml:"patience" default:"0" min:"0"`
 	BatchSize   int     `toml:"batch_size" default:"64" min:"1" max:"1000000"`
 	Bucketing   bool    `toml:"bucketing" default:"false"`
 	WordDropout float64 `toml:"word_dropout" default:"0" min:"0" below:"1"`
@@ -83,6 +84,8 @@ func (c *Config) Settle() error {
 	}
 	if !c.Learns() {
 		c.Train.Epochs = 1 // with no steps in it
+	} else if c.Train.Patience > 0 && !c.Data.Has("valid") {
+		return fmt.Errorf("train.patience watches the validation part, which %s lacks; set data.holdout, as to 0.1", c.Data)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"mathtree/trainer/internal/settings"
@@ -18,12 +19,20 @@ func (e wrongError) Unwrap() []error { return []error{e.error, ErrWrong} }
 // Wrongf is [fmt.Errorf] for an error that matches [ErrWrong].
 func Wrongf(format string, args ...any) error { return wrongError{fmt.Errorf(format, args...)} }
 
-// Files gives the path under each key that names a file to read. It is empty where the key is not set.
-func (c Config) Files() map[string]string {
-	return map[string]string{
+// Inputs gives what stands under each key that names a file to read, or a set in its place. Keys that are not set are left out.
+func (c Config) Inputs() map[string]string {
+	inputs := map[string]string{
 		"data.train": c.Data.Train, "data.valid": c.Data.Valid, "data.test": c.Data.Test,
 		"preprocess.vectors_file": c.Preprocess.VectorsFile, "train.init_from": c.Train.InitFrom,
 	}
+	if list := c.Data.TrainList(); len(list) > 1 {
+		delete(inputs, "data.train")
+		for i, path := range list {
+			inputs[fmt.Sprintf("data.train[%d]", i+1)] = path
+		}
+	}
+	maps.DeleteFunc(inputs, func(_, path string) bool { return path == "" })
+	return inputs
 }
 
 // EmptyRecipe warns of a recipe that sets nothing, as when its editor never saved it. For any other it is empty.

@@ -47,7 +47,7 @@ func Open(dir string) (*Folder, error) {
 	if err := checkOwnership(dir); err != nil {
 		return nil, err
 	}
-	f, err := Hold(dir, lockFile)
+	f, err := Hold(dir, Lock)
 	if err == nil && !f.lockless {
 		f.removeUnfinishedWrites()
 	}

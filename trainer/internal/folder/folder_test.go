@@ -11,7 +11,7 @@ import (
 func TestWithoutLocksTheLaterProcessTakesOver(t *testing.T) {
 	dir := t.TempDir()
 	lockless := func() *Folder {
-		held, err := os.OpenFile(filepath.Join(dir, lockFile), os.O_CREATE|os.O_RDWR, 0o666)
+		held, err := os.OpenFile(filepath.Join(dir, Lock), os.O_CREATE|os.O_RDWR, 0o666)
 		testkit.Check(t, err)
 		f := &Folder{dir: dir, held: held, lockless: true}
 		t.Cleanup(f.Close)

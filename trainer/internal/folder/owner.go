@@ -23,7 +23,7 @@ const (
 	Best        = "best.pt"
 	Predictions = "predictions.jsonl"
 	Result      = "result.json"
-	lockFile    = ".lock"
+	Lock        = ".lock"
 )
 
 // The files that a table's store adds to those of a run.
@@ -48,7 +48,7 @@ var (
 func Owner(path string) string {
 	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
 		name := filepath.Base(path)
-		ofRuns := slices.Contains(names, name) || name == Events || name == lockFile ||
+		ofRuns := slices.Contains(names, name) || name == Events || name == Lock ||
 			shelved.MatchString(name) || derived.MatchString(name)
 		if ofRuns && IsRun(dir) || (ofRuns || slices.Contains(storeNames, name)) && isStored(dir) {
 			return dir

@@ -25,6 +25,17 @@ type bareWord string
 
 // set stores a decoded TOML value, if its type and range suit the field.
 func (f field) set(value any) error {
+	if items, isList := value.([]any); isList && f.takesList() {
+		var lines []string
+		for _, item := range items {
+			line, _ := item.(string)
+			if line == "" || strings.Contains(line, "\n") {
+				return fmt.Errorf("%s must list names in quotes, not %s", f.key, describe(item))
+			}
+			lines = append(lines, line)
+		}
+		value = strings.Join(lines, "\n")
+	}
 	converted, ok := f.convert(value)
 	if !ok {
 		return fmt.Errorf("%s must be %s, not %s%s", f.key, typeNames[f.value.Kind()], describe(value), f.typeMend(value))
@@ -33,9 +44,21 @@ func (f field) set(value any) error {
 	return f.check()
 }
 
+// takesList is true of a string that holds the items of a list on its lines, so that its struct can still be compared.
+func (f field) takesList() bool { return f.tag.Get("list") != "" }
+
 // setText is set for a value still in text. A string needs no quotes here, since a shell would eat them.
 func (f field) setText(text string) error {
 	value := parseValue(text)
+	if inner, isList := strings.CutPrefix(text, "["); isList && f.takesList() && strings.HasSuffix(inner, "]") {
+		items, parsed := value.([]any)
+		for item := range strings.SplitSeq(strings.TrimSuffix(inner, "]"), ",") {
+			if !parsed {
+				items = append(items, strings.TrimSpace(item))
+			}
+		}
+		return f.set(items)
+	}
 	if _, quoted := value.(string); quoted || f.value.Kind() != reflect.String {
 		return f.set(value)
 	}

@@ -27,6 +27,14 @@ func Format(value any) string {
 	return strings.TrimPrefix(text, "\n")
 }
 
+// Value is that of one key, as in TOML. It is empty for a key that the struct lacks.
+func Value(of any, key string) string {
+	if field, found := schemaOf(of).find(key); found {
+		return field.literal()
+	}
+	return ""
+}
+
 // A Difference is a key with two values, each written as in TOML.
 type Difference struct{ Key, Old, New string }
 
@@ -43,6 +51,9 @@ func Diff(before, after any) []Difference {
 }
 
 func (f field) literal() string {
+	if lines := strings.Split(f.value.String(), "\n"); f.takesList() && len(lines) > 1 {
+		return literal(lines)
+	}
 	return literal(f.value.Interface())
 }
 

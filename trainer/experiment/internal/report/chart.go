@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -18,10 +20,33 @@ var (
 	palette = []color.RGBA{
 		{0x00, 0x72, 0xb2, 0xff}, {0xd5, 0x5e, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff},
 		{0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0x44, 0x44, 0x44, 0xff},
+		// Then some of Paul Tol's muted ones, for long tables.
+		{0x33, 0x22, 0x88, 0xff}, {0x88, 0x22, 0x55, 0xff}, {0x99, 0x99, 0x33, 0xff}, {0x11, 0x77, 0x33, 0xff},
+		{0xaa, 0x44, 0x99, 0xff}, {0x44, 0xaa, 0x99, 0xff}, {0xcc, 0x66, 0x77, 0xff},
 	}
 )
 
-func colourOf(series int) color.RGBA { return palette[series%len(palette)] }
+func colourOf(number int) color.RGBA { return palette[(number-1)%len(palette)] }
+
+// dodged moves the points of a line a little aside, if its error bars would lie on those of another.
+func dodged(figure Figure, index int) []Point {
+	var barred []int
+	low, high := math.Inf(1), math.Inf(-1)
+	for i, series := range figure.Series {
+		if slices.ContainsFunc(series.Points, Point.hasErrorBar) {
+			barred = append(barred, i)
+			low, high = min(low, series.Points[0].X), max(high, series.Points[len(series.Points)-1].X)
+		}
+	}
+	place := slices.Index(barred, index)
+	step := cmp.Or(high-low, 1) * min(0.015, 0.08/float64(len(barred)))
+	return mapped(figure.Series[index].Points, func(p Point) Point {
+		if place >= 0 {
+			p.X += step * (float64(place) - float64(len(barred)-1)/2)
+		}
+		return p
+	})
+}
 
 // chartOf is the axes and the data, and what stands for each series in the legend.
 func chartOf(figure Figure) (chart *plot.Plot, swatches [][]plot.Thumbnailer, err error) {
@@ -44,7 +69,8 @@ func chartOf(figure Figure) (chart *plot.Plot, swatches [][]plot.Thumbnailer, er
 }
 
 func addLine(chart *plot.Plot, figure Figure, index int) ([]plot.Thumbnailer, error) {
-	series, colour := figure.Series[index], colourOf(index)
+	series, colour := figure.Series[index], colourOf(cmp.Or(figure.Series[index].Colour, index+1))
+	series.Points = dodged(figure, index)
 	line, marks, err := plotter.NewLinePoints(coordinates(series.Points))
 	if err != nil {
 		return nil, err
@@ -67,17 +93,26 @@ func addLine(chart *plot.Plot, figure Figure, index int) ([]plot.Thumbnailer, er
 
 func addBars(chart *plot.Plot, figure Figure, index int) ([]plot.Thumbnailer, error) {
 	const groupWidth = 0.8
-	series, colour := figure.Series[index], colourOf(index)
-	width := groupWidth / float64(len(figure.Series))
-	look := plotter.Polygon{Color: colour, LineStyle: draw.LineStyle{Color: colour, Width: 0.8}}
-	if series.Published {
-		look.Color = color.White
+	series, width := figure.Series[index], groupWidth/float64(len(figure.Series))
+	lookIn := func(colour color.Color) plotter.Polygon {
+		look := plotter.Polygon{Color: colour, LineStyle: draw.LineStyle{Color: colour, Width: 0.8}}
+		if series.Published {
+			look.Color = color.White
+		}
+		return look
+	}
+	look := lookIn(colourOf(cmp.Or(series.Colour, index+1)))
+	if figure.Colours != nil {
+		look = lookIn(color.Gray{Y: 0x99})
 	}
 	centred := slices.Clone(series.Points)
 	for i, p := range centred {
 		centred[i].X += (float64(index)+0.5)*width - groupWidth/2
 		left, right := centred[i].X-0.45*width, centred[i].X+0.45*width
 		bar := look
+		if figure.Colours != nil {
+			bar = lookIn(colourOf(figure.Colours[int(p.X)]))
+		}
 		bar.XYs = []plotter.XYs{{{X: left}, {X: left, Y: p.Y}, {X: right, Y: p.Y}, {X: right}}}
 		chart.Add(&bar)
 	}

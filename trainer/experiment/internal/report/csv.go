@@ -38,13 +38,14 @@ func csvCell(cell Cell) string {
 	return csvText(cell.Text)
 }
 
-func columnsTitled(titles ...string) []Column {
+// Columns are plain headings.
+func Columns(titles ...string) []Column {
 	return mapped(titles, func(title string) Column { return Column{Title: title} })
 }
 
 // pointsTable holds a figure's data, for those who draw their own.
 func pointsTable(figure Figure) Table {
-	table := Table{Columns: columnsTitled("Series", figure.XLabel, figure.YLabel, "Low", "High")}
+	table := Table{Columns: Columns("Series", figure.XLabel, figure.YLabel, "Low", "High")}
 	for _, series := range figure.Series {
 		for _, p := range series.Points {
 			row := []Cell{{Text: series.Name}, {Number: &p.X}, {Number: &p.Y}, {}, {}}
@@ -62,12 +63,12 @@ func pointsTable(figure Figure) Table {
 
 func errorsTable(mistakes []Mistake) Table {
 	return Table{
-		Columns: columnsTitled("Run", "ID", "Text", "Gold", "Gold answer", "Predicted", "Predicted answer", "Failure"),
+		Columns: Columns("Run", "ID", "Text", "Gold", "Gold answer", "Predicted", "Predicted answer", "Failure", "Kind"),
 		Rows: mapped(mistakes, func(m Mistake) []Cell {
 			return []Cell{
 				{Text: Plain(m.Run)}, {Text: Plain(m.ID)}, {Text: Plain(m.Text)},
 				{Text: Plain(m.Gold.Infix)}, {Number: m.Gold.Answer},
-				{Text: Plain(m.Predicted.Infix)}, {Number: m.Predicted.Answer}, {Text: Plain(m.Failure)},
+				{Text: Plain(m.Predicted.Infix)}, {Number: m.Predicted.Answer}, {Text: Plain(m.Failure)}, {Text: Plain(m.Kind)},
 			}
 		}),
 	}

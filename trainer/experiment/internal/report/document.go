@@ -5,6 +5,9 @@ package report
 // A Document is everything that one report says.
 type Document struct {
 	Title string
+	Label string // of the first table in LaTeX, and the start of the others'
+	// Paths are those of the writer's machine. LaTeX and the figures, which go into papers, give only their last names.
+	Paths []string
 	// Banner holds what qualifies every number, such as a small budget or missing runs. Each output repeats it, figures
 	// and CSV too, so a statement should be one short sentence.
 	Banner   []string
@@ -14,13 +17,15 @@ type Document struct {
 	Errors []Mistake
 }
 
-// A Section is a table, the notes under it, and its figures. Any of them may be absent.
+// A Section is a table, the notes under it, and its figures. Any of them may be absent, and one with none is left out.
 type Section struct {
 	Name    string // the stem of its CSV file; made safe and unique, and taken from Title if empty
 	Title   string
 	Table   Table
 	Notes   []string // the protocol, and what is missing
 	Figures []Figure
+
+	caption, label string // in LaTeX
 }
 
 // A Table has a cell for each column in each row. A short row is padded with empty cells.
@@ -36,6 +41,8 @@ type Column struct {
 	Published bool
 	// DataOnly keeps a column to the CSV, such as a bound of an interval that another column shows as text.
 	DataOnly bool
+	// Best, if set, picks the number that LaTeX sets in bold.
+	Best func([]float64) float64
 }
 
 // A Cell is shown as its text, or as its number if it has no text. CSV takes the number if there is one.
@@ -57,6 +64,7 @@ type Figure struct {
 	XLabel, YLabel string
 	// Categories name the groups of bars. A point's X is then an index into them.
 	Categories []string
+	Colours    []int // if set, of each category's bars, in place of their series'
 	Series     []Series
 }
 
@@ -64,6 +72,7 @@ type Figure struct {
 type Series struct {
 	Name      string
 	Published bool // the legend says so, and a line is dashed
+	Colour    int  // from 1; 0 goes by its place
 	Points    []Point
 }
 
@@ -77,6 +86,7 @@ type Point struct {
 type Mistake struct {
 	Run, ID, Text   string
 	Gold, Predicted Expression
+	Kind            string
 	Failure         string // why the prediction has no answer
 }
 

@@ -54,12 +54,12 @@ func sample() Document {
 // everywhere has one text in each place that takes any.
 func everywhere(text string) Document {
 	expression := Expression{Prefix: []string{text}, Infix: text}
-	figure := Figure{text, text, text, text, []string{text}, []Series{{Name: text, Points: []Point{{Y: 1}}}}}
+	figure := Figure{text, text, text, text, []string{text}, nil, []Series{{Name: text, Points: []Point{{Y: 1}}}}}
 	table := Table{[]Column{{Title: text}}, [][]Cell{{TextCell(text)}, {TextCell(text)}}}
 	return Document{
 		Title: text, Banner: []string{text},
-		Sections: []Section{{text, text, table, []string{text}, []Figure{figure}}},
-		Errors:   []Mistake{{text, text, text, expression, expression, text}},
+		Sections: []Section{{Name: text, Title: text, Table: table, Notes: []string{text}, Figures: []Figure{figure}}},
+		Errors:   []Mistake{{text, text, text, expression, expression, text, text}},
 	}
 }
 

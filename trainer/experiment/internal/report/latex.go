@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -53,7 +54,7 @@ func latex(doc Document) []byte {
 // latexTable can be \input into a paper that loads booktabs and graphicx. A float cannot break across pages, so a long
 // table becomes several.
 func latexTable(section Section, banner []string) string {
-	g, rowsInFloat := gridOf(section.Table), 40
+	g, rowsInFloat := latexGrid(section.Table), 40
 	if slices.ContainsFunc(g.Columns, func(column gridColumn) bool { return column.Wraps }) {
 		rowsInFloat = 8
 	}
@@ -61,8 +62,7 @@ func latexTable(section Section, banner []string) string {
 	for first := 0; first == 0 || first < len(g.Rows); first += rowsInFloat {
 		end := min(first+rowsInFloat, len(g.Rows))
 		if first == 0 {
-			fmt.Fprintf(&out, "\\begin{table}[!htbp]\n\\caption{%s}\n\\label{tab:%s}\n",
-				latexText(section.Title), section.Name)
+			fmt.Fprintf(&out, "\\begin{table}[!htbp]\n\\caption{%s}\n\\label{%s}\n", latexText(section.caption), section.label)
 		} else {
 			out.WriteString("\\clearpage\n\\begin{table}[!htbp]\n(continued)\\par\n")
 		}
@@ -76,8 +76,34 @@ func latexTable(section Section, banner []string) string {
 	return out.String()
 }
 
+// latexGrid has its cells escaped, and the best of a column in bold if it has a rival. Figures that print alike tie.
+func latexGrid(table Table) grid {
+	g, shown := gridOf(table), 0
+	for r, row := range g.Rows {
+		g.Rows[r] = mapped(row, latexText)
+	}
+	for c, column := range table.Columns {
+		if column.DataOnly {
+			continue
+		}
+		printed, numbers := map[int]float64{}, []float64{}
+		for r, row := range table.Rows {
+			if number, err := strconv.ParseFloat(strings.Split(row[c].Text, " ")[0], 64); err == nil && finite(row[c].Number) {
+				printed[r], numbers = number, append(numbers, number)
+			}
+		}
+		for r, number := range printed {
+			if column.Best != nil && len(numbers) > 1 && number == column.Best(numbers) {
+				g.Rows[r][shown] = "\\textbf{" + g.Rows[r][shown] + "}"
+			}
+		}
+		shown++
+	}
+	return g
+}
+
 func latexTabular(g grid) string {
-	row := func(cells []string) string { return strings.Join(mapped(cells, latexText), " & ") + " \\\\\n" }
+	row := func(cells []string) string { return strings.Join(cells, " & ") + " \\\\\n" }
 	alignments := mapped(g.Columns, func(column gridColumn) string {
 		switch {
 		case column.Wraps:
@@ -88,7 +114,7 @@ func latexTabular(g grid) string {
 		return "l"
 	})
 	return "\\begin{center}\n\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n" +
-		"\\begin{tabular}{" + strings.Join(alignments, "") + "}\n\\toprule\n" + row(g.headings()) + "\\midrule\n" +
+		"\\begin{tabular}{" + strings.Join(alignments, "") + "}\n\\toprule\n" + row(mapped(g.headings(), latexText)) + "\\midrule\n" +
 		strings.Join(mapped(g.Rows, row), "") + "\\bottomrule\n\\end{tabular}}\n\\end{center}\n"
 }
 

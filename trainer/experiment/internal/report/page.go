@@ -38,6 +38,7 @@ type listedMistake struct {
 	Text      string           `json:"text"`
 	Gold      listedExpression `json:"gold"`
 	Predicted listedExpression `json:"predicted"`
+	Kind      string           `json:"kind,omitempty"`
 	Failure   string           `json:"failure,omitempty"`
 }
 
@@ -52,6 +53,6 @@ func listed(m Mistake) listedMistake {
 		return listedExpression{mapped(e.Prefix, Plain), Plain(e.Infix), digits(e.Answer)}
 	}
 	return listedMistake{
-		Plain(m.Run), Plain(m.ID), Plain(m.Text), expression(m.Gold), expression(m.Predicted), Plain(m.Failure),
+		Plain(m.Run), Plain(m.ID), Plain(m.Text), expression(m.Gold), expression(m.Predicted), Plain(m.Kind), Plain(m.Failure),
 	}
 }

@@ -62,7 +62,7 @@ function card(mistake) {
   const text = html("p", "text", mistake.text);
   if (/\p{Script=Han}/u.test(mistake.text)) text.lang = "zh"; // or a browser may choose Japanese shapes
   return html("article", "",
-    html("p", "origin", `${mistake.run} · ${mistake.id}`),
+    html("p", "origin", [mistake.run, mistake.id, mistake.kind].filter(Boolean).join(" · ")),
     text,
     html("div", "pair", side("Gold", mistake.gold), side("Predicted", mistake.predicted, mistake.failure)));
 }
@@ -81,8 +81,8 @@ function show(start) {
 const squeezed = (text) => text.toLowerCase().replaceAll(/\s/g, "");
 
 function searchable(mistake) {
-  const { id, text, gold, predicted, failure } = mistake;
-  return (mistake.searchable ??= squeezed([id, text, gold.infix, predicted.infix, failure].join("\0")));
+  const { id, text, gold, predicted, kind, failure } = mistake;
+  return (mistake.searchable ??= squeezed([id, text, gold.infix, predicted.infix, kind, failure].join("\0")));
 }
 
 function filter() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,19 +15,53 @@ import (
 func prepared(doc Document) Document {
 	tables, figures := stems{}, stems{}
 	prepareFigure := func(figure Figure) Figure { return figure.prepared(figures) }
-	return Document{
-		Title:  cmp.Or(Plain(doc.Title), "Report"),
-		Banner: mapped(doc.Banner, Plain),
-		Sections: mapped(doc.Sections, func(section Section) Section {
-			return Section{
-				Name:  tables.claim(section.Name, section.Title, "table"),
-				Title: Plain(section.Title), Table: section.Table.prepared(),
-				Notes: mapped(section.Notes, Plain), Figures: mapped(section.Figures, prepareFigure),
-			}
-		}),
-		Curves: mapped(doc.Curves, prepareFigure),
-		Errors: doc.Errors,
+	isEmpty := func(s Section) bool { return len(s.Table.Rows)+len(s.Notes)+len(s.Figures) == 0 }
+	title, sections := cmp.Or(Plain(doc.Title), "Report"), slices.DeleteFunc(slices.Clone(doc.Sections), isEmpty)
+	for i, section := range sections {
+		name := tables.claim(section.Name, section.Title, "table")
+		sections[i] = Section{
+			Name: name, Title: Plain(section.Title), Table: section.Table.prepared(),
+			Notes: mapped(section.Notes, Plain), Figures: mapped(section.Figures, prepareFigure),
+			caption: title + ". " + Plain(section.Title), label: cmp.Or(doc.Label, "tab") + ":" + name,
+		}
+		if i == 0 {
+			sections[i].caption, sections[i].label = title, cmp.Or(doc.Label, sections[i].label)
+		}
 	}
+	return Document{
+		Title: title, Paths: mapped(doc.Paths, Plain), Banner: mapped(doc.Banner, Plain), Sections: sections,
+		Curves: mapped(doc.Curves, prepareFigure), Errors: doc.Errors,
+	}
+}
+
+// absoluteFolder finds what an error may say of the machine, beside the paths that are known.
+var absoluteFolder = regexp.MustCompile(`(^|[\s"'(=])/(?:[^\s/]+/)+`)
+
+// public is a prepared document without the folders of its paths.
+func (doc Document) public() Document {
+	var pairs []string
+	for _, path := range slices.SortedFunc(slices.Values(doc.Paths), func(a, b string) int { return len(b) - len(a) }) {
+		if strings.Contains(path, "/") {
+			pairs = append(pairs, path, filepath.Base(path))
+		}
+	}
+	known := strings.NewReplacer(pairs...).Replace
+	note := func(text string) string { return absoluteFolder.ReplaceAllString(known(text), "$1") }
+	figure := func(f Figure) Figure {
+		f.Title, f.Categories = known(f.Title), mapped(f.Categories, known)
+		f.Series = mapped(f.Series, func(s Series) Series { s.Name = known(s.Name); return s })
+		return f
+	}
+	doc.Title, doc.Banner, doc.Curves = known(doc.Title), mapped(doc.Banner, note), mapped(doc.Curves, figure)
+	doc.Sections = mapped(doc.Sections, func(s Section) Section {
+		s.caption, s.Notes, s.Figures = known(s.caption), mapped(s.Notes, note), mapped(s.Figures, figure)
+		s.Table.Columns = mapped(s.Table.Columns, func(c Column) Column { c.Title = known(c.Title); return c })
+		s.Table.Rows = mapped(s.Table.Rows, func(row []Cell) []Cell {
+			return mapped(row, func(c Cell) Cell { c.Text = known(c.Text); return c })
+		})
+		return s
+	})
+	return doc
 }
 
 func (t Table) prepared() Table {
@@ -50,11 +85,11 @@ func (f Figure) prepared(names stems) Figure {
 	return Figure{
 		Name:  names.claim(f.Name, f.Title, "figure"),
 		Title: Plain(f.Title), XLabel: Plain(f.XLabel), YLabel: Plain(f.YLabel),
-		Categories: mapped(f.Categories, Plain),
+		Categories: mapped(f.Categories, Plain), Colours: f.Colours,
 		Series: mapped(f.Series, func(series Series) Series {
 			points := slices.DeleteFunc(slices.Clone(series.Points), func(p Point) bool { return !f.canDraw(p) })
 			slices.SortStableFunc(points, func(a, b Point) int { return cmp.Compare(a.X, b.X) })
-			return Series{labelled(series.Name, series.Published), series.Published, points}
+			return Series{labelled(series.Name, series.Published), series.Published, series.Colour, points}
 		}),
 	}
 }

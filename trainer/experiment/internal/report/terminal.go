@@ -11,8 +11,14 @@ import (
 // In a Chinese locale ± would count as two cells, though terminals give it one by default.
 func init() { text.OverrideRuneWidthEastAsianWidth(false) }
 
-// Text writes the banner, the tables and their notes for a terminal.
+// Text writes [Document.String] as whole lines.
 func Text(w io.Writer, doc Document) error {
+	_, err := io.WriteString(w, doc.String()+"\n")
+	return err
+}
+
+// String is the banner, the tables and their notes, for a terminal.
+func (doc Document) String() string {
 	doc = prepared(doc)
 	blocks := []string{strings.Join(append([]string{doc.Title}, doc.Banner...), "\n")}
 	for _, section := range doc.Sections {
@@ -28,8 +34,7 @@ func Text(w io.Writer, doc Document) error {
 		}
 		blocks = append(blocks, strings.Join(lines, "\n"))
 	}
-	_, err := io.WriteString(w, strings.Join(blocks, "\n\n")+"\n")
-	return err
+	return strings.Join(blocks, "\n\n")
 }
 
 func terminalTable(g grid) string {

@@ -60,24 +60,25 @@ func Check(dir, stems string, guard output.Guard) error {
 
 // render gives each file's content by its path in the folder.
 func render(doc Document) (files map[string][]byte, err error) {
+	public := doc.public()
 	files = map[string][]byte{
 		markdownFile: markdown(doc),
-		latexFile:    latex(doc),
+		latexFile:    latex(public),
 		errorsFile:   csvOf(errorsTable(doc.Errors), doc.Banner),
 	}
-	figures := slices.Clone(doc.Curves)
-	for _, section := range doc.Sections {
-		figures = append(figures, section.Figures...)
+	figures := public.Curves
+	for i, section := range doc.Sections {
+		figures = append(figures, public.Sections[i].Figures...)
 		if len(section.Table.Columns) > 0 {
 			files[section.file(".csv")] = csvOf(section.Table, doc.Banner)
 		}
 		if len(gridOf(section.Table).Columns) > 0 {
-			files[section.file(".tex")] = []byte(latexTable(section, doc.Banner))
+			files[section.file(".tex")] = []byte(latexTable(public.Sections[i], public.Banner))
 		}
 	}
 	fonts := newSystemFonts()
 	for _, figure := range figures {
-		svg, pdf, err := drawFigure(figure, doc.Banner, fonts)
+		svg, pdf, err := drawFigure(figure, public.Banner, fonts)
 		if err != nil {
 			return nil, fmt.Errorf("cannot draw %q: %w", figure.Title, err)
 		}

@@ -98,7 +98,7 @@ func TestFileNamesAreSafeAndUnique(t *testing.T) {
 }
 
 func TestALongLaTeXTableKeepsEveryRow(t *testing.T) {
-	section := Section{Table: Table{Columns: columnsTitled("Name")}, Notes: []string{"the note"}}
+	section := Section{Table: Table{Columns: Columns("Name")}, Notes: []string{"the note"}}
 	for range 81 {
 		section.Table.Rows = append(section.Table.Rows, []Cell{TextCell("a row")})
 	}

@@ -65,7 +65,7 @@ func (r Run) State() (_ State, failure string) {
 	if r.Finished() {
 		return Finished, ""
 	}
-	if folder.IsHeld(r.Dir, folder.Claim) {
+	if folder.IsHeld(r.Dir, folder.Claim) || folder.IsHeld(r.Dir, folder.Lock) {
 		return Running, ""
 	}
 	if failure, err := os.ReadFile(r.Path(folder.Failure)); err == nil {

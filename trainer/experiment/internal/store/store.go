@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"mathtree/dataset"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/output"
@@ -87,14 +88,14 @@ func (n *Namer) Name(c config.Config) (string, error) {
 	for _, d := range differences(defaults, c) {
 		lines = append(lines, d.Key+" = "+d.New)
 	}
-	for key, path := range c.Files() {
-		if path != "" {
-			hash, err := n.hash(folder.CheckpointAt(path))
-			if err != nil {
+	for key, path := range c.Inputs() {
+		hash := path
+		if !strings.HasPrefix(key, "data.") || !dataset.IsSet(path) {
+			if hash, err = n.hash(folder.CheckpointAt(path)); err != nil {
 				return "", fmt.Errorf("%s: %w; give a file's path from the working directory", key, err)
 			}
-			lines = append(lines, key+" holds "+hash)
 		}
+		lines = append(lines, key+" holds "+hash)
 	}
 	switch revision, err := n.revision(NeededModel(c)); {
 	case err != nil:

@@ -2,23 +2,34 @@ package table
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+
+	"mathtree/dataset"
+	"mathtree/trainer/internal/folder"
 )
 
 // check finds the mistakes that no single entry shows.
 func (d *draft) check(path string) error {
 	switch {
-	case !slices.ContainsFunc(d.rows, (*rowDraft).trains):
+	case !slices.ContainsFunc(d.rows, func(r *rowDraft) bool { return r.trains() || r.Run != "" }):
 		return fmt.Errorf(`%s: there is nothing to train; add a [rows.NAME] with recipe = "FILE"`, path)
 	case (d.Sweep.Key == "") != (d.sweepValues == nil):
 		return fmt.Errorf("%s: [sweep] needs both a key and its values", path)
+	case d.Tune != Tune{} && d.axes == nil && !slices.ContainsFunc(d.rows, func(r *rowDraft) bool { return r.axes != nil }):
+		return fmt.Errorf("%s: [tune] has nothing to draw from; list each key's values under [tune.values]", path)
 	case d.Cases > 0 && !slices.ContainsFunc(d.rows, func(r *rowDraft) bool { return r.Against != "" }):
 		return fmt.Errorf(`%s: cases compare two rows; give one of them against = "THE OTHER"`, path)
 	}
 	for _, r := range d.rows {
 		if err := d.checkRow(r); err != nil {
 			return err
+		}
+	}
+	for _, data := range d.Tests {
+		if _, err := os.Stat(data); err != nil && !dataset.IsSet(data) {
+			return fmt.Errorf("%s: tests: %w; give a set's name, or a file's path from the working directory", path, err)
 		}
 	}
 	for _, g := range d.groups {
@@ -35,13 +46,11 @@ func (d *draft) check(path string) error {
 }
 
 func (d *draft) checkRow(r *rowDraft) error {
-	if r.Ensemble != nil {
-		if err := d.checkMembers(r); err != nil {
-			return err
-		}
+	if err := d.checkSource(r); err != nil {
+		return err
 	}
 	switch {
-	case !r.isMeasured() && (r.Published == nil || r.Against != "" || len(r.set)+len(r.smallSet) > 0):
+	case !r.isMeasured() && (r.Published == nil || r.Against != "" || len(r.set)+len(r.smallSet)+len(r.axes) > 0):
 		return r.first.Errorf(`the row %s needs recipe = "FILE", unless it only gives a published figure`, r.Name)
 	case r.Published != nil && d.sweepValues != nil:
 		return r.first.Errorf("one published figure cannot stand for the whole sweep of %s; remove it", r.Name)
@@ -51,6 +60,31 @@ func (d *draft) checkRow(r *rowDraft) error {
 		return r.against.Errorf("the row %s is set against itself; name another", r.Name)
 	}
 	return d.checkAmong(r.against, r.Against, (*rowDraft).isMeasured)
+}
+
+// checkSource sees that a row has its figures from one place, and that the place exists.
+func (d *draft) checkSource(r *rowDraft) error {
+	sources := slices.DeleteFunc([]bool{r.trains(), r.Ensemble != nil, r.Run != "", r.Predictions != ""}, func(has bool) bool { return !has })
+	swept := func(a axis) bool { return a.key == d.Sweep.Key }
+	switch {
+	case len(sources) > 1:
+		return r.first.Errorf("the row %s may have only one of recipe, ensemble, run and predictions", r.Name)
+	case len(sources) == 1 && !r.trains() && len(r.set)+len(r.smallSet)+len(r.axes) > 0:
+		return r.first.Errorf("the row %s trains nothing, so it has no keys to set or tune", r.Name)
+	case slices.ContainsFunc(slices.Concat(d.axes, r.axes), swept):
+		return r.first.Errorf("%s is both swept and tuned; keep one", d.Sweep.Key)
+	case r.Ensemble != nil:
+		return d.checkMembers(r)
+	case r.Run != "" && !folder.IsRun(r.Run):
+		return r.first.Errorf("%s is no run's folder; give its path from the working directory", r.Run)
+	case r.Run != "" && d.Part != "test":
+		return r.first.Errorf("the row %s is a finished run, which has predictions only for its test part", r.Name)
+	case r.Predictions != "":
+		if _, _, err := dataset.ReadPredictions(r.Predictions, "", ""); err != nil {
+			return r.first.Errorf("%w", err)
+		}
+	}
+	return nil
 }
 
 func (d *draft) checkAmong(at entry, name string, fits func(*rowDraft) bool) error {

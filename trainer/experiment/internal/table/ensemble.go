@@ -9,22 +9,9 @@ type Ensemble struct {
 	Threshold float64  `toml:"threshold" json:"threshold" default:"-1" min:"-1" max:"1"` // below 0, it is chosen on validation data
 }
 
-// MembersOf gives the places among Variants of those that an ensemble joins, which are at its own value of the sweep.
-func (t Table) MembersOf(v Variant) (places []int) {
-	for _, name := range v.Ensemble.Members {
-		if at := slices.IndexFunc(t.Variants, func(m Variant) bool { return m.Name == name && m.Value == v.Value && len(m.Cells) > 0 }); at >= 0 {
-			places = append(places, at)
-		}
-	}
-	return places
-}
-
 func (d *draft) checkMembers(r *rowDraft) error {
 	members := r.Ensemble.Members
-	switch {
-	case r.recipe != nil || len(r.set)+len(r.smallSet) > 0:
-		return r.first.Errorf("the row %s is an ensemble, and trains nothing; give recipe and set to its members", r.Name)
-	case len(members) == 0:
+	if len(members) == 0 {
 		return r.first.Errorf(`the row %s needs ensemble.members = ["A ROW", "ANOTHER"]`, r.Name)
 	}
 	for i, name := range members {
@@ -40,14 +27,19 @@ func (d *draft) checkMembers(r *rowDraft) error {
 
 // checkEnsemble says before hours of training what would keep the runs from being joined.
 func (d *draft) checkEnsemble(v Variant) error {
-	places, at := d.MembersOf(v), d.row(v.Name).first
-	first, kinds, validated := d.Variants[places[0]], map[bool]bool{}, true
-	for _, place := range places {
-		c, shared := d.Variants[place].Cells[0].Config, first.Cells[0].Config.Data
-		if c.Data.String() != shared.String() {
-			return at.Errorf("the members of %s must share their problems, but %s has %s and %s has %s", v.Name, first.Name, shared, d.Variants[place].Name, c.Data)
+	var first Variant
+	at, kinds, validated := d.row(v.Name).first, map[bool]bool{}, true
+	for _, member := range d.Variants {
+		if member.Value != v.Value || !slices.Contains(v.Ensemble.Members, member.Name) {
+			continue
+		} else if first.Cells == nil {
+			first = member
 		}
-		kinds[c.Learns()], validated = true, validated && hasPart(c.Config, "valid")
+		c, shared := member.Cells[0].Config, first.Cells[0].Config.Data
+		if c.Data.String() != shared.String() {
+			return at.Errorf("the members of %s must share their problems, but %s has %s and %s has %s", v.Name, first.Name, shared, member.Name, c.Data)
+		}
+		kinds[c.Learns()], validated = true, validated && c.Data.Has("valid")
 	}
 	switch hybrid, given := len(kinds) == 2, v.Ensemble.Threshold >= 0; {
 	case given && !hybrid:

@@ -16,7 +16,7 @@ import (
 // maxCells keeps a slip in a grid from filling the memory.
 const maxCells = 10_000
 
-// Load reads a table, at its small budget if asked. An override is of a config key, or of one in [grid] or [slurm].
+// Load reads a table, at its small budget if asked. An override is of a config key, or of one in [grid], [tune] or [slurm].
 func Load(path string, small bool, overrides []string) (Table, error) {
 	d, err := parse(path)
 	if err != nil {
@@ -75,7 +75,7 @@ func (d *draft) override(overrides []string) (others []string, _ error) {
 		key, _, _ := strings.Cut(override, "=")
 		key = strings.TrimSpace(key)
 		section, _, _ := strings.Cut(key, ".")
-		if section != "grid" && section != "slurm" {
+		if section != "grid" && section != "slurm" && section != "tune" {
 			others = append(others, override)
 		} else if err := settings.Override(&d.Table, []string{override}); err != nil {
 			return nil, err
@@ -101,19 +101,24 @@ func (d *draft) expand(overrides []string) error {
 	cells := 0
 	for _, point := range points {
 		for _, r := range d.rows {
-			variant := Variant{Row: r.Row}
-			if point != nil {
-				variant.Value = fmt.Sprint(point[0].Value())
-			}
-			if r.recipe != nil {
-				if variant.Cells, err = d.cellsOf(r, point, overrides); err != nil {
-					return err
+			for _, choice := range d.choicesOf(r, overrides) {
+				variant := Variant{Row: r.Row, Choice: settingsOf(choice)}
+				if point != nil {
+					variant.Value = fmt.Sprint(point[0].Value())
 				}
+				if r.trains() {
+					if variant.Cells, err = d.cellsOf(r, slices.Concat(choice, point), overrides); err != nil {
+						return err
+					}
+				}
+				if len(choice) > 0 && !variant.Cells[0].Config.Data.Has("valid") {
+					return r.first.Errorf("the row %s is tuned on a validation part, which %s lacks; set data.holdout, as to 0.1", r.Name, variant.Cells[0].Config.Data)
+				}
+				if cells += len(variant.Cells); cells > maxCells {
+					return r.first.Errorf("by here the table has over %d runs; split it, or lower grid.seeds or tune.draws", maxCells)
+				}
+				d.Variants = append(d.Variants, variant)
 			}
-			if cells += len(variant.Cells); cells > maxCells {
-				return r.first.Errorf("by here the table has over %d runs; split it, or lower grid.seeds", maxCells)
-			}
-			d.Variants = append(d.Variants, variant)
 		}
 	}
 	for _, variant := range d.Variants {
@@ -182,27 +187,9 @@ func (d *draft) configOf(r *rowDraft, point []entry, overrides []string) (c conf
 	if err := c.Settle(); err != nil {
 		return c, r.first.Errorf("the row %s: %w", r.Name, err)
 	}
-	if !hasPart(c, d.Part) {
+	if !c.Data.Has(d.Part) {
 		return c, r.first.Errorf("the row %s has no %s part to score in %s; change the split, or the table's part",
 			r.Name, d.Part, c.Data)
 	}
 	return c, nil
-}
-
-// hasPart says so before hours of training would.
-func hasPart(c config.Config, part string) bool {
-	data := c.Data
-	file, share := data.Test, data.TestShare
-	if part == "valid" {
-		file, share = data.Valid, data.ValidShare
-	}
-	switch {
-	case file != "", part == "valid" && data.Holdout > 0:
-		return true
-	case data.FoldCount() > 0:
-		return part == "test"
-	case data.Train != "" || data.Split == "shares":
-		return share > 0
-	}
-	return part == "test" || data.Name != "svamp" && data.Name != "gsm8k"
 }

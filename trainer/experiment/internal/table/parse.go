@@ -19,6 +19,7 @@ type draft struct {
 	set, smallSet []entry // config keys for every row
 	smallGrid     []entry
 	sweepValues   *entry
+	axes          []axis
 	rows          []*rowDraft
 	groups        []*groupDraft
 }
@@ -28,11 +29,14 @@ type rowDraft struct {
 	first, against entry
 	recipe         *entry
 	set, smallSet  []entry
+	axes           []axis
 }
 
 func (r *rowDraft) trains() bool { return r.recipe != nil }
 
-func (r *rowDraft) isMeasured() bool { return r.trains() || r.Ensemble != nil }
+func (r *rowDraft) isMeasured() bool {
+	return r.trains() || r.Ensemble != nil || r.Run != "" || r.Predictions != ""
+}
 
 type groupDraft struct {
 	Group
@@ -123,6 +127,9 @@ func parse(path string) (*draft, error) {
 	small := readers{"set": keysOf[config.Config](&d.smallSet), "grid": keysOf[Grid](&d.smallGrid)}
 	read := fill(&d.Table, readers{
 		"notes":  texts(&d.Notes),
+		"tests":  texts(&d.Tests),
+		"by":     texts(&d.By),
+		"tune":   inside(fill(&d.Tune, readers{"values": axesOf(&d.axes)})),
 		"set":    keysOf[config.Config](&d.set),
 		"small":  inside(fill(&struct{}{}, small)),
 		"sweep":  inside(fill(&d.Sweep, readers{"values": keep(&d.sweepValues)})),
@@ -131,7 +138,7 @@ func parse(path string) (*draft, error) {
 	})
 	for _, e := range entries {
 		if isRecipeKey(e.Name()) {
-			return nil, e.Errorf("%s belongs to a recipe; in a table, put such keys under [set]", e.Name())
+			return nil, e.Errorf("%s belongs to a recipe; in a table, put such keys under [set], or values to try under [tune.values]", e.Name())
 		}
 		if err := read(e); err != nil {
 			return nil, err
@@ -172,6 +179,7 @@ func (d *draft) readRow(e entry) error {
 		"published": percent(&r.Published),
 		"set":       keysOf[config.Config](&r.set),
 		"small":     inside(fill(&struct{}{}, readers{"set": keysOf[config.Config](&r.smallSet)})),
+		"tune":      inside(fill(&struct{}{}, readers{"values": axesOf(&r.axes)})),
 		"ensemble": inside(func(e entry) error {
 			if r.Ensemble == nil {
 				r.Ensemble = &Ensemble{}

@@ -2,6 +2,8 @@
 package table
 
 import (
+	"strings"
+
 	"mathtree/trainer/experiment/internal/slurm"
 	"mathtree/trainer/internal/config"
 )
@@ -9,6 +11,7 @@ import (
 // A Table is an experiment, with every run's config resolved. Published figures are in percent.
 type Table struct {
 	Title     string `toml:"title" json:"title"`
+	Label     string `toml:"label" json:"label,omitempty" pattern:"^[A-Za-z0-9:._-]*$" expect:"a label for LaTeX, such as tab:main"`
 	Source    string `toml:"source" json:"source,omitempty"` // of the published figures
 	Part      string `toml:"part" json:"part" default:"test" oneof:"test,valid"`
 	Measure   string `toml:"measure" json:"measure" default:"accuracy" oneof:"accuracy,exact_match,invalid_templates"`
@@ -17,9 +20,12 @@ type Table struct {
 
 	Grid  Grid         `toml:"grid" json:"grid"`
 	Sweep Sweep        `toml:"sweep" json:"sweep,omitzero"`
+	Tune  Tune         `toml:"tune" json:"tune,omitzero"`
 	Slurm slurm.Config `toml:"slurm" json:"slurm"`
 
 	Notes    []string  `toml:"-" json:"notes,omitempty"`
+	Tests    []string  `toml:"-" json:"tests,omitempty"` // further sets and files to score
+	By       []string  `toml:"-" json:"by,omitempty"`    // fields of the data to group by
 	Variants []Variant `toml:"-" json:"variants"`
 	Groups   []Group   `toml:"-" json:"groups,omitempty"`
 
@@ -44,27 +50,34 @@ type Sweep struct {
 
 // A Row is a line of the table as its file has it.
 type Row struct {
-	Name      string    `toml:"-" json:"name"`
-	Label     string    `toml:"label" json:"label"`
-	Note      string    `toml:"note" json:"note,omitempty"`
-	Against   string    `toml:"against" json:"against,omitempty"` // the row that a paired test compares it with
-	Published *float64  `toml:"-" json:"published,omitempty"`
-	Ensemble  *Ensemble `toml:"-" json:"ensemble,omitempty"`
+	Name        string    `toml:"-" json:"name"`
+	Label       string    `toml:"label" json:"label"`
+	Note        string    `toml:"note" json:"note,omitempty"`
+	Against     string    `toml:"against" json:"against,omitempty"`         // the row that a paired test compares it with
+	Run         string    `toml:"run" json:"run,omitempty"`                 // the folder of a finished one
+	Predictions string    `toml:"predictions" json:"predictions,omitempty"` // a file of them
+	Published   *float64  `toml:"-" json:"published,omitempty"`
+	Ensemble    *Ensemble `toml:"-" json:"ensemble,omitempty"`
 }
 
-// A Variant is a row, at one value of the sweep if there is one. Only one with a recipe has cells.
+// A Variant is a row, at one value of the sweep and one choice of the keys that it tunes. Only one with a recipe has cells.
 type Variant struct {
 	Row
-	Value string `json:"value,omitempty"`
-	Cells []Cell `json:"cells,omitempty"` // by seed, then by fold
+	Value  string   `json:"value,omitempty"`
+	Choice []string `json:"choice,omitempty"`
+	Cells  []Cell   `json:"cells,omitempty"` // by seed, then by fold
 }
 
 // Title tells the variant from all others.
 func (v Variant) Title() string {
-	if v.Value == "" {
-		return v.Label
+	title := v.Label
+	if v.Value != "" {
+		title += " at " + v.Value
 	}
-	return v.Label + " at " + v.Value
+	if v.Choice != nil {
+		title += " with " + strings.Join(v.Choice, ", ")
+	}
+	return title
 }
 
 // A Cell is one run that a variant needs.

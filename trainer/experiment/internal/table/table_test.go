@@ -50,9 +50,17 @@ func TestMistakesGiveTheirLineAndMend(t *testing.T) {
 		{oneRow + "[rows.e]\nensemble.rule = 'sum'", "t.toml:3: the row e needs ensemble.members"},
 		{oneRow + "[rows.e]\nensemble.rule = 'vote'", "t.toml:4: rule must be"},
 		{oneRow + "[rows.e]\nensemble = { members = ['a'], threshold = 0.5 }", "t.toml:3: the threshold of e has no effect"},
-		{oneRow + "ensemble.members = ['a']", "t.toml:1: the row a is an ensemble, and trains nothing"},
+		{oneRow + "ensemble.members = ['a']", "t.toml:1: the row a may have only one of"},
 		{oneRow + "set.data.name = 'svamp'\n" + hybrid, "must share their problems, but a has svamp and b has math23k"},
 		{"set.data.name = 'svamp'\n" + oneRow + hybrid, "give each member data.holdout"},
+		{oneRow + "[tune.values]\ntrain.epoch = [1, 2]", `t.toml:4: unknown key "train.epoch"`},
+		{oneRow + "[tune.values]\ntrain.epochs = 2", "t.toml:4: tune.values.train.epochs must be a list"},
+		{oneRow + "[tune.values]\ndata.fold = [0, 1]", "t.toml:4: data.fold changes the problems"},
+		{oneRow + "tune.values.train.epochs = [1]\nset.data.name = 'mawps'", "t.toml:1: the row a is tuned on a validation part"},
+		{"tune.draws = 2\n" + oneRow, "[tune] has nothing to draw from"},
+		{"tests = ['svamps']\n" + oneRow, "t.toml: tests: stat svamps"},
+		{oneRow + "[rows.b]\nrun = '.'", "t.toml:3: . is no run's folder"},
+		{oneRow + "[rows.b]\npredictions = 'absent.csv'", "t.toml:3: open absent.csv"},
 		{oneRow + sweep, "t.toml: [sweep] needs both"},
 		{oneRow + sweep + "values = []", "t.toml:5: the sweep has no values"},
 		{oneRow + sweep + "values = [1, 0]", "t.toml:5: train.epochs must be at least 1"},
@@ -117,5 +125,27 @@ func TestGroupsHoldTheShareThatThePaperPublished(t *testing.T) {
 				t.Errorf("%s: %s holds %d of 1,000 problems, want %v%%", name, group.Label, count, want)
 			}
 		}
+	}
+}
+
+func TestDrawsAreDistinctAndOnlyGrow(t *testing.T) {
+	choices := func(overrides ...string) (all []string) {
+		got, err := load(t, oneRow+"tune.values.train.epochs = [1, 2, 3]\n[tune.values]\nencoder.hidden = [4, 6, 8]\ntrain.epochs = [9]", false, overrides...)
+		testkit.Check(t, err)
+		for _, v := range got.Variants {
+			c := v.Cells[0].Config
+			all = append(all, fmt.Sprint(c.Encoder.Hidden, c.Train.Epochs))
+		}
+		return all
+	}
+	if got := strings.Join(choices(), ","); got != "4 1,4 2,4 3,6 1,6 2,6 3,8 1,8 2,8 3" {
+		t.Errorf("the grid is %s", got)
+	}
+	few, more := choices("tune.draws=3"), choices("tune.draws=8")
+	if len(slices.Compact(slices.Sorted(slices.Values(more)))) != 8 || !slices.Equal(few, more[:3]) || slices.Equal(more, choices("tune.draws=8", "tune.seed=1")) {
+		t.Errorf("3 draws are %q, and 8 are %q", few, more)
+	}
+	if got := strings.Join(choices("train.epochs=7"), ","); got != "4 7,6 7,8 7" {
+		t.Errorf("with a tuned key overridden, the grid is %s", got)
 	}
 }

@@ -1,7 +1,6 @@
 package tally
 
 import (
-	"fmt"
 	"slices"
 
 	"mathtree/trainer/experiment/internal/report"
@@ -49,49 +48,19 @@ func ofScore[T any](score func(T) *Score, cell func(*Score) report.Cell) func(T)
 	}
 }
 
-func countCell(count int) report.Cell { return report.NumberCell(float64(count), fmt.Sprint(count)) }
-
-func percentCell(share *float64) report.Cell { return scaledCell(share, "%.1f") }
-
-func differenceCell(share *float64) report.Cell { return scaledCell(share, "%+.1f") }
-
-func scaledCell(share *float64, format string) report.Cell {
-	if share == nil {
-		return report.Cell{}
-	}
-	return report.NumberCell(percent(*share), fmt.Sprintf(format, 100**share))
-}
-
 func meanCell(s *Score) report.Cell {
-	cell := percentCell(&s.Mean)
+	cell := report.PercentCell(&s.Mean)
 	if s.SD != nil {
-		cell.Text += " ± " + percentCell(s.SD).Text
+		cell.Text += " ± " + report.PercentCell(s.SD).Text
 	}
 	return cell
 }
 
-func intervalCell(bounds *[2]float64) report.Cell {
-	if bounds == nil {
-		return report.Cell{}
-	}
-	return report.TextCell(fmt.Sprintf("%.1f to %.1f", 100*bounds[0], 100*bounds[1]))
-}
-
-func problemsIntervalCell(s *Score) report.Cell { return intervalCell(&s.OverProblems) }
+func problemsIntervalCell(s *Score) report.Cell { return report.IntervalCell(&s.OverProblems) }
 
 func boundCell(bounds *[2]float64, end int) report.Cell {
 	if bounds == nil {
 		return report.Cell{}
 	}
-	return percentCell(&bounds[end])
-}
-
-func pCell(p *float64) report.Cell {
-	switch {
-	case p == nil:
-		return report.Cell{}
-	case *p < 0.001:
-		return report.NumberCell(*p, "< 0.001")
-	}
-	return report.NumberCell(*p, fmt.Sprintf("%.3f", *p))
+	return report.PercentCell(&bounds[end])
 }

@@ -33,7 +33,7 @@ type side struct {
 // compare gives nothing if the two share no finished run, and a note if they cannot be paired.
 func (m measure) compare(row, against *variant) (_ *Comparison, note string) {
 	seeds, folds := common(row.seeds, against.seeds), common(row.folds, against.folds)
-	if len(seeds) == 0 || len(folds) == 0 {
+	if len(seeds) == 0 || len(folds) == 0 || len(row.firstTrial()) == 0 {
 		return nil, fmt.Sprintf("%s and %s have no finished seed and fold in common, so they are not compared.",
 			row.Title(), against.Title())
 	}

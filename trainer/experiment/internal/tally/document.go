@@ -1,7 +1,6 @@
 package tally
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -9,46 +8,55 @@ import (
 )
 
 // Stems is a regular expression for the name of any table or figure of a [Tally.Document].
-const Stems = "results|groups|comparisons|cases.*|sweep|loss|validation"
+const Stems = "results|groups|by.*|tests|tuning|kinds|comparisons|cases.*|sweep|loss|validation"
 
 // Document is the whole report.
 func (t *Tally) Document() report.Document {
-	sections := []report.Section{t.results()}
-	if len(t.table.Groups) > 0 {
-		sections = append(sections, t.groups())
-	}
-	if len(t.Comparisons)+len(t.unpaired) > 0 {
-		sections = append(sections, t.comparisons())
-	}
+	sections := []report.Section{t.results(), t.tests()}
+	sections = append(sections, t.grouped("groups", t.table.GroupedBy, t.table.Groups, func(row Row) []GroupScore { return row.Groups }))
+	sections = append(append(sections, t.FieldSections()...), t.comparisons())
 	if t.table.Cases > 0 {
 		for _, c := range t.Comparisons {
 			sections = append(sections, c.cases(t.table.Cases))
 		}
 	}
 	return report.Document{
-		Title: t.Title, Banner: t.Banner, Sections: sections, Curves: t.curves(), Errors: t.mistakes(),
+		Title: t.Title, Label: t.table.Label, Banner: t.Banner, Sections: append(sections, t.kinds(), t.tuning()),
+		Curves: t.curves(), Errors: t.mistakes(),
 	}
 }
 
 func (t *Tally) unit() string { return t.measure.title + " (%)" }
 
+// contest is a column of the measure, whose best figure is marked.
+func (t *Tally) contest(title string, cell func(Row) report.Cell) column[Row] {
+	c := shown(title, cell)
+	if c.Best = slices.Max[[]float64]; t.Measure == "invalid_templates" {
+		c.Best = slices.Min[[]float64]
+	}
+	return c
+}
+
 func (t *Tally) results() report.Section {
 	of := func(cell func(*Score) report.Cell) func(Row) report.Cell {
 		return ofScore(func(row Row) *Score { return row.Score }, cell)
 	}
+	unleaked := func(row Row) *Score { return row.Unleaked }
 	table := tabulate(t.Rows,
 		shown(t.table.Sweep.Label, func(row Row) report.Cell { return report.TextCell(row.Value) }),
 		shown("Model", func(row Row) report.Cell { return report.TextCell(row.Label) }),
-		shown(t.unit(), resultCell),
-		published(t.unit(), func(row Row) report.Cell { return percentCell(row.Published) }),
+		t.contest(t.unit(), resultCell),
+		published(t.unit(), func(row Row) report.Cell { return report.PercentCell(row.Published) }),
+		t.contest("Without leaks (%)", ofScore(unleaked, meanCell)),
 		shown(measures["accuracy"].title+" (%)", ofScore(t.accuracyBeside, meanCell)),
-		dataOnly("SD", of(func(s *Score) report.Cell { return percentCell(s.SD) })),
-		shown("Seeds", of(func(s *Score) report.Cell { return countCell(len(s.BySeed)) })),
-		shown("Problems", of(func(s *Score) report.Cell { return countCell(s.Problems) })),
+		dataOnly("SD", of(func(s *Score) report.Cell { return report.PercentCell(s.SD) })),
+		shown("Seeds", of(func(s *Score) report.Cell { return report.CountCell(len(s.BySeed)) })),
+		shown("Problems", of(func(s *Score) report.Cell { return report.CountCell(s.Problems) })),
+		shown("Not leaked", ofScore(unleaked, func(s *Score) report.Cell { return report.CountCell(s.Problems) })),
 		shown("95% over problems", of(problemsIntervalCell)),
 		dataOnly("Low over problems", of(func(s *Score) report.Cell { return boundCell(&s.OverProblems, 0) })),
 		dataOnly("High over problems", of(func(s *Score) report.Cell { return boundCell(&s.OverProblems, 1) })),
-		shown("95% over seeds", of(func(s *Score) report.Cell { return intervalCell(s.OverSeeds) })),
+		shown("95% over seeds", of(func(s *Score) report.Cell { return report.IntervalCell(s.OverSeeds) })),
 		dataOnly("Low over seeds", of(func(s *Score) report.Cell { return boundCell(s.OverSeeds, 0) })),
 		dataOnly("High over seeds", of(func(s *Score) report.Cell { return boundCell(s.OverSeeds, 1) })),
 		shown("Runs counted", t.countedCell),
@@ -84,68 +92,16 @@ func (t *Tally) countedCell(row Row) report.Cell {
 	return report.TextCell(fmt.Sprintf("%d of %d", row.Counted, row.Runs))
 }
 
-// groups counts the problems of the first row that has any.
-func (t *Tally) groups() report.Section {
-	var counted Row
-	if at := slices.IndexFunc(t.Rows, func(row Row) bool { return row.Score != nil }); at >= 0 {
-		counted = t.Rows[at]
-	}
-	size := func(cell func(problems int) report.Cell) func(int) report.Cell {
-		return func(group int) report.Cell {
-			if counted.Score == nil {
-				return report.Cell{}
-			}
-			return cell(cmp.Or(counted.Groups[group].Score, &Score{}).Problems)
-		}
-	}
-	groups := t.table.Groups
-	columns := []column[int]{
-		shown(t.table.GroupedBy, func(g int) report.Cell { return report.TextCell(groups[g].Label) }),
-		shown("Problems", size(countCell)),
-		published("Problems", func(g int) report.Cell {
-			if groups[g].PublishedCount < 0 {
-				return report.Cell{}
-			}
-			return countCell(groups[g].PublishedCount)
-		}),
-		shown("Share (%)", size(func(problems int) report.Cell {
-			return percentCell(new(float64(problems) / float64(counted.Score.Problems)))
-		})),
-		published("Share (%)", func(g int) report.Cell { return percentCell(fraction(groups[g].PublishedShare)) }),
-	}
-	for _, row := range t.trained() {
-		score := func(g int) *Score { return row.Groups[g].Score }
-		columns = append(columns,
-			shown(row.Title(), ofScore(score, meanCell)),
-			published(row.Title(), func(g int) report.Cell { return percentCell(row.Groups[g].Published) }),
-			shown(row.Title()+", 95%", ofScore(score, problemsIntervalCell)),
-		)
-	}
-	indices := make([]int, len(groups))
-	for i := range indices {
-		indices[i] = i
-	}
-	notes := []string{"The runs and the protocol are those of the results; the intervals are over problems."}
-	otherProblems := func(row Row) bool { return row.Score != nil && row.Score.Problems != counted.Score.Problems }
-	if slices.ContainsFunc(t.Rows, otherProblems) {
-		notes = append(notes, "Problems are counted for "+counted.Title()+".")
-	}
-	return report.Section{
-		Name: "groups", Title: t.unit() + " in each group", Table: tabulate(indices, columns...), Notes: notes,
-		Figures: drawn(t.groupFigure()),
-	}
-}
-
 func (t *Tally) comparisons() report.Section {
 	table := tabulate(t.Comparisons,
 		shown("Model", func(c Comparison) report.Cell { return report.TextCell(c.sides[0].Title()) }),
 		shown("Against", func(c Comparison) report.Cell { return report.TextCell(c.sides[1].Title()) }),
-		shown("Difference", func(c Comparison) report.Cell { return differenceCell(&c.Difference) }),
-		published("Difference", func(c Comparison) report.Cell { return differenceCell(c.Published) }),
-		shown("Only model", func(c Comparison) report.Cell { return countCell(c.OnlyRow) }),
-		shown("Only other", func(c Comparison) report.Cell { return countCell(c.OnlyAgainst) }),
-		shown("McNemar p", func(c Comparison) report.Cell { return pCell(&c.McNemarP) }),
-		shown("Paired t p", func(c Comparison) report.Cell { return pCell(c.PairedTP) }),
+		shown("Difference", func(c Comparison) report.Cell { return report.DifferenceCell(&c.Difference) }),
+		published("Difference", func(c Comparison) report.Cell { return report.DifferenceCell(c.Published) }),
+		shown("Only model", func(c Comparison) report.Cell { return report.CountCell(c.OnlyRow) }),
+		shown("Only other", func(c Comparison) report.Cell { return report.CountCell(c.OnlyAgainst) }),
+		shown("McNemar p", func(c Comparison) report.Cell { return report.PCell(&c.McNemarP) }),
+		shown("Paired t p", func(c Comparison) report.Cell { return report.PCell(c.PairedTP) }),
 	)
 	notes := t.unpaired
 	if len(t.Comparisons) > 0 {

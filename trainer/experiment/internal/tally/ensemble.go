@@ -11,7 +11,7 @@ import (
 )
 
 // gatherEnsemble joins the members' runs at each seed and fold. Of a single member, it joins the seeds at each fold.
-func gatherEnsemble(planned table.Variant, members []*variant, part string, runs store.Store) (*variant, []Missing) {
+func gatherEnsemble(planned table.Variant, members []*variant, runs store.Store) *variant {
 	first, seeds := members[0], 1
 	planned.Cells = slices.Clone(first.Cells)
 	if len(members) == 1 {
@@ -31,7 +31,7 @@ func gatherEnsemble(planned table.Variant, members []*variant, part string, runs
 				own = append(own, finished)
 			}
 		}
-		joined, err := join(own, *planned.Ensemble, part, runs)
+		joined, err := join(own, *planned.Ensemble, runs)
 		if err != nil {
 			return run{}, store.Failed, err.Error()
 		}
@@ -40,35 +40,39 @@ func gatherEnsemble(planned table.Variant, members []*variant, part string, runs
 	})
 }
 
-func join(members []run, ensemble table.Ensemble, part string, runs store.Store) (run, error) {
-	if len(members) == 1 {
-		return run{Record: store.Record{Hashes: members[0].Hashes, Starts: members[0].Starts}, outcomes: members[0].outcomes}, nil
+func membersOf(ensemble *variant, rows []*variant) (members []*variant) {
+	for _, name := range ensemble.Ensemble.Members {
+		if member := find(rows, name, ensemble.Value); member != nil {
+			members = append(members, member)
+		}
 	}
-	options, record := trainer.EnsembleOptions{Rule: ensemble.Rule}, store.Record{Hashes: members[0].Hashes}
+	return members
+}
+
+func join(members []run, ensemble table.Ensemble, runs store.Store) (run, error) {
+	joined := run{Record: store.Record{Hashes: members[0].Hashes}}
+	joined.model.Options = trainer.EnsembleOptions{Device: members[0].model.Options.Device, Rule: ensemble.Rule}
 	if ensemble.Threshold >= 0 {
-		options.Threshold = &ensemble.Threshold
+		joined.model.Options.Threshold = &ensemble.Threshold
 	}
-	if members[0].cell.Config.Train.Device == "cpu" {
-		options.Device = "cpu"
-	}
-	var folders []store.Run
 	for _, member := range members {
 		if !slices.EqualFunc(member.outcomes, members[0].outcomes, sameProblem) {
 			return run{}, fmt.Errorf("%s and %s were scored on different problems", members[0].cell.Run, member.cell.Run)
 		}
-		folders = append(folders, runs.Run(member.cell.Run, part))
-		record.Starts, record.StartsLost = append(record.Starts, member.Starts...), record.StartsLost || member.StartsLost
+		joined.model.Runs = append(joined.model.Runs, member.model.Runs...)
+		joined.Starts, joined.StartsLost = append(joined.Starts, member.Starts...), joined.StartsLost || member.StartsLost
 	}
-	joined, err := runs.Join(folders, options)
-	record.Outcomes = joined.Outcomes
-	return run{Record: record, outcomes: withGold(record.Outcomes), threshold: joined.Threshold}, err
+	scored, err := runs.Score(joined.model, "")
+	joined.outcomes, joined.threshold = withGold(scored.Outcomes), scored.Threshold
+	joined.model.Options.Threshold = scored.Threshold // so that other tests need not choose it again
+	return joined, err
 }
 
 // describeEnsemble says what a row joins, and how.
 func (t *Tally) describeEnsemble(v *variant) string {
 	var labels, thresholds []string
-	for _, at := range t.table.MembersOf(v.Variant) {
-		labels = append(labels, t.table.Variants[at].Label)
+	for _, name := range v.Ensemble.Members {
+		labels = append(labels, t.Rows[slices.IndexFunc(t.Rows, func(row Row) bool { return row.Name == name })].Label)
 	}
 	if len(labels) == 1 {
 		labels[0] = "the seeds of " + labels[0]

@@ -21,18 +21,23 @@ func drawn(figures ...report.Figure) []report.Figure {
 // A pair is our series and the published one beside it.
 type pair struct{ ours, published report.Series }
 
-func newPair(name string) *pair {
-	return &pair{report.Series{Name: name}, report.Series{Name: name, Published: true}}
+func (t *Tally) newPair(name string, row Row) *pair {
+	return &pair{report.Series{Name: name, Colour: t.colourOf(row)}, report.Series{Name: name, Published: true, Colour: t.colourOf(row)}}
+}
+
+// colourOf is the same for a row in every figure, and at every value of the sweep.
+func (t *Tally) colourOf(row Row) int {
+	return 1 + slices.IndexFunc(t.Rows, func(r Row) bool { return r.Name == row.Name })
 }
 
 func (p *pair) add(x float64, score *Score, published *float64) {
 	if score != nil {
 		p.ours.Points = append(p.ours.Points, report.Point{
-			X: x, Y: percent(score.Mean), Low: percent(score.OverProblems[0]), High: percent(score.OverProblems[1]),
+			X: x, Y: report.Percent(score.Mean), Low: report.Percent(score.OverProblems[0]), High: report.Percent(score.OverProblems[1]),
 		})
 	}
 	if published != nil {
-		p.published.Points = append(p.published.Points, report.Point{X: x, Y: percent(*published)})
+		p.published.Points = append(p.published.Points, report.Point{X: x, Y: report.Percent(*published)})
 	}
 }
 
@@ -47,9 +52,9 @@ func (t *Tally) resultFigures() []report.Figure {
 	case len(t.table.Groups) > 0 || t.table.Cases > 0: // the results are then not what the table is about
 		return nil
 	}
-	figure, bars := t.figure("results", ""), newPair(t.measure.title)
+	figure, bars := t.figure("results", ""), t.newPair(t.measure.title, Row{})
 	for i, row := range t.Rows {
-		figure.Categories = append(figure.Categories, row.Label)
+		figure.Categories, figure.Colours = append(figure.Categories, row.Label), append(figure.Colours, t.colourOf(row))
 		bars.add(float64(i), row.Score, row.Published)
 	}
 	figure.Series = []report.Series{bars.ours, bars.published}
@@ -75,7 +80,7 @@ func (t *Tally) sweepFigure() report.Figure {
 				continue
 			}
 			if line == nil {
-				line = newPair(row.Label)
+				line = t.newPair(row.Label, row)
 			}
 			x := float64(slices.Index(values, row.Value))
 			if numeric {
@@ -88,42 +93,27 @@ func (t *Tally) sweepFigure() report.Figure {
 	return figure
 }
 
-func (t *Tally) groupFigure() report.Figure {
-	figure := t.figure("groups", t.table.GroupedBy)
-	for _, group := range t.table.Groups {
-		figure.Categories = append(figure.Categories, group.Label)
-	}
-	for _, row := range t.trained() {
-		bars := newPair(row.Title())
-		for i, group := range row.Groups {
-			bars.add(float64(i), group.Score, group.Published)
-		}
-		figure.Series = append(figure.Series, bars.ours, bars.published)
-	}
-	return figure
-}
-
 func (t *Tally) curves() []report.Figure {
 	loss := report.Figure{Name: "loss", Title: "Training loss, mean of the runs", XLabel: "Epoch", YLabel: "Loss"}
 	valid := report.Figure{
 		Name: "validation", Title: "Validation accuracy, mean of the runs", XLabel: "Epoch", YLabel: "Accuracy (%)",
 	}
 	for _, row := range t.trained() {
-		loss.Series = append(loss.Series, row.curve(func(e checkpoint.Epoch) (float64, bool) {
+		loss.Series = append(loss.Series, row.curve(t.colourOf(row), func(e checkpoint.Epoch) (float64, bool) {
 			return e.Loss, e.Step > 0
 		}))
-		valid.Series = append(valid.Series, row.curve(func(e checkpoint.Epoch) (float64, bool) {
+		valid.Series = append(valid.Series, row.curve(t.colourOf(row), func(e checkpoint.Epoch) (float64, bool) {
 			if e.ValidAccuracy == nil {
 				return 0, false
 			}
-			return percent(*e.ValidAccuracy), true
+			return report.Percent(*e.ValidAccuracy), true
 		}))
 	}
 	return drawn(loss, valid)
 }
 
-func (v *variant) curve(value func(checkpoint.Epoch) (float64, bool)) report.Series {
-	series := report.Series{Name: v.Title()}
+func (v *variant) curve(colour int, value func(checkpoint.Epoch) (float64, bool)) report.Series {
+	series := report.Series{Name: v.Title(), Colour: colour}
 	for epoch, runs := 0, v.counted(); ; epoch++ {
 		var values []float64
 		for _, r := range runs {

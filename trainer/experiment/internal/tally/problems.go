@@ -33,19 +33,22 @@ func (c Comparison) cases(most int) report.Section {
 			}
 		}
 	}
-	section.Notes = []string{fmt.Sprintf("With the first seed, %d problems are solved only by %s and %d only by %s. "+
+	return noted(section, fmt.Sprintf("With the first seed, %d problems are solved only by %s and %d only by %s. "+
 		"These are the first of each kind in the data, not a choice. Expressions are in prefix order.",
-		counts[0], first.Title(), counts[1], second.Title())}
-	return section
+		counts[0], first.Title(), counts[1], second.Title()))
 }
 
 func (o outcome) text() string { return strings.Join(o.Tokens, " ") }
 
 func (o outcome) verdict() report.Cell {
-	if o.Correct {
-		return report.TextCell("right: " + strings.Join(o.Prefix, " "))
+	said := strings.Join(o.Prefix, " ")
+	if said == "" && o.Answer != nil {
+		said = fmt.Sprint(*o.Answer)
 	}
-	return report.TextCell("wrong: " + cmp.Or(strings.Join(o.Prefix, " "), o.Failure))
+	if o.Correct {
+		return report.TextCell("right: " + said)
+	}
+	return report.TextCell("wrong: " + cmp.Or(said, o.Failure))
 }
 
 // maxMistakes keeps the page small enough for a browser.
@@ -70,7 +73,7 @@ func (t *Tally) mistakes() (all []report.Mistake) {
 		}
 		for _, o := range wrong {
 			all = append(all, report.Mistake{
-				Run: name, ID: o.ID, Text: o.text(), Failure: o.Failure,
+				Run: name, ID: o.ID, Text: o.text(), Failure: o.Failure, Kind: strings.ReplaceAll(o.Error, "_", " "),
 				Gold:      report.Expression{Prefix: o.gold, Infix: o.GoldExpression, Answer: o.GoldAnswer},
 				Predicted: report.Expression{Prefix: o.Prefix, Infix: o.Expression, Answer: o.Answer},
 			})

@@ -34,7 +34,7 @@ func (t *Tally) byRows(topic string, describe func(*variant) string) (notes []st
 	var statements []string
 	rows := map[string][]string{}
 	for _, row := range t.Rows {
-		if row.Counted > 0 {
+		if row.Counted > 0 && row.Predictions == "" {
 			statement := describe(row.variant)
 			statements, rows[statement] = distinct(statements, statement), append(rows[statement], row.Title())
 		}
@@ -58,7 +58,7 @@ func distinct(list []string, item string) []string {
 
 func describeData(v *variant) string {
 	data := v.Cells[0].Config.Data
-	text := cmp.Or(data.Train, data.Name)
+	text := cmp.Or(strings.Join(data.TrainList(), " + "), data.Name)
 	switch folds := data.FoldCount(); {
 	case folds > 0 && folds == len(v.folds):
 		text += fmt.Sprintf(", all %d folds", folds)
@@ -84,6 +84,14 @@ func describeData(v *variant) string {
 		text += ", starting from " + parent + ", which may have trained on any of these problems"
 	}
 	return text + "; " + describeHashes(v.counted())
+}
+
+func describeFile(v *variant) string {
+	unanswered := 0
+	for _, r := range v.counted() {
+		unanswered += r.unanswered
+	}
+	return fmt.Sprintf("%s is scored from %s. It lacks %d of the problems, which count as wrong.", v.Label, v.Predictions, unanswered)
 }
 
 // describeShares leaves out a part that has a file of its own, since its share is then not cut.
@@ -125,10 +133,15 @@ func (t *Tally) describeEpoch(v *variant) string {
 		return "none, since nothing is trained"
 	case first.Result.ValidAccuracy == nil:
 		return fmt.Sprintf("the last of %d", first.Result.Epochs)
-	case t.Part == "valid":
-		return fmt.Sprintf("the best of %d on these same problems, which flatters the figures", first.Result.Epochs)
 	}
-	return fmt.Sprintf("the best of %d on the validation part", first.Result.Epochs)
+	epochs := fmt.Sprint(first.Result.Epochs)
+	if train := first.cell.Config.Train; train.Patience > 0 {
+		epochs = fmt.Sprintf("up to %d, with a patience of %d,", train.Epochs, train.Patience)
+	}
+	if t.Part == "valid" {
+		return "the best of " + epochs + " on these same problems, which flatters the figures"
+	}
+	return "the best of " + epochs + " on the validation part"
 }
 
 func describeSeeds(v *variant) string {
@@ -176,6 +189,12 @@ func (t *Tally) remarks() (notes []string) {
 		notes = append(notes, "Published figures: "+t.table.Source+".")
 	}
 	notes = append(notes, t.table.Notes...)
+	if t.remark != nil {
+		notes = append(notes, fmt.Sprintf("Not grouped: %v.", t.remark))
+	}
+	if slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Unleaked != nil }) {
+		notes = append(notes, "A leaked problem has the words of one that the run trained on, with any numbers.")
+	}
 	owners := map[string]string{}
 	for _, row := range t.Rows {
 		if row.Note != "" {
@@ -186,6 +205,10 @@ func (t *Tally) remarks() (notes []string) {
 		}
 		if row.Ensemble != nil {
 			notes = append(notes, t.describeEnsemble(row.variant))
+		} else if row.Predictions != "" {
+			notes = distinct(notes, describeFile(row.variant))
+		} else if row.Tuning != nil {
+			notes = append(notes, fmt.Sprintf("%s has the best of %d choices of settings on the validation part.", row.Title(), len(row.Tuning)))
 		} else if owner, taken := owners[row.Cells[0].Run]; taken {
 			notes = append(notes, fmt.Sprintf("%s has the same config as %s, and so the same runs.",
 				row.Title(), owner))

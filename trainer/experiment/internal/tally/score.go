@@ -72,6 +72,3 @@ func fraction(percent *float64) *float64 {
 	}
 	return new(math.Round(*percent*1e6) / 1e8) // or 74.3 would print as 0.7429999999999999
 }
-
-// percent is rounded likewise.
-func percent(share float64) float64 { return math.Round(share*1e8) / 1e6 }

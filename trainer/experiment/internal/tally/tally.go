@@ -3,9 +3,12 @@ package tally
 
 import (
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"mathtree/trainer"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/table"
@@ -26,25 +29,33 @@ type Tally struct {
 
 	table    table.Table
 	measure  measure
+	fields   []string // that group the problems
+	remark   error    // on a field that does not
 	unpaired []string // why some comparisons are absent
 }
 
 // A Row is a variant's figures. Its score is nil until a run is finished, and for one that is only published.
 type Row struct {
-	Name      string       `json:"name"`
-	Label     string       `json:"label"`
-	Value     string       `json:"value,omitempty"` // of the sweep
-	Score     *Score       `json:"score"`
-	Published *float64     `json:"published"`
-	Runs      int          `json:"runs"`
-	Counted   int          `json:"runs_counted"`
-	Groups    []GroupScore `json:"groups,omitempty"`
+	Name      string         `json:"name"`
+	Label     string         `json:"label"`
+	Value     string         `json:"value,omitempty"` // of the sweep
+	Score     *Score         `json:"score"`
+	Unleaked  *Score         `json:"unleaked,omitempty"` // on the problems whose words no training problem has, if some do
+	Published *float64       `json:"published"`
+	Runs      int            `json:"runs"`
+	Counted   int            `json:"runs_counted"`
+	Groups    []GroupScore   `json:"groups,omitempty"`
+	By        []GroupScore   `json:"by,omitempty"`
+	Errors    map[string]int `json:"errors,omitempty"` // of the first seed, by kind
+	Tests     []TestScore    `json:"tests,omitempty"`
+	Tuning    []Try          `json:"tuning,omitempty"`
 
 	*variant `json:"-"`
 }
 
 // A GroupScore is a row's figure on one group of problems.
 type GroupScore struct {
+	Field     string   `json:"field,omitempty"`
 	Label     string   `json:"label"`
 	Score     *Score   `json:"score"`
 	Published *float64 `json:"published"`
@@ -59,25 +70,16 @@ func New(planned table.Table, runs store.Store) (*Tally, error) {
 	if t.measure, known = measures[planned.Measure]; !known {
 		return nil, fmt.Errorf("this build has no measure %q; upgrade mathtree", planned.Measure)
 	}
-	variants, missing := make([]*variant, len(planned.Variants)), make([][]Missing, len(planned.Variants))
-	for i, v := range planned.Variants {
-		variants[i], missing[i] = gather(v, func(cell table.Cell, _ place) (run, store.State, string) {
-			return read(cell, runs.Run(cell.Run, planned.Part))
-		})
+	variants, err := t.gatherRows(runs)
+	if err != nil {
+		return nil, err
 	}
-	for i, v := range planned.Variants {
-		if v.Ensemble != nil {
-			var members []*variant
-			for _, at := range planned.MembersOf(v) {
-				members = append(members, variants[at])
-			}
-			if len(members) != len(v.Ensemble.Members) || len(members) == 0 {
-				return nil, fmt.Errorf("the plan is damaged: it lacks the members of the row %s", v.Name)
-			}
-			variants[i], missing[i] = gatherEnsemble(v, members, planned.Part, runs)
-		}
-		t.Rows, t.Missing = append(t.Rows, t.rowOf(variants[i])), append(t.Missing, missing[i]...)
+	for _, v := range variants {
+		row := t.rowOf(v)
+		row.Tests = t.testsOf(v, runs)
+		t.Rows, t.Missing = append(t.Rows, row), append(t.Missing, v.missing...)
 	}
+	t.remark = t.GroupBy(planned.By)
 	t.Complete = len(t.Missing) == 0
 	t.compareRows()
 	t.Banner, t.Protocol = Banner(planned), t.protocol()
@@ -87,11 +89,34 @@ func New(planned table.Table, runs store.Store) (*Tally, error) {
 	return t, nil
 }
 
+// A Side is one model's outcomes.
+type Side struct {
+	Name     string
+	Outcomes []trainer.Outcome
+}
+
+// Of tallies outcomes that come from no table. Two sides must have the same problems in one order, and are compared.
+func Of(title string, cases int, sides ...Side) *Tally {
+	t := &Tally{Title: title, Complete: true, Measure: "accuracy", measure: measures["accuracy"], table: table.Table{Cases: cases}}
+	for i, side := range sides {
+		planned := table.Variant{Row: table.Row{Name: fmt.Sprint(i), Label: side.Name}, Cells: []table.Cell{{Run: fmt.Sprint(i)}}}
+		if i+1 < len(sides) {
+			planned.Against = fmt.Sprint(i + 1)
+		}
+		t.Rows = append(t.Rows, t.rowOf(gather(planned, func(table.Cell, place) (run, store.State, string) {
+			return run{outcomes: withGold(side.Outcomes)}, store.Finished, ""
+		})))
+	}
+	t.compareRows()
+	return t
+}
+
 func (t *Tally) rowOf(v *variant) Row {
 	trials := v.trials(v.seeds, v.folds)
 	row := Row{
 		Name: v.Name, Label: v.Label, Value: v.Value, variant: v, Runs: len(v.Cells), Counted: len(v.counted()),
-		Score: t.measure.score(trials, nil), Published: fraction(v.Published),
+		Score: t.measure.score(trials, nil), Unleaked: t.measure.unleaked(trials), Published: fraction(v.Published),
+		Errors: errorsOf(v.firstTrial()), Tuning: v.tries,
 	}
 	for _, group := range t.table.Groups {
 		holds := func(o outcome) bool { return group.Holds(o.Tokens, o.operators()) }
@@ -120,9 +145,20 @@ func (t *Tally) compareRows() {
 
 func (t *Tally) cellCount() (count int) {
 	for _, row := range t.Rows {
-		count += row.Runs
+		count += row.Runs * max(len(row.Tuning), 1)
 	}
 	return count
+}
+
+// Paths lists the files and folders that the configs of the rows name.
+func (t *Tally) Paths() (paths []string) {
+	for _, row := range t.trained() {
+		c := row.Cells[0].Config
+		if paths = slices.AppendSeq(paths, maps.Values(c.Inputs())); filepath.IsAbs(c.Encoder.Pretrained.Model) {
+			paths = append(paths, c.Encoder.Pretrained.Model)
+		}
+	}
+	return paths
 }
 
 // trained lists the rows that are not only published.

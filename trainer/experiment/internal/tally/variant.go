@@ -16,6 +16,8 @@ type variant struct {
 	// The runs that count are each of these seeds at each of these folds, so that all seeds face the same problems.
 	seeds, folds []int
 	allFolds     int
+	missing      []Missing
+	tries        []Try // of a tuned row
 }
 
 // A place counts seeds from 0, so that two rows pair up whatever their train.seed.
@@ -23,9 +25,11 @@ type place struct{ seed, fold int }
 
 type run struct {
 	store.Record
-	cell      table.Cell
-	outcomes  []outcome
-	threshold *float64 // of an ensemble with retrieval
+	cell       table.Cell
+	outcomes   []outcome
+	model      store.Model // empty for a file of predictions
+	threshold  *float64    // of an ensemble with retrieval
+	unanswered int         // by such a file
 }
 
 type outcome struct {
@@ -48,7 +52,7 @@ type Missing struct {
 	Reason  string      `json:"reason,omitempty"`
 }
 
-func gather(planned table.Variant, read func(table.Cell, place) (_ run, _ store.State, reason string)) (_ *variant, missing []Missing) {
+func gather(planned table.Variant, read func(table.Cell, place) (_ run, _ store.State, reason string)) *variant {
 	v := &variant{Variant: planned, runs: map[place]run{}}
 	var foldsOf [][]int // that each seed has finished
 	for _, cell := range planned.Cells {
@@ -62,7 +66,7 @@ func gather(planned table.Variant, read func(table.Cell, place) (_ run, _ store.
 		if finished, state, reason := read(cell, at); state == store.Finished {
 			v.runs[at], foldsOf[len(foldsOf)-1] = finished, append(foldsOf[len(foldsOf)-1], at.fold)
 		} else {
-			missing = append(missing, Missing{planned.Title(), cell.Run, state, reason})
+			v.missing = append(v.missing, Missing{planned.Title(), cell.Run, state, reason})
 		}
 	}
 	for seed, folds := range foldsOf {
@@ -73,7 +77,7 @@ func gather(planned table.Variant, read func(table.Cell, place) (_ run, _ store.
 			v.seeds = append(v.seeds, seed)
 		}
 	}
-	return v, missing
+	return v
 }
 
 func read(cell table.Cell, folder store.Run) (_ run, _ store.State, reason string) {
@@ -84,7 +88,11 @@ func read(cell table.Cell, folder store.Run) (_ run, _ store.State, reason strin
 	if err != nil {
 		return run{}, store.Failed, err.Error()
 	}
-	return run{Record: record, cell: cell, outcomes: withGold(record.Outcomes)}, store.Finished, ""
+	model := store.Model{Runs: []store.Run{folder}}
+	if cell.Config.Train.Device == "cpu" {
+		model.Options.Device = "cpu"
+	}
+	return run{Record: record, cell: cell, outcomes: withGold(record.Outcomes), model: model}, store.Finished, ""
 }
 
 func withGold(stored []trainer.Outcome) (outcomes []outcome) {

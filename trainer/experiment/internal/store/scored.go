@@ -1,0 +1,101 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"mathtree/dataset"
+	"mathtree/trainer"
+	"mathtree/trainer/internal/folder"
+)
+
+const scoredFormat = 1
+
+// A Model is the best checkpoint of a finished run, or those of several as an ensemble.
+type Model struct {
+	Runs    []Run
+	Options trainer.EnsembleOptions
+}
+
+// Scored is what a model gives on some problems.
+type Scored struct {
+	Format    int               `json:"format"`
+	Threshold *float64          `json:"threshold,omitempty"` // of retrieval, in an ensemble
+	Outcomes  []trainer.Outcome `json:"outcomes"`
+}
+
+// Score solves a set or a file, or if data is empty, the runs' own part. The store keeps the result under a name that
+// follows from the runs' predictions, so a run that is trained anew is scored anew.
+func (s Store) Score(m Model, data string) (scored Scored, _ error) {
+	var namer Namer
+	var files []string
+	key := fmt.Appendln(nil, m.Options.Rule, m.Runs[0].Part)
+	if m.Options.Threshold != nil {
+		key = fmt.Appendln(key, *m.Options.Threshold)
+	}
+	if dataset.IsSet(data) {
+		key = fmt.Appendln(key, data)
+	} else if data != "" {
+		files = append(files, data)
+	}
+	for _, r := range m.Runs {
+		files = append(files, r.Path(r.predictions()), r.Path(folder.Metrics))
+	}
+	for _, path := range files {
+		hash, err := namer.hash(path)
+		if err != nil {
+			return scored, err
+		}
+		key = fmt.Appendln(key, hash)
+	}
+	path := filepath.Join(s.Dir, "scored", fmt.Sprintf("%.12x.json", sha256.Sum256(key)))
+	if ReadVersioned(path, scoredFormat, &scored) == nil {
+		return scored, nil
+	}
+	scored, err := m.score(data)
+	if err == nil && os.MkdirAll(filepath.Dir(path), 0o777) == nil { // a store that cannot be written is scored anew each time
+		_ = folder.Replace(path, func(file *os.File) error { return json.NewEncoder(file).Encode(scored) })
+	}
+	return scored, err
+}
+
+func (m Model) open() (*trainer.Solver, error) {
+	var dirs []string
+	for _, r := range m.Runs {
+		dirs = append(dirs, r.Dir)
+	}
+	if len(dirs) == 1 {
+		return trainer.Open(dirs[0], trainer.SolverOptions{Device: m.Options.Device})
+	}
+	return trainer.Join(context.Background(), dirs, m.Options)
+}
+
+func (m Model) score(data string) (Scored, error) {
+	solver, err := m.open()
+	if err != nil {
+		return Scored{}, err
+	}
+	defer solver.Close()
+	var problems []dataset.Problem
+	if data == "" {
+		problems, err = solver.Split(m.Runs[0].Part)
+	} else {
+		problems, err = solver.ReadFile(data, dataset.Fields{})
+	}
+	if err != nil {
+		return Scored{}, err
+	}
+	evaluation, err := solver.Evaluate(context.Background(), problems)
+	if err == nil && evaluation.Unscorable == evaluation.Total {
+		err = fmt.Errorf("no record of %s has an answer and a text that can be read", data)
+	}
+	scored := Scored{Format: scoredFormat, Outcomes: evaluation.Outcomes}
+	if threshold, exists := solver.Threshold(); exists {
+		scored.Threshold = &threshold
+	}
+	return scored, err
+}

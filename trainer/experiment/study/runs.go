@@ -1,0 +1,114 @@
+package study
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mathtree/trainer"
+	"mathtree/trainer/experiment"
+	"mathtree/trainer/experiment/internal/report"
+	"mathtree/trainer/experiment/internal/store"
+	"mathtree/trainer/internal/checkpoint"
+	"mathtree/trainer/internal/config"
+	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/settings"
+)
+
+type listedRun struct {
+	Dir           string      `json:"dir"`
+	State         store.State `json:"state"`
+	Failure       string      `json:"failure,omitempty"`
+	EpochsDone    int         `json:"epochs_done"`
+	Epochs        int         `json:"epochs"`
+	ValidAccuracy *float64    `json:"valid_accuracy"` // the best so far
+	Accuracy      *float64    `json:"accuracy"`
+	// Keys has each key in which the runs differ, with this run's value as in TOML.
+	Keys map[string]string `json:"keys"`
+
+	keys *config.Config
+}
+
+// Runs lists the runs in a folder and below it.
+func Runs(dir string) (experiment.Output, error) {
+	runs := []*listedRun{}
+	if err := filepath.WalkDir(dir+"/", func(path string, entry fs.DirEntry, err error) error {
+		if entry == nil { // the folder itself cannot be read
+			return err
+		} else if entry.Type().IsRegular() || !folder.IsRun(path) {
+			return nil
+		}
+		if runs = append(runs, list(filepath.Clean(path))); entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil // a link to a run
+	}); err != nil {
+		return experiment.Output{}, fmt.Errorf("cannot list the runs: %w", err)
+	}
+	defaults, err := config.Load("", nil)
+	if err != nil {
+		return experiment.Output{}, err
+	}
+	varying := varyingKeys(runs)
+	table := report.Table{Columns: report.Columns("Run", "State", "Epochs", "Validation (%)", "Test (%)", "Keys that differ")}
+	notes := []string{"A key in which the runs differ is left out where it has its default."}
+	for _, r := range runs {
+		var shown []string
+		if r.keys != nil {
+			for _, key := range varying {
+				r.Keys[key] = settings.Value(*r.keys, key)
+				if r.Keys[key] != settings.Value(defaults, key) {
+					shown = append(shown, key+"="+r.Keys[key])
+				}
+			}
+		}
+		if r.Failure != "" {
+			notes = append(notes, r.Dir+": "+r.Failure)
+		}
+		table.Rows = append(table.Rows, []report.Cell{
+			report.TextCell(r.Dir), report.TextCell(string(r.State)), report.TextCell(fmt.Sprintf("%d/%d", r.EpochsDone, r.Epochs)),
+			report.PercentCell(r.ValidAccuracy), report.PercentCell(r.Accuracy), report.TextCell(strings.Join(shown, " ")),
+		})
+	}
+	document := report.Document{Title: "No runs in " + dir}
+	if len(runs) > 0 {
+		document = report.Document{Title: "Runs in " + dir, Sections: []report.Section{{Table: table, Notes: notes}}}
+	}
+	return experiment.Output{Text: document.String(), Data: map[string]any{"runs": runs}}, nil
+}
+
+func list(dir string) *listedRun {
+	run, listed := store.Run{Dir: dir, Part: "test"}, &listedRun{Dir: dir, Keys: map[string]string{}}
+	listed.State, listed.Failure = run.State()
+	if keys, err := config.Load(run.Path(folder.Config), nil); err == nil {
+		listed.keys, listed.Epochs = &keys, keys.Train.Epochs
+	} else if listed.Failure == "" {
+		listed.Failure = err.Error()
+	}
+	epochs, _ := folder.ReadLines[checkpoint.Epoch](run.Path(folder.Metrics)) // the state tells of damage
+	for _, epoch := range epochs {
+		if listed.EpochsDone++; epoch.Best {
+			listed.ValidAccuracy = epoch.ValidAccuracy
+		}
+	}
+	var result trainer.Result
+	if listed.State == store.Finished && folder.ReadJSON(run.Path(folder.Result), &result) == nil && result.Total > 0 {
+		listed.Accuracy = &result.Accuracy
+	}
+	return listed
+}
+
+// varyingKeys leaves out those that say where a run trained.
+func varyingKeys(runs []*listedRun) (keys []string) {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(r *listedRun) bool { return r.keys == nil })
+	for _, r := range runs {
+		for _, d := range settings.Diff(*runs[0].keys, *r.keys) {
+			if !slices.Contains(keys, d.Key) && !slices.Contains(config.MachineKeys, d.Key) {
+				keys = append(keys, d.Key)
+			}
+		}
+	}
+	return slices.Sorted(slices.Values(keys))
+}

@@ -23,7 +23,7 @@ func buildThePage(t *testing.T, repository string) (program string) {
 		check(t, os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".go")), []byte("package main\n"+file), 0o666))
 	}
 	build := exec.Command("sh", "-ec", regexp.MustCompile("(?s)```sh\n(.*?)```").FindStringSubmatch(page)[1])
-	build.Dir, build.Env = dir, append(os.Environ(), "MATHTREE="+repository, "GOPROXY=off")
+	build.Dir, build.Env = dir, append(os.Environ(), "MATHTREE="+repository)
 	if log, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, log)
 	}

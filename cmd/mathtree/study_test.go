@@ -64,20 +64,20 @@ func TestAWholeStudy(t *testing.T) {
 	dir := t.TempDir()
 	t.Chdir(dir)
 	var problems, theirs []map[string]any
-	for i, line := range slices.Collect(strings.Lines(output(t, "mathtree", "data", "show", "synthetic")))[:300] {
+	lines := slices.Collect(strings.Lines(output(t, "mathtree", "data", "show", "synthetic")))
+	for i, line := range slices.Concat(lines[:200], lines[:5], lines[200:295]) { // the third fold leaks five problems
 		problems = append(problems, map[string]any{"half": i % 2})
 		check(t, json.Unmarshal([]byte(line), &problems[i]))
-		switch id := problems[i]["id"]; i % 4 { // right, right, wrong and missing
+		problems[i]["id"] = i
+		switch i % 4 { // right, right, wrong and missing
 		case 0:
-			theirs = append(theirs, map[string]any{"id": id, "answer": problems[i]["answer"]})
+			theirs = append(theirs, map[string]any{"id": i, "answer": problems[i]["answer"]})
 		case 1:
-			theirs = append(theirs, map[string]any{"id": id, "expression": problems[i]["equation"]})
+			theirs = append(theirs, map[string]any{"id": i, "expression": problems[i]["equation"]})
 		case 2:
-			theirs = append(theirs, map[string]any{"id": id, "answer": -0.123})
+			theirs = append(theirs, map[string]any{"id": i, "answer": -0.123})
 		}
 	}
-	problems[0]["question"] = problems[299]["question"].(string) + " " // a leak
-	problems[0]["equation"], problems[0]["answer"], theirs[0]["answer"] = problems[299]["equation"], problems[299]["answer"], problems[299]["answer"]
 	writeLines(t, "problems.jsonl", problems)
 	writeLines(t, "theirs.jsonl", theirs)
 	check(t, os.WriteFile("study.toml", fmt.Appendf(nil, studyTable, filepath.Join(dir, "problems.jsonl")), 0o666))
@@ -85,7 +85,7 @@ func TestAWholeStudy(t *testing.T) {
 	got := jsonOf[studied](t, "reproduce", "study.toml", "--jobs", "2")
 	ours, outside := got.Rows[0], got.Rows[1]
 	if !got.Complete || len(got.Rows) != 2 || len(ours.Tuning) != 4 || len(ours.By) != 2 || ours.Tests[0].Score.Problems != 400 ||
-		ours.Score.Problems != 200 || ours.Unleaked.Problems >= 200 || outside.Score.Mean != 0.5 || outside.Errors["no_answer"] != 50 {
+		ours.Score.Problems != 200 || ours.Unleaked == nil || ours.Unleaked.Problems >= 200 || outside.Score.Mean != 0.5 || outside.Errors["no_answer"] != 50 {
 		t.Fatalf("the table is %+v", got)
 	}
 

@@ -39,6 +39,14 @@ func (e Entry) Inner() (inner Entry, inside bool, err error) {
 	return e, inside, nil
 }
 
+// Leaf is the entry as the table that holds it sees it, and the dotted key that leads there. A header has no such key.
+func (e Entry) Leaf() (leaf Entry, key string) {
+	if !e.isTable() {
+		key, e.depth = strings.Join(e.rest(), "."), len(e.key)-1
+	}
+	return e, key
+}
+
 // Errorf words an error at the entry's line.
 func (e Entry) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %w", e.place, fmt.Errorf(format, args...))

@@ -90,7 +90,7 @@ func (d draft) startsAfter(marks string) []int {
 	return starts
 }
 
-// question is where that starts: at the last clause with a word that asks, or else the last clause. It is 0 if nothing
+// question is where that starts: at the last word that asks or its clause, or else the last clause. It is 0 if nothing
 // comes before.
 func (d draft) question() int {
 	asking := len(d.tokens) - 1
@@ -99,11 +99,11 @@ func (d draft) question() int {
 			asking = i
 		}
 	}
-	starts := d.startsAfter(stops + " " + pauses)
-	after, _ := slices.BinarySearch(starts, asking+1)
-	if after == 1 && d.tokens[asking].isOneOf("how what") { // the story lacks its full stop
+	if d.tokens[asking].isOneOf("how what") { // often no mark parts it from "if he has 3"
 		return asking
 	}
+	starts := d.startsAfter(stops + " " + pauses)
+	after, _ := slices.BinarySearch(starts, asking+1)
 	return starts[after-1]
 }
 

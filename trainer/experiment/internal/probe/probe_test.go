@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,8 @@ import (
 )
 
 func sorted(tokens []string) []string { return slices.Sorted(slices.Values(tokens)) }
+
+func letters(text string) string { return regexp.MustCompile(`number|\PL`).ReplaceAllString(text, "") }
 
 // The file's own equation names slots, so it gives the right answer for any numbers, with no help from the probes.
 func TestEveryProbeLeavesTheRightAnswerOnSVAMP(t *testing.T) {
@@ -44,7 +47,7 @@ func TestEveryProbeLeavesTheRightAnswerOnSVAMP(t *testing.T) {
 				want = valueIn(t, equation, after)
 				fits = !before.SolvedBy(want) && want.Sign() == before.Answer.Sign() && want.IsInt() == before.Answer.IsInt()
 			case "question_removed":
-				if fits = slices.Equal(after.Tokens, before.Tokens[:len(after.Tokens)]); len(after.Tokens) == len(strings.Fields(body)) {
+				if fits = slices.Equal(after.Tokens, before.Tokens[:len(after.Tokens)]); letters(strings.Join(after.Tokens, "")) == letters(body) {
 					bodies++
 				}
 			case "needless_number":
@@ -67,8 +70,8 @@ func TestEveryProbeLeavesTheRightAnswerOnSVAMP(t *testing.T) {
 			t.Errorf("%s changes only %d problems", p.Name, changed[p.Name])
 		}
 	}
-	if bodies < 900 {
-		t.Errorf("only %d problems without their question are as long as the file's Body", bodies)
+	if bodies < 950 {
+		t.Errorf("only %d problems without their question are the file's Body", bodies)
 	}
 }
 

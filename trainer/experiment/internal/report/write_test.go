@@ -88,9 +88,11 @@ func TestCSVHasCleanNumbers(t *testing.T) {
 }
 
 func TestFileNamesAreSafeAndUnique(t *testing.T) {
-	doc := prepared(Document{Sections: []Section{
-		{Name: "../../Up"}, {Title: "up"}, {Name: "up-2"}, {Title: "准确率"}, {}, {Name: strings.Repeat("a", 300)},
-	}})
+	sections := []Section{{Name: "../../Up"}, {Title: "up"}, {Name: "up-2"}, {Title: "准确率"}, {}, {Name: strings.Repeat("a", 300)}}
+	for i := range sections {
+		sections[i].Table = sample().Sections[0].Table
+	}
+	doc := prepared(Document{Sections: sections})
 	want := []string{"up", "up-2", "up-2-2", "table", "table-2", strings.Repeat("a", 60)}
 	if diff := cmp.Diff(want, mapped(doc.Sections, func(s Section) string { return s.Name })); diff != "" {
 		t.Error(diff)

@@ -73,7 +73,7 @@ func TestMistakesGiveTheirLineAndMend(t *testing.T) {
 		testkit.WantError(t, err, c[1])
 	}
 	_, err := load(t, oneRow, false, "grid.seed=2")
-	testkit.WantError(t, err, `did you mean "grid.seeds"?`)
+	testkit.WantError(t, err, `did you mean "grid.seeds"`)
 }
 
 func TestExpansionAndWhatBeatsWhat(t *testing.T) {

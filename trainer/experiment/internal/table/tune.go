@@ -24,8 +24,8 @@ var tunableData = []string{"data.train_limit", "data.min_word_count", "data.min_
 
 func axesOf(into *[]axis) reader {
 	return inside(func(e entry) error {
-		key, _, isSetting := strings.Cut(e.Setting(), " = ")
-		if key = strings.Trim(key, `"`); !isSetting {
+		e, key := e.Leaf()
+		if key == "" {
 			return nil
 		}
 		values, err := e.Each(key)

@@ -14,26 +14,12 @@ import (
 	"mathtree/dataset"
 	"mathtree/trainer"
 	"mathtree/trainer/experiment"
-	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/stats"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/tally"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/folder"
 )
-
-// Group scores outcomes on each value of some fields of their data. The data is a list of groups.
-func Group(outcomes []trainer.Outcome, fields []string) (experiment.Output, error) {
-	t := tally.Of("Groups", 0, tally.Side{Name: "Accuracy (%)", Outcomes: outcomes})
-	if err := t.GroupBy(fields); err != nil {
-		return experiment.Output{}, config.Wrongf("%w", err)
-	}
-	sections := t.FieldSections()
-	for i := range sections {
-		sections[i].Notes = nil
-	}
-	return experiment.Output{Text: report.Document{Title: t.Title, Sections: sections}.String(), Data: t.Rows[0].By}, nil
-}
 
 // CompareOptions say on which problems [Compare] works.
 type CompareOptions struct {

@@ -67,7 +67,7 @@ func TestControlCharactersReachNoOutput(t *testing.T) {
 	doc := everywhere("\t=a\x1b[2J\nb\x00\u202e\xff")
 	doc.Sections[0].Name, doc.Sections[0].Figures[0].Name = "t", "f"
 	var all strings.Builder
-	testkit.Check(t, Text(&all, doc))
+	all.WriteString(doc.String())
 	dir := written(t, doc)
 	for _, name := range []string{Page, "report.md", "report.tex", errorsFile, "tables/t.csv", "figures/f.svg"} {
 		all.WriteString(read(t, dir, name))

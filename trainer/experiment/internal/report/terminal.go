@@ -1,7 +1,6 @@
 package report
 
 import (
-	"io"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/table"
@@ -10,12 +9,6 @@ import (
 
 // In a Chinese locale ± would count as two cells, though terminals give it one by default.
 func init() { text.OverrideRuneWidthEastAsianWidth(false) }
-
-// Text writes [Document.String] as whole lines.
-func Text(w io.Writer, doc Document) error {
-	_, err := io.WriteString(w, doc.String()+"\n")
-	return err
-}
 
 // String is the banner, the tables and their notes, for a terminal.
 func (doc Document) String() string {

@@ -54,7 +54,7 @@ func TestEveryFileHasTheBannerAndMarksWhatIsPublished(t *testing.T) {
 
 func TestTheTerminalAlignsWideCharacters(t *testing.T) {
 	var got strings.Builder
-	testkit.Check(t, Text(&got, sample()))
+	got.WriteString(sample().String() + "\n")
 	want := "Ablation\n" + smallBudget + `
 
 Answer accuracy

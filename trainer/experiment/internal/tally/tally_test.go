@@ -71,7 +71,7 @@ func tallyOf(t *testing.T, planned table.Table, runs store.Store, wanted ...stri
 	tallied, err := New(planned, runs)
 	testkit.Check(t, err)
 	var text strings.Builder
-	testkit.Check(t, report.Text(&text, tallied.Document()))
+	text.WriteString(tallied.Document().String())
 	for _, want := range wanted {
 		if !strings.Contains(text.String(), want) {
 			t.Errorf("%q is not in\n%s", want, &text)

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"mathtree/trainer"
-	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/table"
 	"mathtree/trainer/internal/folder"

@@ -37,6 +37,16 @@ func (c Config) Sets() (names []string) {
 	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "synthetic" })
 }
 
+// Credits says who made each of the Sets, and on what terms. The receipts list no files.
+func (c Config) Credits() (receipts []Receipt) {
+	for _, name := range c.Sets() {
+		if set, found := catalog.Find(name); found {
+			receipts = append(receipts, Receipt{Name: name, Credit: set.Credit, Terms: set.Terms})
+		}
+	}
+	return receipts
+}
+
 // partOfSet is the "train", "valid" or "test" part of a set's standard split. A set that is published in folds gives
 // all of its problems for the first and the last.
 func (c Config) partOfSet(name, part string) (problems []Problem, hash string, _ error) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -75,15 +74,7 @@ func TestEnsembles(t *testing.T) {
 
 	t.Run("Python agrees", func(t *testing.T) {
 		texts, problems := syntheticAndOddTexts(t)
-		checkpoints := []string{sum, likeliest, hybrid, nested}
-		for c, python := range callPython[[]string](t, "solve", texts, checkpoints...) {
-			for i, outcome := range evaluate(t, checkpoints[c], problems).Outcomes {
-				if !slices.Equal(python[i], outcome.Prefix) {
-					t.Errorf("%s on %q: Python gives %q, and Go %q", checkpoints[c], texts[i], python[i], outcome.Prefix)
-				}
-			}
-		}
-		compareAlternatives(t, checkpoints)
+		comparePython(t, []string{sum, likeliest, hybrid, nested}, texts, problems, threeNumbers, "小明有十七个苹果，又买了８个，吃了3个，还有多少个？")
 	})
 
 	t.Run("safetensors", func(t *testing.T) {
@@ -92,6 +83,9 @@ func TestEnsembles(t *testing.T) {
 		metadata := testkit.Safetensors(t, weights, nested)
 		if metadata["members"] != "3" || metadata["rule"] != `{"name":"sum","threshold":0.5}` || !strings.Contains(metadata["member3.config"], `"retrieval"`) {
 			t.Errorf("the metadata is %.200v", metadata)
+		}
+		if got, want := evaluate(t, weights, splits.Test[:50]).Score, evaluate(t, nested, splits.Test[:50]).Score; got != want {
+			t.Errorf("read back, it scores %+v and not %+v", got, want)
 		}
 	})
 

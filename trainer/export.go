@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/export"
 	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/output"
 )
@@ -15,23 +14,50 @@ import (
 // Export is [Solver.ExportTo] without force.
 func (s *Solver) Export(path string) error { return s.ExportTo(Destination{Path: path}) }
 
-// ExportTo writes the model without the state of its training: as safetensors if the path ends in .safetensors, and as
-// TorchScript, which [Open] reads too, if it ends in .pt or .pth.
+// ExportTo writes the model without the state of its training, in a form that [Open] reads too. A path that ends in a slash, or is a
+// folder, gets the files that plain Python runs, with a card of scores that are measured here. Otherwise the path must end
+// in .safetensors, or for TorchScript in .pt or .pth.
 func (s *Solver) ExportTo(to Destination) error {
-	if strings.EqualFold(filepath.Ext(to.Path), ".safetensors") {
+	info, err := os.Stat(to.Path)
+	isFile := namesTorchScript(to.Path) || checkpoint.NamesSafetensors(to.Path)
+	switch {
+	case checkpoint.NamesSafetensors(to.Path):
 		return s.write(to, func(m checkpoint.Models, path string) error {
-			return folder.Replace(path, func(file *os.File) error { return export.Safetensors(file, m.ForExport(), m.Rule) })
+			return folder.Replace(path, func(file *os.File) error { return m.WriteSafetensors(file) })
 		})
-	}
-	if !namesTorchScript(to.Path) {
-		return configError{fmt.Errorf("%s names no format; end it in .pt for TorchScript, or in .safetensors", to.Path)}
+	case !isFile && !strings.HasSuffix(to.Path, "/") && (err != nil || !info.IsDir()):
+		return configError{fmt.Errorf("%s names no format; end it in / for a folder that Python runs, in .pt for TorchScript, or in .safetensors", to.Path)}
 	}
 	for _, member := range s.models.Members {
 		if _, lack := member.Model.Script(); lack != nil {
-			return configError{fmt.Errorf("cannot export TorchScript: %w; write the method Script, or export to .safetensors, which needs none", lack)}
+			return configError{fmt.Errorf("cannot export for Python: %w; write the method Script, or export to .safetensors, which needs none", lack)}
 		}
 	}
-	return s.SaveTo(to)
+	if isFile {
+		return s.SaveTo(to)
+	}
+	if err := s.writeFolder(to); err != nil {
+		return fmt.Errorf("cannot export: %w", err)
+	}
+	return nil
+}
+
+func (s *Solver) writeFolder(to Destination) error {
+	if info, err := os.Stat(filepath.Clean(to.Path)); err == nil && !info.IsDir() {
+		return configError{fmt.Errorf("%s is a file; name a folder", filepath.Clean(to.Path))}
+	}
+	if folder.IsRun(to.Path) {
+		return configError{fmt.Errorf("%s is a run's folder; name another, such as %s/", to.Path, filepath.Join(to.Path, "export"))}
+	}
+	files, err := s.forExport().PythonFiles()
+	if err == nil {
+		files["README.md"], err = s.card()
+	}
+	if err != nil {
+		return err
+	}
+	ledger := output.Ledger(filepath.Join(to.Path, ".exported"))
+	return to.guard(s.paths...).PlaceAll(ledger, output.Kind{Noun: "as an export of mathtree's left it", Recognises: ledger.Lists}, files)
 }
 
 // SaveTo writes a checkpoint for [Open], whose path must end in .pt or .pth. Unlike [Solver.ExportTo], it takes a model that
@@ -57,10 +83,15 @@ func (s *Solver) write(to Destination, save func(checkpoint.Models, string) erro
 	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
 		return configError{fmt.Errorf("cannot export to %s, which is a pipe or a device; name a file", to.Path)}
 	}
+	return save(s.forExport(), target)
+}
+
+// forExport has the solver's own search, and no position.
+func (s *Solver) forExport() checkpoint.Models {
 	models := checkpoint.Models{Rule: s.models.Rule}
 	for _, member := range s.models.Members {
 		member.Position, member.Config.Search = checkpoint.Position{}, s.search(member)
 		models.Members = append(models.Members, member)
 	}
-	return save(models, target)
+	return models
 }

@@ -3,7 +3,7 @@ package trainer
 import (
 	"context"
 	"errors"
-	"math"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,28 +38,6 @@ func TestExport(t *testing.T) {
 	testkit.WantError(t, solver.Export(filepath.Join(dir, "best.pt")), "belongs to a run")
 	testkit.WantError(t, solver.Export(filepath.Join(dir, "model.onnx")), "names no format")
 	testkit.WantError(t, solver.Export(filepath.Join(dir, "absent", "model.pt")), "no such file")
-}
-
-// compareAlternatives holds Python's alternatives to those of Solve.
-func compareAlternatives(t *testing.T, checkpoints []string) {
-	compareAlternativesOn(t, "Mia has 17 apples . She buys 8 more apples and eats 3 . How many apples does she have ?", checkpoints...)
-}
-
-func compareAlternativesOn(t *testing.T, text string, checkpoints ...string) {
-	for c, python := range callPython[[][2]any](t, "alternatives", [][]string{strings.Fields(text)}, checkpoints...) {
-		solver, err := Open(checkpoints[c], SolverOptions{Top: 5})
-		testkit.Check(t, err)
-		solutions, err := solver.Solve(text)
-		solver.Close()
-		testkit.Check(t, err)
-		want := append(solutions, solutions[0].Alternatives...)
-		if len(want) < 2 || !slices.EqualFunc(python[0], want, func(got [2]any, want Solution) bool {
-			same := slices.EqualFunc(got[0].([]any), want.Prefix, func(a any, b string) bool { return a == b })
-			return same && math.Abs(got[1].(float64)-want.Probability) < 1e-4
-		}) {
-			t.Errorf("%s: Python ranks %v, and Go %+v", checkpoints[c], python[0], want)
-		}
-	}
 }
 
 func TestStartingFromACheckpoint(t *testing.T) {
@@ -126,5 +104,84 @@ func TestStartingFromAnotherSplitOrShapeIsSaid(t *testing.T) {
 		if got := [2]bool{strings.Contains(log, "test problems are also in the training part, of this run or of"), strings.Contains(log, `"unused_weights":["encoder.layer2`)}; got != want {
 			t.Errorf("with %s the log is\n%s", override, log)
 		}
+	}
+}
+
+func TestExportingAFolder(t *testing.T) {
+	dir := t.TempDir()
+	run, folder := filepath.Join(dir, "run"), filepath.Join(dir, "new", "solver")
+	testkit.Data(t, "asdiv-a")
+	keys := []string{"data.name=asdiv-a", "data.holdout=0.1", "search.beam=1"}
+	solver := openSolver(t, train(t, run, keys...).Checkpoint)
+	problems, err := solver.Split("test")
+	testkit.Check(t, err)
+	score := evaluate(t, run, problems).Score
+	testkit.Check(t, solver.Export(folder+"/"))
+	files := contents(t, folder)
+	for _, want := range []string{fmt.Sprintf("| test | 238 | %.1f |", 100*score.Accuracy), "| validation |", "Miao", "CC BY-NC", "language: en"} {
+		if !strings.Contains(files["README.md"], want) {
+			t.Errorf("the card lacks %q:\n%s", want, files["README.md"])
+		}
+	}
+	if !strings.Contains(files["config.json"], `"hidden": 20`) {
+		t.Errorf("config.json is %s", files["config.json"])
+	}
+	testkit.BesideTorch(t)
+	_, example, _ := strings.Cut(files["README.md"], "```python\n")
+	example, _, _ = strings.Cut(example, "```")
+	said := testkit.Python(t, "-B", "-c", fmt.Sprintf("import os\nos.chdir(%q)\n%s", folder, strings.Replace(example, "solver.answer", "(lambda text: print(solver.answer(text)[0]))", 1)))
+	if !strings.Contains(example, "# "+strings.TrimSpace(string(said))+",") {
+		t.Errorf("Python gives %s for\n%s", said, example)
+	}
+
+	t.Run("it is read back", func(t *testing.T) {
+		child := train(t, t.TempDir(), append(keys, "train.init_from="+folder, "train.learning_rate=1e-12")...).Checkpoint
+		for _, path := range []string{folder, filepath.Join(folder, "model.safetensors"), child} {
+			own, err := openSolver(t, path).Split("test")
+			testkit.Check(t, err)
+			if got := evaluate(t, path, own); got.Score != score || got.Outcomes[0].Leaked == nil {
+				t.Errorf("%s scores %+v, and the run %+v", path, got.Score, score)
+			}
+		}
+	})
+
+	t.Run("nothing of a user's is lost", func(t *testing.T) {
+		testkit.Check(t, solver.Export(folder))
+		testkit.WantError(t, openSolver(t, folder).Export(folder), "would overwrite the input")
+		testkit.WantError(t, solver.Export(run), "is a run's folder")
+		testkit.WantError(t, solver.Export(filepath.Join(folder, "model.py")+"/"), "is a file")
+		testkit.Check(t, os.WriteFile(filepath.Join(folder, "README.md"), []byte("mine"), 0o666))
+		testkit.WantError(t, solver.Export(folder), "README.md exists")
+		testkit.Check(t, solver.ExportTo(Destination{Path: folder, Force: true}))
+		if read(t, folder, "README.md") != files["README.md"] {
+			t.Error("another export differs")
+		}
+	})
+
+	t.Run("a bad file is named", func(t *testing.T) {
+		weights, bad := files["model.safetensors"], filepath.Join(dir, "bad.safetensors")
+		for want, content := range map[string]string{
+			"cut short":        weights[:len(weights)/2],
+			"did not write it": strings.Replace(weights, "mathtree_format", "someone_s_forma", 1),
+			"upgrade mathtree": strings.Replace(weights, `"mathtree_format":"1"`, `"mathtree_format":"9"`, 1),
+			"is missing":       strings.Replace(weights, "encoder.embedding.weight", "encoder.embedding.height", 1),
+		} {
+			testkit.Check(t, os.WriteFile(bad, []byte(content), 0o666))
+			_, err := Open(bad, SolverOptions{Device: "cpu"})
+			testkit.WantError(t, err, want)
+		}
+	})
+}
+
+func TestTheCardNamesNoPathAndNoScoreThatItLacks(t *testing.T) {
+	dir := t.TempDir()
+	data := filepath.Join(dir, "my `sums`.csv")
+	testkit.Check(t, os.WriteFile(data, []byte("question,equation\n"+strings.Repeat("Add 1 and 2.,1+2\n", 20)), 0o666))
+	solver := openSolver(t, train(t, filepath.Join(dir, "run"), "data.train="+data).Checkpoint)
+	testkit.Check(t, os.Remove(data))
+	card, err := solver.card()
+	testkit.Check(t, err)
+	if text := string(card); strings.Contains(text, dir) || !strings.Contains(text, "The test part was not measured") || !strings.Contains(text, "`my 'sums'.csv`") {
+		t.Errorf("the card is\n%s", card)
 	}
 }

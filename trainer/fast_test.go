@@ -36,12 +36,12 @@ func TestTheFastRecipeResumesAndExports(t *testing.T) {
 	}
 
 	texts, problems := syntheticAndOddTexts(t)
-	comparePython(t, []string{best}, texts, problems)
-	compareAlternatives(t, []string{best})
+	comparePython(t, []string{best}, texts, problems, threeNumbers)
 
 	t.Run("repeats do not crowd out alternatives", func(t *testing.T) {
 		export := exportWith(t, best, SolverOptions{Device: "cpu", Beam: 60})
-		compareAlternativesOn(t, "Mia has 3 apples , 3 pears , 3 plums and 3 figs . How many does she have ?", export)
+		const text = "Mia has 3 apples , 3 pears , 3 plums and 3 figs . How many does she have ?"
+		wantAlternatives(t, export, text, callPython[[][2]any](t, "alternatives", []string{text}, export)[0][0])
 	})
 
 	t.Run("round answers can be turned off", func(t *testing.T) {

@@ -60,8 +60,7 @@ func TestPythonSolvesAsGoDoesOnPretrainedEncodersAndGraphs(t *testing.T) {
 		testkit.Check(t, os.RemoveAll(modelFolder(t, keys)))
 	}
 	texts, problems := syntheticAndOddTexts(t)
-	comparePython(t, checkpoints, texts[40:], problems[40:])
-	compareAlternatives(t, checkpoints)
+	comparePython(t, checkpoints, texts, problems, threeNumbers)
 }
 
 func TestDigitsAreReadWithoutAPointAndAZero(t *testing.T) {

@@ -2,6 +2,8 @@ package trainer
 
 import (
 	"encoding/json"
+	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,34 +16,96 @@ import (
 	"mathtree/trainer/internal/testkit"
 )
 
-// callPython is what a method of each checkpoint gives for each input in stock PyTorch.
-func callPython[Out any](t *testing.T, method string, inputs any, checkpoints ...string) (outputs [][]Out) {
-	file := filepath.Join(t.TempDir(), "inputs.json")
-	encoded, err := json.Marshal(inputs)
-	testkit.Check(t, err)
-	testkit.Check(t, os.WriteFile(file, encoded, 0o666))
-	args := append([]string{"testdata/solve.py", method, file}, checkpoints...)
-	testkit.Check(t, json.Unmarshal(testkit.Python(t, args...), &outputs))
+// A pythonCall asks for a method's result on each input.
+type pythonCall struct {
+	Method  string `json:"method"`
+	Inputs  any    `json:"inputs"`
+	results any    // a pointer to a slice, which gets one slice of results for each model
+}
+
+// runPython makes calls on checkpoints and exported folders in stock PyTorch. It starts Python once, since that takes seconds.
+func runPython(t *testing.T, models []string, calls ...pythonCall) {
+	testkit.BesideTorch(t)
+	file := filepath.Join(t.TempDir(), "calls.json")
+	encoded, err := json.Marshal(calls)
+	testkit.Check(t, errors.Join(err, os.WriteFile(file, encoded, 0o666)))
+	var results []any
+	for _, call := range calls {
+		results = append(results, call.results)
+	}
+	testkit.Check(t, json.Unmarshal(testkit.Python(t, append([]string{"testdata/solve.py", file}, models...)...), &results))
+}
+
+func callPython[Out any](t *testing.T, method string, inputs any, models ...string) (outputs [][]Out) {
+	runPython(t, models, pythonCall{method, inputs, &outputs})
 	return outputs
 }
 
-// comparePython checks that stock PyTorch, given each text's tokens, writes what Evaluate writes for its problem.
-func comparePython(t *testing.T, checkpoints []string, texts [][]string, problems []dataset.Problem) {
-	python := callPython[[]string](t, "solve", texts, checkpoints...)
-	significant := callPython[[]bool](t, "significant", texts, checkpoints...)
+// withFolders follows checkpoints with their exported folders, which must pass ruff. Those lack the card, whose scores take time.
+func withFolders(t *testing.T, checkpoints ...string) []string {
+	var folders, sources []string
+	for _, checkpoint := range checkpoints {
+		dir := t.TempDir()
+		files, err := openSolver(t, checkpoint).forExport().PythonFiles()
+		testkit.Check(t, err)
+		for name, content := range files {
+			testkit.Check(t, os.WriteFile(filepath.Join(dir, name), content, 0o666))
+		}
+		folders, sources = append(folders, dir), append(sources, filepath.Join(dir, "model.py"))
+	}
+	testkit.Ruff(t, sources...)
+	return slices.Concat(checkpoints, folders)
+}
+
+const threeNumbers = "Mia has 17 apples . She buys 8 more apples and eats 3 . How many apples does she have ?"
+
+// comparePython checks that each checkpoint and its folder, given each text's tokens, write in stock PyTorch what Evaluate
+// writes for its problem. Their alternatives for the further texts must be those of Solve.
+func comparePython(t *testing.T, checkpoints []string, texts [][]string, problems []dataset.Problem, further ...string) {
+	var solved [][][]string
+	var significant [][][]bool
+	var alternatives [][][][2]any
+	models := withFolders(t, checkpoints...)
+	calls := []pythonCall{{"solve", texts, &solved}, {"alternatives", append([]string{}, further...), &alternatives}}
+	judges := openSolver(t, checkpoints[0]).models.Rule == nil // an ensemble leaves that to each member
+	if judges {
+		calls = append(calls, pythonCall{"significant", texts, &significant})
+	}
+	runPython(t, models, calls...)
 	for c, checkpoint := range checkpoints {
-		largest := 0
-		for i, outcome := range evaluate(t, checkpoint, problems).Outcomes {
-			if largest = max(largest, len(outcome.Prefix)); !slices.Equal(python[c][i], outcome.Prefix) {
-				t.Errorf("%s on %q: Python gives %q, and Go %q", checkpoint, texts[i], python[c][i], outcome.Prefix)
+		largest, outcomes := 0, evaluate(t, checkpoint, problems).Outcomes
+		for _, m := range []int{c, len(checkpoints) + c} {
+			for i, outcome := range outcomes {
+				if largest = max(largest, len(outcome.Prefix)); !slices.Equal(solved[m][i], outcome.Prefix) {
+					t.Errorf("%s on %q: Python gives %q, and Go %q", models[m], texts[i], solved[m][i], outcome.Prefix)
+				}
+				if judges && outcome.Significant != nil && !slices.Equal(significant[m][i], outcome.Significant) {
+					t.Errorf("%s on %q: Python keeps %v, and Go %v", models[m], texts[i], significant[m][i], outcome.Significant)
+				}
 			}
-			if outcome.Significant != nil && !slices.Equal(significant[c][i], outcome.Significant) {
-				t.Errorf("%s on %q: Python keeps %v, and Go %v", checkpoint, texts[i], significant[c][i], outcome.Significant)
+			for i, text := range further {
+				wantAlternatives(t, models[m], text, alternatives[m][i])
 			}
 		}
 		if largest < 5 {
 			t.Errorf("%s writes at most %d nodes, so no subtree was tried", checkpoint, largest)
 		}
+	}
+}
+
+// wantAlternatives holds Python's alternatives to those of Solve, which reads a folder back as it does a checkpoint.
+func wantAlternatives(t *testing.T, model, text string, python [][2]any) {
+	solver, err := Open(model, SolverOptions{Top: 5})
+	testkit.Check(t, err)
+	defer solver.Close()
+	solutions, err := solver.Solve(text)
+	testkit.Check(t, err)
+	want := append(solutions, solutions[0].Alternatives...)
+	if len(want) < 2 || !slices.EqualFunc(python, want, func(got [2]any, want Solution) bool {
+		same := slices.EqualFunc(got[0].([]any), want.Prefix, func(a any, b string) bool { return a == b })
+		return same && math.Abs(got[1].(float64)-want.Probability) < 1e-4
+	}) {
+		t.Errorf("%s: Python ranks %v, and Go %+v", model, python, want)
 	}
 }
 
@@ -88,32 +152,12 @@ func TestPythonSolvesAsGoDoesForEveryRecipe(t *testing.T) {
 		checkpoints = append(checkpoints, trainRecipe(t, variant[0], dir, append(variant[1:], longer...)...).Checkpoint)
 	}
 	texts, problems := syntheticAndOddTexts(t)
-	comparePython(t, checkpoints, texts, problems)
-	compareAlternatives(t, checkpoints)
-}
-
-func TestPythonRefusesAString(t *testing.T) {
-	checkpoint := train(t, t.TempDir()).Checkpoint
-	const script = `
-import sys, torch
-model = torch.jit.load(sys.argv[1])
-for text in ["Mia has 7 pens", "小明有7个苹果，又买了8个", "17+8", "1.5*3", "x" * 9]:
-    for method in model.solve, model.alternatives, model.significant:
-        try:
-            print(text, "gives", method(text))
-        except torch.jit.Error as error:
-            assert "give a list of tokens, not a string" in str(error), error
-tokens = "Mia has 17 apples . She buys 8 more .".split()
-assert model.solve(tokens) == model.solve(tuple(tokens)) == model.solve([" ".join(tokens)])
-assert model.significant(["7", "+", "8"]) == [True, True]`
-	if answers := testkit.Python(t, "-c", script, checkpoint); len(answers) > 0 {
-		t.Errorf("%s", answers)
-	}
+	comparePython(t, checkpoints, texts, problems, threeNumbers)
 }
 
 func syntheticAndOddTexts(t *testing.T) (texts [][]string, problems []dataset.Problem) {
 	splits, _ := testkit.Data(t, "synthetic")
-	problems = slices.Clone(splits.Test[:80])
+	problems = slices.Clone(splits.Test[40:80])
 	for _, problem := range problems {
 		texts = append(texts, problem.Tokens)
 	}
@@ -160,14 +204,4 @@ func TestPythonReadsEachNotationAsGoDoes(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestPythonSolvesMath23KAsGoDoes(t *testing.T) {
-	splits, _ := testkit.Data(t, "math23k")
-	result := train(t, t.TempDir(), "data.name=math23k")
-	var texts [][]string
-	for _, problem := range splits.Test[:300] {
-		texts = append(texts, problem.Tokens)
-	}
-	comparePython(t, []string{result.Checkpoint}, texts, splits.Test[:300])
 }

@@ -10,18 +10,18 @@ func exportCommand() *cobra.Command {
 	options := trainer.SolverOptions{Device: "cpu"}
 	var output trainer.Destination
 	command := &cobra.Command{
-		Use:     "export CHECKPOINT -o FILE",
-		Short:   "Write a model for inference, as TorchScript or safetensors",
-		Example: "  mathtree export runs/gts -o gts.pt\n  mathtree export runs/gts -o gts.safetensors",
+		Use:     "export CHECKPOINT -o PATH",
+		Short:   "Write a model for inference: a folder for Python, TorchScript or safetensors",
+		Example: "  mathtree export runs/gts -o gts/\n  mathtree export runs/gts -o gts.pt\n  mathtree export runs/gts -o gts.safetensors",
 		Args:    cobra.ExactArgs(1),
 	}
-	command.Flags().StringVarP(&output.Path, "output", "o", "", "the `file` to write: .pt or .safetensors")
+	command.Flags().StringVarP(&output.Path, "output", "o", "", "the `path` to write: a folder, with its /, or a .pt or .safetensors file")
 	command.Flags().IntVar(&options.Beam, "beam", 0, "the file's default beam width (default: the checkpoint's)")
 	addPreferRoundFlag(command, &options)
 	addForceFlag(command, &output.Force)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if output.Path == "" {
-			return usageError("name the file to write with -o")
+			return usageError("name the folder or file to write with -o")
 		}
 		solver, err := trainer.Open(args[0], options)
 		if err != nil {

@@ -76,9 +76,12 @@ const jaccardScript = `
             run = words[start:start + length]
             found = found[kept[found + length - 1] == run[-1]]
             repeat = sum([int(words[i:i + length] == run) for i in range(start)])
-            if {{if .Counts}}True{{else}}repeat == 0{{end}}:
-                both += torch.bincount(holders[found], None, sizes.size(0)) > repeat
-                size += 1
+{{- if not .Counts}}
+            if repeat > 0:
+                continue
+{{- end}}
+            both += torch.bincount(holders[found], None, sizes.size(0)) > repeat
+            size += 1
     return self.pick(both / (size + sizes - both), numbers, count)
 `
 

@@ -71,7 +71,7 @@ const gatedScript = `    windows = torch.constant_pad_nd(x, [0, 0, %[2]d, %[3]d]
     h = h * gate.sigmoid()
 `
 
-const contextScript = `    queries = (torch.linear(h, %[1]s.query.weight, %[1]s.query.bias) + input) * 0.5 ** 0.5
+const contextScript = `    queries = (torch.linear(h, %[1]s.query.weight, %[1]s.query.bias) + projected) * 0.5 ** 0.5
     h = (h + torch.linear(torch.scaled_dot_product_attention(queries, text, text), %[1]s.mix.weight, %[1]s.mix.bias)) * 0.5 ** 0.5
 `
 
@@ -81,7 +81,7 @@ func (l convolution) Script(name string) string {
 		script += fmt.Sprintf(contextScript, name)
 	}
 	if script += "    x = (h + x) * 0.5 ** 0.5\n"; l.endsEncoder {
-		script += "    x = (x + input) * 0.5 ** 0.5\n"
+		script += "    x = (x + projected) * 0.5 ** 0.5\n"
 	}
 	return script
 }

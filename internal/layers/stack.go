@@ -34,7 +34,7 @@ type Stack struct {
 type layer interface {
 	// over readies the layer for the texts' states. The input is what the first layer read.
 	over(text cgo.Tensor) func(x, input cgo.Tensor, b *Batch) cgo.Tensor
-	// Script is statements that replace x, and may read input and text.
+	// Script is statements that replace x, and may read text, and the input as projected.
 	Script(name string) string
 	MultiplyAdds(tokens, textTokens int) int
 }
@@ -108,7 +108,6 @@ const stackScript = `
 def run(self, x: Tensor, text: Tensor) -> Tensor:
     x = x + self.positions.weight[torch.arange(x.size(0), device=x.device).clamp(max=%d)]
     x = torch.linear(x, self.projection.weight, self.projection.bias)
-    input = x
 %s    return x
 `
 
@@ -118,5 +117,9 @@ func (s *Stack) Script() string {
 	for i, l := range s.layers {
 		statements.WriteString(l.Script("self." + Name(i)))
 	}
-	return fmt.Sprintf(stackScript, Positions-1, &statements)
+	source := statements.String()
+	if strings.Contains(source, "projected") {
+		source = "    projected = x\n" + source
+	}
+	return fmt.Sprintf(stackScript, Positions-1, source)
 }

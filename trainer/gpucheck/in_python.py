@@ -16,6 +16,6 @@ run, device = Path(sys.argv[1]), sys.argv[2]
 load = getattr(torch.jit, "load", None) or torch.jit._serialization.load  # PyTorch 2.16 has only the second
 model = load(str(run / "best.pt"), map_location=device)
 outcomes = [json.loads(line) for line in (run / "predictions.jsonl").read_text(encoding="utf-8").splitlines()]
-differing = sum(model.solve(outcome["tokens"]) != (outcome["prefix"] or []) for outcome in outcomes)
+differing = sum(model.solve([" ".join(outcome["tokens"])]) != (outcome["prefix"] or []) for outcome in outcomes)
 print(f"{run.name} in Python on {device}: {differing} of {len(outcomes)} predictions differ")
 sys.exit(differing > TIES_ALLOWED)

@@ -1,17 +1,30 @@
-"""Prints, for each checkpoint, what a method of it gives for each input. Uses nothing of mathtree.
+"""Prints, for each call and each model, what a method gives for each input. Uses nothing of mathtree.
 
-python solve.py METHOD INPUTS.json CHECKPOINT [CHECKPOINT ...]
+python solve.py CALLS.json MODEL [MODEL ...], where a model is a checkpoint or an exported folder
 """
 
 import json
+import runpy
 import sys
+import warnings
 from operator import attrgetter
+from pathlib import Path
 
 import torch
 
-load = getattr(torch.jit, "load", None) or torch.jit._serialization.load  # PyTorch 2.16 has only the second
+
+def load(path):
+    if Path(path).is_dir():
+        return runpy.run_path(f"{path}/model.py")["load"](path)
+    return torch.jit.load(path, map_location="cpu").eval()
+
+
 torch.set_num_threads(1)
-with open(sys.argv[2], encoding="utf-8") as file:
-    inputs = json.load(file)
-methods = [attrgetter(sys.argv[1])(load(path, map_location="cpu").eval()) for path in sys.argv[3:]]
-json.dump([[method(tokens) for tokens in inputs] for method in methods], sys.stdout)
+warnings.simplefilter("ignore")
+models = [load(path) for path in sys.argv[2:]]
+results = []
+with torch.jit.optimized_execution(False):  # which takes longer than these few calls
+    for call in json.loads(Path(sys.argv[1]).read_bytes()):
+        methods = [attrgetter(call["method"])(model) for model in models]
+        results.append([[method(given) for given in call["inputs"]] for method in methods])
+json.dump(results, sys.stdout)

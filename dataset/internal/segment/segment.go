@@ -2,15 +2,17 @@
 package segment
 
 import (
+	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 )
 
-const (
-	maxWordLength    = 12 // in characters
-	maxNewWordLength = 4
-)
+// MaxWordLength is in characters.
+const MaxWordLength = 12
+
+const maxNewWordLength = 4
 
 // A Model is a unigram model of words. The zero Model cuts text into single characters.
 type Model struct {
@@ -72,7 +74,7 @@ func (m *Model) Cut(text string) []string {
 	best, start := make([]float64, len(bounds)), make([]int, len(bounds))
 	for end := 1; end < len(bounds); end++ {
 		best[end], start[end] = math.Inf(-1), end-1
-		for from := max(0, end-maxWordLength); from < end && !m.ByCharacter(); from++ {
+		for from := max(0, end-MaxWordLength); from < end && !m.ByCharacter(); from++ {
 			if score := best[from] + m.score(text[bounds[from]:bounds[end]], end-from); score >= best[end] {
 				best[end], start[end] = score, from
 			}
@@ -84,6 +86,23 @@ func (m *Model) Cut(text string) []string {
 	}
 	slices.Reverse(words)
 	return words
+}
+
+// Scores is m as one table, for a script. Beside the words, it has each length of a new word as a digit, each character
+// of one after a "?", and "?" for the other characters.
+func (m *Model) Scores() map[string]float64 {
+	if m.ByCharacter() {
+		return nil
+	}
+	scores := maps.Clone(m.words)
+	scores["?"] = m.unlistedCharacter
+	for length, score := range m.newLength {
+		scores[strconv.Itoa(length)] = score
+	}
+	for r, score := range m.newCharacter {
+		scores["?"+string(r)] = score
+	}
+	return scores
 }
 
 func (m *Model) score(word string, length int) float64 {

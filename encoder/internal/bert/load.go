@@ -1,20 +1,16 @@
 package bert
 
 import (
-	"encoding/binary"
-	"errors"
 	"fmt"
-	"math"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/nlpodyssey/safetensors"
-	"github.com/x448/float16"
 
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/internal/layers"
+	"mathtree/internal/safetensor"
 )
 
 // modules has transformers' name for each part of the model, by ours.
@@ -53,36 +49,11 @@ func (a *Architecture) Load(path string, device *cgo.Device, weights nn.Weights,
 	for ours, theirs := range a.modules() {
 		for _, part := range []string{".weight", ".bias"} {
 			if weight, declared := weights[prefix+ours+part]; declared {
-				if err := fill(device, weight, stored[theirs+part]); err != nil {
+				if err := safetensor.Fill(device, weight, stored[theirs+part], "use the config.json that came with these weights"); err != nil {
 					return fmt.Errorf("%s: %s %w", path, theirs+part, err)
 				}
 			}
 		}
 	}
 	return nil
-}
-
-var decoders = map[safetensors.DType]func([]byte) float32{
-	safetensors.F32:  func(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) },
-	safetensors.BF16: func(b []byte) float32 { return math.Float32frombits(uint32(binary.LittleEndian.Uint16(b)) << 16) },
-	safetensors.F16:  func(b []byte) float32 { return float16.Frombits(binary.LittleEndian.Uint16(b)).Float32() },
-}
-
-func fill(device *cgo.Device, weight cgo.Tensor, stored safetensors.TensorView) error {
-	shape, decode := weight.Shape(), decoders[stored.DType()]
-	const advice = "use the config.json that came with these weights"
-	switch {
-	case stored.Shape() == nil:
-		return errors.New("is missing; " + advice)
-	case !slices.EqualFunc(shape, stored.Shape(), func(a int, b uint64) bool { return uint64(a) == b }):
-		return fmt.Errorf("has the shape %v, and should have %v; %s", stored.Shape(), shape, advice)
-	case decode == nil:
-		return fmt.Errorf("is of type %s; use weights in F32, F16 or BF16", stored.DType())
-	}
-	size := int(stored.DType().Size())
-	values := make([]float32, len(stored.Data())/size)
-	for i := range values {
-		values[i] = decode(stored.Data()[i*size:])
-	}
-	return cgo.Run(device, func(s *cgo.Scope) { weight.Assign(s.Floats(values, shape...)) })
 }

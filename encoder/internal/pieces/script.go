@@ -8,6 +8,8 @@ import (
 	"sync"
 	"text/template"
 	"unicode"
+
+	"mathtree/internal/utf8script"
 )
 
 //go:embed *.tmpl
@@ -39,7 +41,7 @@ func (t *Tokenizer) Script() (source string, lists map[string][]string, integers
 	if err != nil {
 		panic(err) // no input reaches the templates but numbers
 	}
-	return text.String(), lists, map[string][]int{"starts": characters.starts, "kinds": characters.kinds}
+	return utf8script.Characters + "\n" + text.String(), lists, map[string][]int{"starts": characters.starts, "kinds": characters.kinds}
 }
 
 // distinct replaces each item that comes again later by one that no text can match, since an index needs them all to differ.

@@ -122,7 +122,7 @@ func isModel(path string) bool {
 		return true
 	}
 	extension := strings.ToLower(filepath.Ext(path))
-	return extension == ".pt" || extension == ".pth"
+	return extension == ".pt" || extension == ".pth" || extension == ".safetensors"
 }
 
 func testPartOf(model string) ([]dataset.Problem, error) {

@@ -1,4 +1,5 @@
-// Package checkpoint stores a model, with or without the state of its training, or an ensemble, as one TorchScript archive.
+// Package checkpoint stores a model, with or without the state of its training, or an ensemble, as one TorchScript archive
+// or safetensors file.
 package checkpoint
 
 import (
@@ -88,7 +89,21 @@ type Checkpoint struct {
 	path    string
 	prefix  string // of its tensors' names
 	basis   view.Basis
-	archive *cgo.Archive
+	archive archive
+}
+
+// An archive is an open file of TorchScript or safetensors.
+type archive interface {
+	File(name string) ([]byte, error)
+	Load(*cgo.Device, map[string]cgo.Tensor) error
+	Close() error
+}
+
+func openArchive(path string) (archive, error) {
+	if NamesSafetensors(path) {
+		return openSafetensors(path)
+	}
+	return cgo.OpenArchive(path)
 }
 
 // Open reads the header of a file of one model. It runs none of the code in the file.
@@ -106,7 +121,7 @@ func Open(path string) (*Checkpoint, error) {
 
 // OpenAny is Open for an ensemble too.
 func OpenAny(path string) (*File, error) {
-	archive, err := cgo.OpenArchive(path)
+	archive, err := openArchive(path)
 	if err != nil {
 		return nil, failure(path, err)
 	}

@@ -26,7 +26,7 @@ type storedEnsemble struct {
 type File struct {
 	Members []*Checkpoint
 	Rule    *rank.Rule // nil for one model
-	archive *cgo.Archive
+	archive archive
 }
 
 // Close closes the file.
@@ -91,14 +91,6 @@ func (m Models) Free() {
 	}
 }
 
-// ForExport is the members as package export takes them.
-func (m Models) ForExport() (members []export.Member) {
-	for _, member := range m.Members {
-		members = append(members, export.Member{Model: member.Model, Config: member.Config})
-	}
-	return members
-}
-
 // Save writes the models without the state of their training. It replaces the file at path, or leaves it as it was.
 func (m Models) Save(path string) error {
 	script, header, err := m.script()
@@ -114,7 +106,9 @@ func (m Models) script() (_ cgo.Script, header []byte, _ error) {
 		return m.Members[0].script()
 	}
 	stored := storedEnsemble{Format: ensembleFormat, Rule: *m.Rule}
+	var members []export.Member
 	for _, member := range m.Members {
+		members = append(members, export.Member{Model: member.Model, Config: member.Config})
 		own, err := member.encoded()
 		if err != nil {
 			return cgo.Script{}, nil, err
@@ -122,6 +116,6 @@ func (m Models) script() (_ cgo.Script, header []byte, _ error) {
 		stored.Members = append(stored.Members, own)
 	}
 	header, err1 := json.Marshal(stored)
-	script, err2 := export.Ensemble(m.ForExport(), *m.Rule)
+	script, err2 := export.Ensemble(members, *m.Rule)
 	return script, header, errors.Join(err1, err2)
 }

@@ -14,7 +14,7 @@ import (
 
 const manifestFile = "tensors.json"
 
-// IsExport reports whether [Models.Save] or [export.Safetensors] wrote a file. A run's checkpoint has a position, or if it has
+// IsExport reports whether [Models.Save] or [Models.WriteSafetensors] wrote a file. A run's checkpoint has a position, or if it has
 // taken no step yet, the optimiser's state.
 func IsExport(file *os.File) bool {
 	if f, err := OpenAny(file.Name()); err == nil {
@@ -28,7 +28,7 @@ func IsExport(file *os.File) bool {
 	}
 	const lengthBytes, longestIndex = 8, 100 << 20
 	err := json.NewDecoder(io.NewSectionReader(file, lengthBytes, longestIndex)).Decode(&index)
-	return err == nil && index.Metadata["mathtree_format"] != ""
+	return err == nil && index.Metadata[formatKey] != ""
 }
 
 // ErrDamaged means that a file does not hold what was saved.

@@ -45,7 +45,7 @@ func Ensemble(members []Member, rule rank.Rule) (cgo.Script, error) {
 	}
 	var source strings.Builder
 	err := templates.ExecuteTemplate(&source, "ensemble.tmpl", map[string]any{
-		"Members": described, "Models": models, "Rounder": rounder, "Search": decoder.Search{},
+		"Members": described, "Models": models, "Rounder": rounder, "Search": decoder.Search{}, "Reader": "self." + MemberName(0),
 		"Sums": rule.Name == rank.Sum, "Threshold": rule.Threshold, "SameValue": rank.SameValue,
 	})
 	script.Define("", source.String())

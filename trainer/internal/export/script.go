@@ -8,6 +8,7 @@ import (
 	"text/template"
 
 	"mathtree/cgo"
+	"mathtree/dataset"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
 	"mathtree/trainer/internal/model"
@@ -20,6 +21,17 @@ var sources embed.FS
 
 var templates = template.Must(template.ParseFS(sources, "*.tmpl"))
 
+const isString = `
+# TorchScript gets a string as the list of its characters, and so takes any such list for a string.
+def is_string(self, tokens: List[str]) -> bool:
+    return all([len(self.text.characters(token)) == 1 for token in tokens])
+`
+
+const isStringInPython = `
+def is_string(self, tokens: List[str]) -> bool:
+    return isinstance(tokens, str)
+`
+
 // Script is the model as a TorchScript module whose solve(tokens) does what [model.Model.Solve] does. If a part has no
 // script, the module holds only the weights.
 func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
@@ -29,7 +41,7 @@ func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
 	}
 	var solve strings.Builder
 	err := templates.ExecuteTemplate(&solve, "solve.tmpl", map[string]any{
-		"Search": search, "Classifies": m.Preprocess.Significance.Enabled, "IndexedNumbers": m.WordCount() - len(m.Vocabulary.Words),
+		"Search": search, "Reader": "self", "IsString": isString, "Classifies": m.Preprocess.Significance.Enabled, "IndexedNumbers": m.WordCount() - len(m.Vocabulary.Words),
 		"Pretrained": m.Pretrained != nil, "Graph": slices.ContainsFunc(script.Methods, func(m cgo.Methods) bool { return m.Module == "graph" }),
 		"Traits": len(m.Traits) > 0, "FirstTrait": m.WordCount(), "Ranks": view.Ranks, "Rounding": view.Rounding,
 		"PrefersRound": search.PreferRound > 1, "NearlyZero": rank.NearlyZero, "TooLarge": rank.TooLarge, "Operators": expr.OperatorCount,
@@ -41,6 +53,20 @@ func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
 	script.Lists["words"], script.Indexes["word_ids"] = m.Vocabulary.Words, "words"
 	script.Lists["traits"], script.Indexes["trait_ids"] = m.Traits, "traits"
 	script.Lists["symbols"] = slices.Concat(symbols, m.Vocabulary.Constants)
+	addText(&script, m.Vocabulary)
 	script.Define("", solve.String())
 	return script, err
+}
+
+// addText adds the submodule that reads raw text.
+func addText(script *cgo.Script, vocabulary *dataset.Vocabulary) {
+	source, lists, integers := vocabulary.Script()
+	text := cgo.Script{Lists: lists, Integers: integers, Indexes: map[string]string{}}
+	for name := range lists {
+		if table, isKeys := strings.CutSuffix(name, "_keys"); isKeys {
+			text.Indexes[table+"_ids"] = name
+		}
+	}
+	text.Define("", source)
+	script.Nest("text", text)
 }

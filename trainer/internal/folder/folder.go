@@ -16,9 +16,15 @@ import (
 // Format is the version of the folder's layout, which meta.json records.
 const Format = 1
 
-// CheckpointAt takes a run folder for its best checkpoint, and any other path as it is.
+// Weights is the file of an exported folder that holds the whole model.
+const Weights = "model.safetensors"
+
+// CheckpointAt takes a run folder for its best checkpoint, an exported one for its Weights, and any other path as it is.
 func CheckpointAt(path string) string {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if _, err := os.Stat(filepath.Join(path, Weights)); err == nil && !IsRun(path) {
+			return filepath.Join(path, Weights)
+		}
 		return filepath.Join(path, Best)
 	}
 	return path

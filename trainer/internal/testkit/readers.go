@@ -44,6 +44,16 @@ func BesideTorch(t testing.TB) {
 	t.Setenv("PYTHONPATH", inReaders(t, "beside-torch")+":"+os.Getenv("PYTHONPATH"))
 }
 
+// Ruff fails the test if Python files break ruff's default rules, or the project's.
+func Ruff(t testing.TB, files ...string) {
+	t.Helper()
+	for _, rules := range []string{"--isolated", "--config=" + InRepository(".ruff.toml")} {
+		if said, err := exec.Command(inReaders(t, "bin/ruff"), append([]string{"check", "--no-cache", rules}, files...)...).CombinedOutput(); err != nil {
+			t.Errorf("ruff %s: %v\n%s", rules, err, said)
+		}
+	}
+}
+
 func inReaders(t testing.TB, name string) string {
 	t.Helper()
 	path := InRepository("cgo/build/readers/" + name)

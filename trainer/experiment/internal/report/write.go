@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -27,21 +26,7 @@ func Write(dir string, doc Document, guard output.Guard) error {
 	if err != nil {
 		return err
 	}
-	names, kind := slices.Sorted(maps.Keys(files)), writtenIn(dir)
-	for _, name := range names {
-		if _, err := guard.Check(filepath.Join(dir, name), kind); err != nil {
-			return err
-		}
-	}
-	if err := enter(dir, files, guard); err != nil {
-		return err
-	}
-	for _, name := range names {
-		if err := guard.Place(filepath.Join(dir, name), kind, files[name]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return guard.PlaceAll(ledgerIn(dir), writtenIn(dir), files)
 }
 
 // Check says before there is a document whether the guard would let it be written. The names of its tables and figures

@@ -1,5 +1,12 @@
-# Each character, with its code point and its UTF-8. Only this method depends on a string being bytes here.
-def characters(self, text: str) -> List[Tuple[str, int, List[int]]]:
+// Package utf8script cuts a string into characters, in TorchScript, whose strings are bytes, and in Python.
+package utf8script
+
+const head = `
+# Each character, with its code point and its UTF-8.
+def characters(self, text: str) -> List[Tuple[str, int, List[int]]]:`
+
+// Characters is the method in TorchScript.
+const Characters = head + `
     found: List[Tuple[str, int, List[int]]] = []
     start = 0
     while start < len(text):
@@ -13,13 +20,9 @@ def characters(self, text: str) -> List[Tuple[str, int, List[int]]]:
         found.append((character, code, utf8))
         start += size
     return found
+`
 
-def kind_of(self, code: int) -> int:
-    low, high = 0, len(self.starts)
-    while high - low > 1:
-        middle = (low + high) // 2
-        if self.starts[middle] <= code:
-            low = middle
-        else:
-            high = middle
-    return self.kinds[low]
+// InPython takes its place in plain Python.
+const InPython = head + `
+    return [(character, ord(character), list(character.encode())) for character in text]
+`

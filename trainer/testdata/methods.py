@@ -1,0 +1,45 @@
+"""Tries a model's methods as a user would call them: python methods.py CHECKPOINT FOLDER"""
+
+import math
+import runpy
+import sys
+import warnings
+
+import torch
+
+TEXT = "Mia has 17 apples. She buys eight more."
+TOKENS = ["Mia", "has", "17", "apples", ".", "She", "buys", "8", "more", "."]
+
+
+def warned(method, given):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        return method(given), " ".join(str(warning.message) for warning in caught)
+
+
+def refusal(method, given):
+    try:
+        return f"no refusal, but {method(given)}"
+    except (AssertionError, torch.jit.Error) as error:
+        return str(error)
+
+
+for model in torch.jit.load(sys.argv[1]), runpy.run_path(sys.argv[2] + "/model.py")["load"](sys.argv[2]):
+    assert isinstance(model, torch.nn.Module) and "encoder.embedding.weight" in model.state_dict()
+    best = model.solve(TOKENS)
+    assert len(best) > 1 and warned(model.solve, TEXT) == (best, "")
+    assert model.solve(tuple(TOKENS)) == model.solve([" ".join(TOKENS)]) == best
+    assert model.answer(TEXT) == (model.infix(best), model.evaluate(best))
+    assert model.significant(["7", "+", "8"]) == model.significant("7+8") == [True, True]
+
+    for method in model.solve, model.answer, model.alternatives:
+        assert "value of dozen in the text" in warned(method, "Mia has 3 dozen eggs and 4 hens.")[1]
+    (infix, value), said = warned(model.answer, "How many?")
+    assert infix == "" and math.isnan(value) and "has no number" in said
+    found, said = warned(model.solve_all, [TEXT, "none", TOKENS, "3 million and 4"])
+    assert found[:3] == [best, [], best] and "text 1 has no number" in said and "million in text 3" in said
+    assert model.solve_all([]) == []
+
+    assert not any(math.isfinite(model.evaluate(e)) for e in [["/", "1", "0"], ["^", "(-4)", "0.5"], ["^", "9", "999"]])
+    assert "a list of texts" in refusal(model.solve_all, TEXT)
+    assert "the text is empty" in refusal(model.solve, " ")

@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"errors"
+	"regexp"
 
 	"mathtree/dataset/internal/fields"
 	"mathtree/dataset/internal/gold"
@@ -39,10 +40,14 @@ func ReadPredictions(path, field, encoding string) ([]Prediction, Source, error)
 	return predictions, Source{Path: path, Fields: Fields(chosen.Taken), GuessedEncoding: file.GuessedEncoding}, nil
 }
 
+// A language model may write "12." or "3 + 2 = 5" for an answer.
+var finalStop, workings = regexp.MustCompile(`(\d)\.$`), regexp.MustCompile(`^[^\pL=]+=\s*(-?[\d.,]+)$`)
+
 // As returns p with a prediction's Equation and Answer in place of its own. They are read as a record's are, so a stated
 // answer comes before the expression's value. The error says why there is no answer.
 func (p Problem) As(prediction Prediction) (Problem, error) {
-	record := gold.Record{Equation: prediction.Expression, Answer: prediction.Answer}
+	tidy := func(field string) string { return finalStop.ReplaceAllString(field, "$1") }
+	record := gold.Record{Equation: tidy(prediction.Expression), Answer: workings.ReplaceAllString(tidy(prediction.Answer), "$1")}
 	if filled, err := p.fillFromText(record, p.spacedText()); err == nil {
 		record.Equation = filled
 	}

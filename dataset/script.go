@@ -46,7 +46,9 @@ func (v *Vocabulary) Script() (source string, lists map[string][]string, integer
 	}
 	addTable(lists, "form", forms)
 	addTable(lists, "score", v.segmenter.Scores())
-	return pattern.Script + strings.ReplaceAll(textScript, "{{.MaxWordLength}}", fmt.Sprint(segment.MaxWordLength)), lists, maps.Clone(integers)
+	limits := strings.NewReplacer(
+		"{{.MaxWordLength}}", fmt.Sprint(segment.MaxWordLength), "{{.MaxTokens}}", fmt.Sprint(maxTokens), "{{.MaxBytes}}", fmt.Sprint(maxFieldBytes))
+	return pattern.Script + limits.Replace(textScript), lists, maps.Clone(integers)
 }
 
 func addTable[Value any](lists map[string][]string, name string, table map[string]Value) {

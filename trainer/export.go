@@ -21,6 +21,8 @@ func (s *Solver) ExportTo(to Destination) error {
 	info, err := os.Stat(to.Path)
 	isFile := namesTorchScript(to.Path) || checkpoint.NamesSafetensors(to.Path)
 	switch {
+	case filepath.Base(to.Path) == folder.Weights && ledgerIn(filepath.Dir(to.Path)).Exists():
+		return configError{fmt.Errorf("%s must match the other files of its folder; export to %s/ instead", to.Path, filepath.Dir(to.Path))}
 	case checkpoint.NamesSafetensors(to.Path):
 		return s.write(to, func(m checkpoint.Models, path string) error {
 			return folder.Replace(path, func(file *os.File) error { return m.WriteSafetensors(file) })
@@ -56,9 +58,11 @@ func (s *Solver) writeFolder(to Destination) error {
 	if err != nil {
 		return err
 	}
-	ledger := output.Ledger(filepath.Join(to.Path, ".exported"))
+	ledger := ledgerIn(to.Path)
 	return to.guard(s.paths...).PlaceAll(ledger, output.Kind{Noun: "as an export of mathtree's left it", Recognises: ledger.Lists}, files)
 }
+
+func ledgerIn(dir string) output.Ledger { return output.Ledger(filepath.Join(dir, ".exported")) }
 
 // SaveTo writes a checkpoint for [Open], whose path must end in .pt or .pth. Unlike [Solver.ExportTo], it takes a model that
 // has no script, and so cannot run in Python.

@@ -149,6 +149,7 @@ func TestExportingAFolder(t *testing.T) {
 		testkit.Check(t, solver.Export(folder))
 		testkit.WantError(t, openSolver(t, folder).Export(folder), "would overwrite the input")
 		testkit.WantError(t, solver.Export(run), "is a run's folder")
+		testkit.WantError(t, solver.Export(filepath.Join(folder, "model.safetensors")), "must match the other files")
 		testkit.WantError(t, solver.Export(filepath.Join(folder, "model.py")+"/"), "is a file")
 		testkit.Check(t, os.WriteFile(filepath.Join(folder, "README.md"), []byte("mine"), 0o666))
 		testkit.WantError(t, solver.Export(folder), "README.md exists")

@@ -80,7 +80,9 @@ func TestPythonReadsTheTestPartsRaw(t *testing.T) {
 // The texts are all the strings in the tests of Go's rules, whole and in parts, so that a new rule is tried here too.
 func TestPythonDoubtsWhatItDoesNotRead(t *testing.T) {
 	files, _ := filepath.Glob(testkit.InRepository("dataset/internal/spelling/*_test.go"))
-	var texts []string
+	texts := []string{
+		"Another one-third go inside", "two-and-a-half hours", "He has 3dozen", "What is 2 1/2+1 1/4?", "3 two thirds of it", "Sally Thirtytwo has 3",
+	}
 	for _, file := range files {
 		source := []byte(read(t, file))
 		var words scanner.Scanner

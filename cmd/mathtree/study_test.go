@@ -142,6 +142,11 @@ func TestAWholeStudy(t *testing.T) {
 	if len(probes) != 6 || probes[0].Accuracy != best["0"].Accuracy || probes[5].Name != "words_shuffled" || probes[5].Interval[1] <= probes[5].Accuracy {
 		t.Errorf("the probes are %+v", probes)
 	}
+	for _, command := range [][]string{{"probe", run}, {"compare", run, best["1"].Dir}} {
+		if text := output(t, "mathtree", append(command, "--data", "problems.jsonl")...); !strings.Contains(text, "trained on the words of") {
+			t.Errorf("%s is silent about leaks:\n%s", command[0], text)
+		}
+	}
 	if page := string(contentOf(t, jsonOf[studied](t, "report", run).Report, "report.html")); !strings.Contains(page, "by half") ||
 		!strings.Contains(page, "Kinds of error") || strings.Contains(page, "Paired tests") {
 		t.Errorf("the run's page is %.3000s", page)

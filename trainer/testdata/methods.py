@@ -33,13 +33,15 @@ for model in torch.jit.load(sys.argv[1]), runpy.run_path(sys.argv[2] + "/model.p
     assert model.significant(["7", "+", "8"]) == model.significant("7+8") == [True, True]
 
     for method in model.solve, model.answer, model.alternatives:
-        assert "value of dozen in the text" in warned(method, "Mia has 3 dozen eggs and 4 hens.")[1]
+        assert "value of 3 dozen in the text 'Mia has" in warned(method, "Mia has 3 dozen eggs and 4 hens.")[1]
     (infix, value), said = warned(model.answer, "How many?")
     assert infix == "" and math.isnan(value) and "has no number" in said
     found, said = warned(model.solve_all, [TEXT, "none", TOKENS, "3 million and 4"])
-    assert found[:3] == [best, [], best] and "text 1 has no number" in said and "million in text 3" in said
+    assert found[:3] == [best, [], best] and "text 1 'none' has no" in said and "3 million in text 3" in said
     assert model.solve_all([]) == []
 
     assert not any(math.isfinite(model.evaluate(e)) for e in [["/", "1", "0"], ["^", "(-4)", "0.5"], ["^", "9", "999"]])
     assert "a list of texts" in refusal(model.solve_all, TEXT)
-    assert "the text is empty" in refusal(model.solve, " ")
+    assert "the text is empty" in refusal(model.solve, " ") and "text 1 is empty" in refusal(model.solve_all, [TEXT, ""])
+    assert "solve_all takes several" in warned(model.solve, [TEXT, TEXT])[1]
+    assert "300 digits" in refusal(model.solve, "9" * 2000) and "2000 tokens" in refusal(model.solve, "1 . " * 1001)

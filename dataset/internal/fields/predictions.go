@@ -13,6 +13,9 @@ import (
 // A field with one of these names holds an answer or an expression. Any "answer" beside it is probably the gold one.
 var predictedKeys = []string{"prediction", "predicted", "pred", "predictedanswer", "predanswer", "modelanswer", "predictedexpression", "predictedequation"}
 
+// "data show" prints these, and a user may have added a model's reply to them.
+var shownKeys = []string{"id", "question", "equation", "answer"}
+
 // FitPredictions is [Names.Fit] for a file of predictions.
 func FitPredictions(keys []string) records.Fit {
 	if List(keys).withKeys(idKeys...) == nil {
@@ -46,6 +49,8 @@ func ChoosePredictions(file records.File, named string) (Choice, *records.FileEr
 		err = errNoPrediction
 	case id.usual == nil:
 		err = fmt.Errorf(`no record has an "id"; the fields are %s`, c.all)
+	case answer.named == nil && len(c.all) > len(shownKeys) && len(c.all.withKeys(shownKeys...)) == len(shownKeys):
+		err = fmt.Errorf(`its "answer" and "equation" are probably the data's own; the fields are %s; rename the one with the prediction to "prediction"`, c.all)
 	case answer.named == nil && answer.usual == nil && equation.usual == nil:
 		err = fmt.Errorf(`no record has %s; the fields are %s; name the one with the prediction`, cmp.Or(quoted(named), `"answer" or "expression"`), c.all)
 	}

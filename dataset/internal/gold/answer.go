@@ -17,7 +17,7 @@ var (
 		plain   func(string) string
 	}{
 		{
-			regexp.MustCompile(`^\D*(?:\d+,\d+|[1-9]\d{0,2}(?:[.\p{Zs}]\d{3})+(?:,\d+)?)\D*$`),
+			regexp.MustCompile(`^[^\d[]*(?:\d+,\d+|[1-9]\d{0,2}(?:[.\p{Zs}]\d{3})+(?:,\d+)?)\D*$`), // [3,5] is a list
 			func(s string) string {
 				return strings.ReplaceAll(strings.ReplaceAll(withoutSpaces(s), ".", ""), ",", ".")
 			},

@@ -33,7 +33,7 @@ const (
 const (
 	denominator = `(0*[1-9]\d*)`
 	// An a/b that touches an operator is part of a sum or a date.
-	noFraction  = `(?:[/*+=^×÷−.]|\d-)(?:\d{1,3} )?[(（]?\d+/\d+|\(\d+/\d+\)|\d+/\d+[)）]?(?:[/*+=^×÷−%]|[.-]\d)[\d./*+=^×÷−%-]*`
+	noFraction  = `(?:[/*+=^×÷−.]|\d-)(?:\d{1,3} )?[(（]?\d+/\d+|\(\d+/\d+\)|\d+/\d+[)）]?(?:[/*+=^×÷−%]|[.-]\d)(?:\d \d+/|[\d./*+=^×÷−%-])*`
 	hanBelow100 = `(?:[二三四五六七八九]?十` + hanDigit + `?|` + hanDigit + `)`
 	hanName     = `(?:[第初几《.\d]|星期)` + hanNumeral + `|[周期]` + hanNumeral + `[^天次年]|` + hanNumeral +
 		`(?:年级|年.?.?.?班|角[形板尺星]|位小?数|人数|月|世纪|届|台山|[组队排行层车][有的比和与是])`
@@ -69,9 +69,9 @@ func PortableRules() (_ []Portable, dictionary map[string]string) {
 
 		{inEnglish, `([‘’“”` + folded + `])`, "$@1"},
 		{inEnglish, "( n't|``|'')", "$@1"},
-		{inEnglish, `(?i)\b(a|` + small + `)(?: +|-)(` + part + `)s?( of| as)\b`, "($@1/$@2)$3"},
-		{inEnglish, `(?i)\b` + tens + ` +` + units + `-\pL|\b(` + tens + `)(?: +|-)(` + units + `)\b`, "$1$2"},
-		{inEnglish, `(?i)\d(?: +|-)twice\b|\b(?:` + anyOf(pointers) + `(?: +|-)one|one(?: +|-)another|(zero|twice|` + small + `|` + tens + units + `?))\b`, "$@1"},
+		{inEnglish, `(?i)\d (?:a|` + small + `)\b|\b(a|` + small + `)(?: +|-)(` + part + `)s?( of| as)\b`, "($@1/$@2)$3"},
+		{inEnglish, `(?i)\b` + tens + ` +` + units + `-\pL|\b(` + tens + `)(?: +|-)(` + units + `)\b`, "$1_$2"},
+		{inEnglish, `(?i)\d(?: +|-)twice\b|\b(?:` + anyOf(pointers) + `(?: +|-)one|one(?: +|-)another|(zero|twice|` + small + `|` + tens + `(?:_` + units + `)?))\b`, "$@1"},
 
 		{always, percentSign.String(), "$1%"},
 		{always, fractionGlyph.String(), "$1($@2)"},
@@ -99,10 +99,10 @@ func PortableRules() (_ []Portable, dictionary map[string]string) {
 			`[加减乘除以上去是为于多少](`+hanNumeral+`)`+hanClause+`|([一二两三四五六七八九十][零一二两三四五六七八九十百千万点]+)|`+
 			`([三四五六七八九十]`+hanMeasure+`|[两二]`+hanUnit+`|[二两三四五六七八九十][的与和加减乘除])`),
 
-		{inEnglish, `(?i)\b(?:first|second|last|other|each|every|1st|2nd|the|in|and|\d+)[ -](?:a )?half|` +
+		{inEnglish, `(?i)\b(?:first|second|last|other|each|every|1st|2nd|the|in|and|\d+)[ -](?:a[ -])?half|` +
 			`\b(?:a )?half[ -](?:past|time|(?:- )?dollar|brother|sister|marathon|(?:a )?dozen)|\b((?:a )?half)\b`, "(1/2)"},
-		doubted(inEnglish, `(?i)\b((?:double|triple|quadruple)[sd]?|thrice|dozens?|half|\d+ and \(\d+/\d+|\d+ point \d+)\b|`+
-			`(?:\b|\d)(hundred|thousand|[mb]illion)s?\b|\d+ quarters?(?:$|[^s ]| [^oa])|\b((?:a|\d+)(?: +|-)`+part+`s?)\b`),
+		doubted(inEnglish, `(?i)\b((?:double|triple|quadruple)[sd]?|thrice|half|\d+ and \(\d+/\d+|\d+ point \d+)\b|`+
+			`\b((?:\d[\d.]*[ -]?)?(?:dozen|hundred|thousand|[mb]illion))s?\b|\d+ quarters?(?:$|[^s ]| [^oa])|\b((?:a|one|\d+)(?: +|-)`+part+`s?)\b`),
 		doubted(ifRaw, `(?i)(\p{Sc} ?[\d.]+m|\b[\d.]+(?:k|bn))\b`),
 
 		{ifRaw, `(?:(^|[(\[=*/+,:;~（，：；、。．＝～“"是为到至温了有得作拔从比在成与加去上以]|(?:[a-zA-Z]{2}|[,:=]) )[-–－]|零下|\b[Nn]egative )(` +
@@ -140,7 +140,7 @@ func portableDictionary() (dictionary map[string]string, folded string) {
 		dictionary[word] = strconv.Itoa(value)
 	}
 	for digit := range 10 {
-		english, chinese := strings.TrimPrefix(belowTwenty[digit], "zero"), strings.TrimPrefix(string(hanDigits[digit]), "零")
+		english, chinese := strings.TrimPrefix("_"+belowTwenty[digit], "_zero"), strings.TrimPrefix(string(hanDigits[digit]), "零")
 		dictionary[string(hanDigits[digit])], dictionary["十"+chinese] = fmt.Sprint(digit), fmt.Sprint(10+digit)
 		for i, word := range fromTwenty {
 			value := fmt.Sprint(20 + 10*i + digit)

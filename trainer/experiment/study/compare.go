@@ -68,11 +68,21 @@ func Compare(ctx context.Context, first, second string, options CompareOptions) 
 	c.P, c.Test = test.P, test.Method
 	document := t.Document()
 	for _, s := range []side{c.First, c.Second} {
+		document.Banner = append(document.Banner, leaksIn(s.Name, s.outcomes)...)
 		if s.Missing > 0 {
 			document.Banner = append(document.Banner, fmt.Sprintf("%s lacks %d of the problems, which count as wrong.", s.Name, s.Missing))
 		}
 	}
 	return experiment.Output{Text: document.String(), Data: c}, nil
+}
+
+// leaksIn warns that figures are too high, if any are.
+func leaksIn(model string, outcomes []trainer.Outcome) []string {
+	leaked := len(slices.DeleteFunc(slices.Clone(outcomes), func(o trainer.Outcome) bool { return o.Leaked == nil || !*o.Leaked }))
+	if leaked == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s trained on the words of %d of these %d problems, and the tests below include those.", model, leaked, len(outcomes))}
 }
 
 // load takes the predictions that are recorded, where it can.

@@ -50,7 +50,9 @@ func Probe(ctx context.Context, solver *trainer.Solver, problems []dataset.Probl
 			all = append(all, o)
 		}
 	}
-	return experiment.Output{Text: probeDocument(results).String(), Data: map[string]any{"seed": seed, "probes": results}}, all, nil
+	document := probeDocument(results)
+	document.Banner = leaksIn("The model", original.Outcomes)
+	return experiment.Output{Text: document.String(), Data: map[string]any{"seed": seed, "probes": results}}, all, nil
 }
 
 func sumUp(name string, after, before []trainer.Outcome) probed {

@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -59,10 +60,11 @@ func Python(script cgo.Script) (source, tables []byte, err error) {
 		classOf[module] = classes[at].Name
 	}
 	var out strings.Builder
+	identity := fmt.Sprintf("%.8x", sha256.Sum256([]byte(all.String())))
 	err = templates.ExecuteTemplate(&out, "model.py.tmpl", map[string]any{
-		"Classes": classes, "ClassOf": classOf, "Code": code(all.String()),
+		"Classes": classes, "ClassOf": classOf, "Code": code(all.String()), "Identity": identity,
 	})
-	tables, failure := json.Marshal(map[string]any{"format": 1, "lists": script.Lists, "integers": script.Integers, "indexes": script.Indexes})
+	tables, failure := json.Marshal(map[string]any{"format": 1, "code": identity, "lists": script.Lists, "integers": script.Integers, "indexes": script.Indexes})
 	return []byte(out.String()), tables, errors.Join(err, failure)
 }
 

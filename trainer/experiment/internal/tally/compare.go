@@ -33,11 +33,17 @@ type side struct {
 // compare gives nothing if the two share no finished run, and a note if they cannot be paired.
 func (m measure) compare(row, against *variant) (_ *Comparison, note string) {
 	seeds, folds := common(row.seeds, against.seeds), common(row.folds, against.folds)
+	rowSeeds, againstSeeds := seeds, seeds
+	if len(seeds) > 0 && row.hasNoSeeds() {
+		seeds, rowSeeds, againstSeeds = against.seeds, make([]int, len(against.seeds)), against.seeds
+	} else if len(seeds) > 0 && against.hasNoSeeds() {
+		seeds, rowSeeds, againstSeeds = row.seeds, row.seeds, make([]int, len(row.seeds))
+	}
 	if len(seeds) == 0 || len(folds) == 0 || len(row.firstTrial()) == 0 {
 		return nil, fmt.Sprintf("%s and %s have no finished seed and fold in common, so they are not compared.",
 			row.Title(), against.Title())
 	}
-	first, second := row.trials(seeds, folds), against.trials(seeds, folds)
+	first, second := row.trials(rowSeeds, folds), against.trials(againstSeeds, folds)
 	for _, trial := range slices.Concat(first, second) {
 		if !slices.EqualFunc(trial, first[0], sameProblem) {
 			return nil, fmt.Sprintf("%s and %s were scored on different problems, so they are not compared.",
@@ -66,6 +72,11 @@ func (m measure) compare(row, against *variant) (_ *Comparison, note string) {
 		c.PairedTP = &test.P
 	}
 	return c, ""
+}
+
+// hasNoSeeds finds a row that is one set of outcomes whatever grid.seeds is. It faces each seed of another row.
+func (v *variant) hasNoSeeds() bool {
+	return v.Predictions != "" || v.Run != "" || v.Ensemble != nil && len(v.Ensemble.Members) == 1
 }
 
 func (m measure) hits(trials [][]outcome, problem int) (count int) {

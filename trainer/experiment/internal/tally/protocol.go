@@ -57,6 +57,9 @@ func distinct(list []string, item string) []string {
 }
 
 func describeData(v *variant) string {
+	if v.Ensemble != nil && len(v.Ensemble.Members) > 1 {
+		return "each member's own"
+	}
 	data := v.Cells[0].Config.Data
 	text := cmp.Or(strings.Join(data.TrainList(), " + "), data.Name)
 	switch folds := data.FoldCount(); {
@@ -91,7 +94,11 @@ func describeFile(v *variant) string {
 	for _, r := range v.counted() {
 		unanswered += r.unanswered
 	}
-	return fmt.Sprintf("%s is scored from %s. It lacks %d of the problems, which count as wrong.", v.Label, v.Predictions, unanswered)
+	text := fmt.Sprintf("%s is scored from %s.", v.Label, v.Predictions)
+	if unanswered > 0 {
+		text += fmt.Sprintf(" It lacks %d of the problems, which count as wrong.", unanswered)
+	}
+	return text
 }
 
 // describeShares leaves out a part that has a file of its own, since its share is then not cut.

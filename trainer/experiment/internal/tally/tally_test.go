@@ -107,6 +107,15 @@ func TestFoldsArePooledAndSeedsAveraged(t *testing.T) {
 	}
 }
 
+func TestAFinishedRunFacesEverySeed(t *testing.T) {
+	planned, runs := fabricate(t, "10", "1", "11", "1", "00", "", "00", "")
+	planned.Variants[1].Run, planned.Variants[1].Cells = runs.Run("run4", "test").Dir, nil
+	c := tallyOf(t, planned, runs).Comparisons[0]
+	if wantNear(t, "the lead of 1/2 and 2/2 over 0/2", c.Difference, 0.75); c.Seeds != 2 {
+		t.Errorf("the comparison is %+v", c)
+	}
+}
+
 func TestAPartialTableCountsOnlyWhatIsComparable(t *testing.T) {
 	planned, runs := fabricate(t, "10", "1111", "11", "", "00", "", "", "")
 	tallied := tallyOf(t, planned, runs, "Partial: 4 of 8 runs are missing", "Missing: a, run3 (new)", "2 of 4",

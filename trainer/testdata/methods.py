@@ -42,6 +42,7 @@ for model in torch.jit.load(sys.argv[1]), runpy.run_path(sys.argv[2] + "/model.p
 
     assert not any(math.isfinite(model.evaluate(e)) for e in [["/", "1", "0"], ["^", "(-4)", "0.5"], ["^", "9", "999"]])
     assert "a list of texts" in refusal(model.solve_all, TEXT)
-    assert "the text is empty" in refusal(model.solve, " ") and "text 1 is empty" in refusal(model.solve_all, [TEXT, ""])
+    assert "the text is empty" in refusal(model.solve, " ")
+    assert "text 1 is empty" in refusal(model.solve_all, [TEXT, ""])
     assert "solve_all takes several" in warned(model.solve, [TEXT, TEXT])[1]
     assert "300 digits" in refusal(model.solve, "9" * 2000) and "2000 tokens" in refusal(model.solve, "1 . " * 1001)

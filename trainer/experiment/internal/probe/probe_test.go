@@ -41,7 +41,8 @@ func TestEveryProbeLeavesTheRightAnswerOnSVAMP(t *testing.T) {
 				continue
 			}
 			changed[p.Name]++
-			want, fits := before.Answer, true
+			var fits bool
+			want := before.Answer
 			switch p.Name {
 			case "numbers_changed":
 				want = valueIn(t, equation, after)

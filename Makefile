@@ -40,11 +40,14 @@ demo: build
 		"Mia has 17 apples. She buys 8 more apples. How many apples does she have?" \
 		"小明有17个苹果，又买了8个，现在有多少个苹果？"
 
+# These packages start first, so that none of them is left to run alone at the end.
+SLOWEST := ./cmd/mathtree ./trainer ./trainer/internal/model ./trainer/gpucheck
+
 # Packages run side by side, so libtorch's threads must not spin while they wait. Tests that need several ask for them.
 test: standin
 	@cgo/find-libtorch.sh python
 	@trainer/internal/testkit/install-readers.sh
-	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive go test -count=1 -timeout 30m $(TESTFLAGS) ./...
+	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive go test -count=1 -timeout 30m $(TESTFLAGS) $(SLOWEST) ./...
 	@test -e "$${MATHTREE_DATA:-$${XDG_CACHE_HOME:-$$HOME/.cache}/mathtree/data}/math23k/Math_23K.json" || \
 		echo "The tests on Math23K were skipped: it is not under MATHTREE_DATA. See docs/data.md."
 

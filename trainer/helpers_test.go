@@ -12,10 +12,10 @@ import (
 	"mathtree/trainer/internal/testkit"
 )
 
-// tiny trains an epoch in about a second, dropout included.
+// tiny trains an epoch in about a second, dropout included. A barely trained model writes trees as large as it may.
 var tiny = []string{
 	"encoder.embedding=12", "encoder.hidden=20", "train.epochs=1", "train.batch_size=50", "train.learning_rate=0.02",
-	"train.device=cpu", "search.beam=3", "data.name=synthetic",
+	"train.device=cpu", "search.beam=3", "search.max_nodes=9", "data.name=synthetic",
 	"preprocess.significance.hidden=16", "preprocess.significance.epochs=2", "preprocess.word2vec.epochs=1",
 }
 

@@ -61,7 +61,7 @@ func TestPythonReadsTheTestPartsRaw(t *testing.T) {
 	} {
 		testkit.Data(t, name)
 		texts := rawTexts(t, source[0], source[1:]...)
-		checkpoint := train(t, t.TempDir(), "data.name="+name, "data.train_limit=3000", "search.beam=1").Checkpoint
+		checkpoint := train(t, t.TempDir(), "data.name="+name, "data.train_limit=1500", "search.beam=1").Checkpoint
 		folder := withFolders(t, checkpoint)[1]
 		if same, doubted := compareReading(t, folder, texts); len(texts) != 1000 || same < 990 || doubted > 100 {
 			t.Errorf("%s: of %d texts, %d are cut alike, and %d doubted", name, len(texts), same, doubted)

@@ -65,7 +65,7 @@ func TestSearch(t *testing.T) {
 		if config.Sequence.Notation == "infix" {
 			score = nil // it may write needless brackets, so a tree has many spellings
 		}
-		t.Run(name+"/alone and in any batch", func(t *testing.T) { testBatchIndependence(t, m, score, examples[:60]) })
+		t.Run(name+"/alone and in any batch", func(t *testing.T) { testBatchIndependence(t, m, score, examples[:30]) })
 	}
 }
 

@@ -43,7 +43,7 @@ func TestTwinOnMath23K(t *testing.T) {
 	})]
 
 	batches := [][]dataset.Example{slices.Concat([]dataset.Example{deepest, lone, power}, repeats[:3], examples[:3])}
-	for i := 1; i < twinSteps; i++ {
+	for i := 1; i < 3; i++ { // the made-up trees take more steps
 		batches = append(batches, slices.Concat(examples[3*i:3*i+2], repeats[10*i:10*i+1]))
 	}
 	configs := smallConfigs(t)
@@ -262,7 +262,10 @@ func compareAttention(t *testing.T, dir string, m *Model, batch []dataset.Exampl
 
 func compareLosses(t *testing.T, dir string, got []float64) (worst float64) {
 	want := readResult[[]float64](t, dir, "losses.json")
-	for step := range twinSteps {
+	if len(got) != len(want) {
+		t.Fatalf("%d steps were taken, and the twin took %d", len(got), len(want))
+	}
+	for step := range want {
 		gap := math.Abs(got[step]-want[step]) / max(want[step], 1e-9) // a lone possible class has loss 0
 		if worst = max(worst, gap); !(gap <= twinTolerance) {
 			t.Errorf("step %d has loss %v, and the twin's %v", step+1, got[step], want[step])

@@ -11,6 +11,7 @@ import (
 	"mathtree/dataset/expr"
 	"mathtree/dataset/internal/gold"
 	"mathtree/dataset/internal/segment"
+	"mathtree/internal/ascii"
 )
 
 const (
@@ -184,18 +185,10 @@ func indexByValue(numbers []*expr.Node, number *expr.Node) int {
 func (p Problem) maskedWords() []string {
 	words := make([]string, len(p.Tokens))
 	for i, token := range p.Tokens {
-		words[i] = strings.Map(lowerASCII, token)
+		words[i] = ascii.Lower(token)
 	}
 	for _, number := range p.Numbers {
 		words[number.Position] = numberWord
 	}
 	return words
-}
-
-// lowerASCII leaves other scripts alone, as TorchScript's lower() does in an exported model.
-func lowerASCII(r rune) rune {
-	if 'A' <= r && r <= 'Z' {
-		return r - 'A' + 'a'
-	}
-	return r
 }

@@ -14,6 +14,7 @@ import (
 	"mathtree/dataset/hub"
 	"mathtree/encoder/internal/bert"
 	"mathtree/encoder/internal/pieces"
+	"mathtree/internal/ascii"
 )
 
 // A Source is all of a pretrained model but its weights. A checkpoint stores it, and so needs none of that model's files.
@@ -136,7 +137,7 @@ func (s *Source) cut(tokens []string, masked []int) (pieces, firsts []int) {
 	pieces = []int{s.Tokenizer.Start}
 	for position, token := range tokens {
 		if firsts = append(firsts, len(pieces)); s.LowerCase {
-			token = lowerASCII(token)
+			token = ascii.Lower(token)
 		}
 		if len(token) > 2 { // some data sets write 3 as 3.0, and a model must not learn to need that
 			token = strings.TrimSuffix(token, ".0")
@@ -148,14 +149,4 @@ func (s *Source) cut(tokens []string, masked []int) (pieces, firsts []int) {
 		}
 	}
 	return append(pieces, s.Tokenizer.End), firsts
-}
-
-// lowerASCII leaves other scripts alone, as TorchScript's lower() does.
-func lowerASCII(token string) string {
-	return strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' {
-			return r - 'A' + 'a'
-		}
-		return r
-	}, token)
 }

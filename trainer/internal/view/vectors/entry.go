@@ -79,14 +79,3 @@ func parseVector(numbers [][]byte) ([]float32, error) {
 	}
 	return vector, nil
 }
-
-// lowerASCII leaves other scripts alone, as the vocabulary does.
-func lowerASCII(word []byte) string {
-	lower := bytes.Clone(word)
-	for i, b := range lower {
-		if 'A' <= b && b <= 'Z' {
-			lower[i] = b - 'A' + 'a'
-		}
-	}
-	return string(lower)
-}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"unicode/utf8"
+
+	"mathtree/internal/ascii"
 )
 
 const useTextFormat = "use a word2vec or GloVe text file, with a word and its numbers on each line"
@@ -55,7 +57,7 @@ func newReader(lines *lines, words []string, width int) *reader {
 	}
 	for id, word := range words {
 		r.ids[word] = id
-		r.firstFields[lowerASCII(firstField([]byte(word)))] = true
+		r.firstFields[ascii.Lower(firstField([]byte(word)))] = true
 	}
 	return r
 }
@@ -108,7 +110,7 @@ func (r *reader) checkFirstEntry(headerWidth int) error {
 func isInvalidUTF8(field []byte) bool { return !utf8.Valid(field) }
 
 func (r *reader) readEntry(line []byte) error {
-	if mayHaveWidth(line, r.width) && !r.firstFields[lowerASCII(firstField(line))] {
+	if mayHaveWidth(line, r.width) && !r.firstFields[ascii.Lower(firstField(line))] {
 		return nil
 	}
 	word, numbers := splitEntry(line, r.width)
@@ -119,7 +121,7 @@ func (r *reader) readEntry(line []byte) error {
 	id, isExact := r.ids[string(word)]
 	wanted := isExact && !r.exact[id]
 	if !isExact {
-		id, wanted = r.ids[lowerASCII(word)]
+		id, wanted = r.ids[ascii.Lower(word)]
 		wanted = wanted && r.found[id] == nil
 	}
 	if !wanted {

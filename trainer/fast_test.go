@@ -36,7 +36,9 @@ func TestTheFastRecipeResumesAndExports(t *testing.T) {
 	}
 
 	texts, problems := syntheticAndOddTexts(t)
-	comparePython(t, []string{best}, texts, problems, threeNumbers)
+	english := trainRecipe(t, "fast-english", t.TempDir(), keys...).Checkpoint
+	comparePython(t, []string{best, english}, texts, problems, threeNumbers,
+		"Ann picked 12 Candies and 4 red pens . Bo has 0.3 candies , 0 and 0.1 . How many pens did ann pick ? ?", "有 3 本 书 ， 6 个 人 ， 几 本 ？")
 
 	t.Run("repeats do not crowd out alternatives", func(t *testing.T) {
 		export := exportWith(t, best, SolverOptions{Device: "cpu", Beam: 60})
@@ -99,7 +101,7 @@ func TestDroppedTraitsAreLogged(t *testing.T) {
 func TestTraitsAreInherited(t *testing.T) {
 	splits, _ := testkit.Data(t, "synthetic")
 	known := splits.Test[:100]
-	traits := []string{"preprocess.characters=true", "preprocess.number_traits=true"}
+	traits := []string{"preprocess.characters=true", "preprocess.number_traits=true", "preprocess.relations=true"}
 	// The child finds few of its parent's characters in its own data. Or the parent had no traits at all.
 	for _, parentKeys := range [][]string{traits, nil} {
 		parent := train(t, t.TempDir(), slices.Concat(parentKeys, []string{"data.train_limit=1000"})...).Checkpoint

@@ -135,6 +135,7 @@ func TestMistakesAboutAPretrainedEncoderAreNamed(t *testing.T) {
 	for key, want := range map[string]string{
 		`encoder.pretrained.model=""`:       "encoder.pretrained.model is empty",
 		"encoder.pretrained.tuned_layers=4": "has only 3; lower it",
+		"preprocess.relations=true":         "set encoder.pretrained.own_words = true",
 		"preprocess.characters=true":        "set encoder.pretrained.own_words = true",
 		"decoder.name=retrieval":            "would not use the encoder",
 	} {

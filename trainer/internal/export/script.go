@@ -44,6 +44,7 @@ func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
 		"Search": search, "Reader": "self", "IsString": isString, "Classifies": m.Preprocess.Significance.Enabled, "IndexedNumbers": m.WordCount() - len(m.Vocabulary.Words),
 		"Pretrained": m.Pretrained != nil, "Graph": slices.ContainsFunc(script.Methods, func(m cgo.Methods) bool { return m.Module == "graph" }),
 		"Traits": len(m.Traits) > 0, "FirstTrait": m.WordCount(), "Ranks": view.Ranks, "Rounding": view.Rounding,
+		"Relations": m.Preprocess.Relations, "Endings": view.Endings,
 		"PrefersRound": search.PreferRound > 1, "NearlyZero": rank.NearlyZero, "TooLarge": rank.TooLarge, "Operators": expr.OperatorCount,
 	})
 	var symbols []string
@@ -52,6 +53,9 @@ func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
 	}
 	script.Lists["words"], script.Indexes["word_ids"] = m.Vocabulary.Words, "words"
 	script.Lists["traits"], script.Indexes["trait_ids"] = m.Traits, "traits"
+	if m.Preprocess.Relations {
+		script.Lists["clause_ends"] = view.ClauseEnds
+	}
 	script.Lists["symbols"] = slices.Concat(symbols, m.Vocabulary.Constants)
 	addText(&script, m.Vocabulary)
 	script.Define("", solve.String())

@@ -60,7 +60,7 @@ func everyModel() map[string][]string {
 	add(nil, combinations("decoder.gts",
 		"subtree_embedding=true|false", "operator_scores=linear|embedding", "root_goal=gated|plain")...)
 	add(nil, []string{"decoder.name=gts", "encoder.cell=lstm", "encoder.directions=joined"})
-	add(nil, []string{"decoder.gts.label_smoothing=0.1", "preprocess.characters=true", "preprocess.number_traits=true"})
+	add(nil, []string{"decoder.gts.label_smoothing=0.1", "preprocess.characters=true", "preprocess.number_traits=true", "preprocess.relations=true"})
 	add(nil, combinations("encoder.graph", "cells=true", "comparisons=true|false")...)
 	add(nil, combinations("encoder.graph", "comparisons=true", "complete=true|false")...)
 

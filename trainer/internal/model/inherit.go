@@ -53,11 +53,10 @@ func (m *Model) Inherit(parent *Model) error {
 		delete(theirs, name)
 	}
 	m.Inherited.Unused = slices.Sorted(maps.Keys(theirs))
-	if parent.Preprocess.Characters && !m.Preprocess.Characters {
-		m.Inherited.Unused = append(m.Inherited.Unused, "the rows of preprocess.characters")
-	}
-	if parent.Preprocess.NumberTraits && !m.Preprocess.NumberTraits {
-		m.Inherited.Unused = append(m.Inherited.Unused, "the rows of preprocess.number_traits")
+	for _, key := range parent.Preprocess.TraitKeys() {
+		if !slices.Contains(m.Preprocess.TraitKeys(), key) {
+			m.Inherited.Unused = append(m.Inherited.Unused, "the rows of "+key)
+		}
 	}
 	return nil
 }

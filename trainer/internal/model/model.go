@@ -47,7 +47,8 @@ func (c Config) Validate(dropsWords bool) error {
 		set  bool
 	}{
 		{"preprocess.index_numbers", p.IndexNumbers}, {"preprocess.characters", p.Characters}, {"preprocess.number_traits", p.NumberTraits},
-		{"preprocess.word2vec", p.Word2Vec.Enabled}, {"preprocess.vectors_file", p.VectorsFile != ""}, {"train.word_dropout", dropsWords},
+		{"preprocess.relations", p.Relations}, {"preprocess.word2vec", p.Word2Vec.Enabled}, {"preprocess.vectors_file", p.VectorsFile != ""},
+		{"train.word_dropout", dropsWords},
 	} {
 		if key.set && !own.OwnWords {
 			return fmt.Errorf("%s acts on word embeddings, which a pretrained encoder lacks; "+

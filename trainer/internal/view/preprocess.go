@@ -16,6 +16,7 @@ type Preprocess struct {
 	IndexNumbers bool   `toml:"index_numbers" default:"false"`
 	Characters   bool   `toml:"characters" default:"false"`
 	NumberTraits bool   `toml:"number_traits" default:"false"`
+	Relations    bool   `toml:"relations" default:"false"`
 	VectorsFile  string `toml:"vectors_file" default:""`
 
 	Word2Vec     Word2Vec            `toml:"word2vec"`

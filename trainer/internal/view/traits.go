@@ -21,13 +21,29 @@ const Ranks = 6
 // A character needs this many occurrences in the training part to become a trait.
 const minCharacterCount = 5
 
+// TraitKeys names the keys that are set, of those that give traits.
+func (p Preprocess) TraitKeys() (keys []string) {
+	for key, set := range map[string]bool{"characters": p.Characters, "number_traits": p.NumberTraits, "relations": p.Relations} {
+		if set {
+			keys = append(keys, "preprocess."+key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
 // surveyTraits lists the traits that the training part has enough of. It keeps the characters among the known ones.
 func (p Preprocess) surveyTraits(train []dataset.Example, known []string) (traits []string) {
 	if p.NumberTraits {
 		traits = []string{"<integer>", "<decimal>", "<fraction>", "<percent>", "<below one>", "<one>", "<above one>"}
+	}
+	if p.NumberTraits || p.Relations {
 		for rank := range Ranks {
 			traits = append(traits, fmt.Sprintf("<rank %d>", rank+1))
 		}
+	}
+	if p.Relations {
+		traits = append(traits, relations...)
 	}
 	if !p.Characters {
 		return traits
@@ -62,6 +78,13 @@ func (v Viewer) TraitsOf(example dataset.Example) [][]int {
 	for position, token := range example.Tokens {
 		for _, character := range token {
 			add(position, string(character))
+		}
+	}
+	if v.Preprocess.Relations {
+		for position, traits := range relationsOf(example) {
+			for _, trait := range traits {
+				add(position, trait)
+			}
 		}
 	}
 	for i, position := range example.Numbers {

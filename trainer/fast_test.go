@@ -38,7 +38,7 @@ func TestTheFastRecipeResumesAndExports(t *testing.T) {
 	texts, problems := syntheticAndOddTexts(t)
 	english := trainRecipe(t, "fast-english", t.TempDir(), keys...).Checkpoint
 	comparePython(t, []string{best, english}, texts, problems, threeNumbers,
-		"Ann picked 12 Candies and 4 red pens . Bo has 0.3 candies , 0 and 0.1 . How many pens did ann pick ? ?", "有 3 本 书 ， 6 个 人 ， 几 本 ？")
+		"Ann picked 12 Candies and 4 red seeds . Bo has 0.3 candies , 0 and 0.1 4 . How many of 4 seed did ann pick ? ?", "有 3 本 书 ， 6 个 人 ， 几 本 ？")
 
 	t.Run("repeats do not crowd out alternatives", func(t *testing.T) {
 		export := exportWith(t, best, SolverOptions{Device: "cpu", Beam: 60})

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -33,11 +34,12 @@ func relationsOf(example dataset.Example) [][]string {
 	tokens, numbers := example.Tokens, example.Numbers
 	stems, ends, question := make([]string, len(tokens)+1), make([]bool, len(tokens)), 0
 	for i, token := range tokens {
-		if ends[i] = slices.Contains(ClauseEnds, token); ends[i] {
-			continue
-		}
-		if stems[i] = strings.TrimRight(ascii.Lower(token), Endings); i > 0 && ends[i-1] {
+		ends[i] = slices.Contains(ClauseEnds, token)
+		if i > 0 && ends[i-1] && !ends[i] {
 			question = i
+		}
+		if word := ascii.Lower(token); !ends[i] && !slices.Contains(numbers, i) {
+			stems[i] = cmp.Or(strings.TrimRight(word, Endings), strings.TrimRight(word, "s")) // "seeds" is all endings
 		}
 	}
 

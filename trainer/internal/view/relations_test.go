@@ -16,7 +16,8 @@ func TestRelationsOfAText(t *testing.T) {
 			"Ann/= picked/= 12/Aum candies/= and 4/Cd red pens . Bo has 5/Cu Candies/= . ann/?= picks/?= a/? candy/?= ?/?",
 		"有 3 本 书 ， 6 个 人 ， 几 本 ？ ？": "有 3/Ad 本/= 书 ， 6/Bm 个 人 ， 几/? 本/?= ？/? ？/?",
 		"0.1 , 0.3 . is 0": "0.1/Ad , 0.3/Am . is/? 0/?A",
-		"1 7 7":            "1/?Au 7/?Au 7/?A",
+		"1 7 7":            "1/?A 7/?A 7/?A",
+		"4 seeds . 4 seed": "4/Au seeds/= . 4/?Bu seed/?=",
 		".":                "./?",
 	} {
 		example := dataset.Example{Tokens: strings.Fields(text)}

@@ -37,15 +37,19 @@ func TestReleasedDefaultsRecipesAndTablesHold(t *testing.T) {
 		name, small := strings.CutSuffix(strings.TrimSuffix(path, ".json"), "-small")
 		current, err := Load(name, Options{Small: small})
 		testkit.Check(t, err)
-		if diff := cmp.Diff(released.table, current.table, wording, withoutRevised(name), configsByValue, cmpopts.EquateEmpty()); diff != "" {
+		if diff := cmp.Diff(released.table, current.table, wording, withoutRevised(name, small), configsByValue, cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("%s as released (-) and today (+) differ:\n%.2000s", path, diff)
 		}
 	}
 }
 
 // withoutRevised leaves out the rows that were changed on purpose: those that had only a published figure, the members of their
-// ensembles, and Jaccard's, whose terms are now chosen on validation data.
-func withoutRevised(name string) cmp.Options {
+// ensembles, and Jaccard's, whose terms are now chosen on validation data. It also leaves out two small budgets, which gave
+// small sets too few steps.
+func withoutRevised(name string, small bool) cmp.Options {
+	if small && (name == "english" || name == "gts-figure3") {
+		return cmp.Options{cmpopts.IgnoreFields(table.Table{}, "Budget"), cmpopts.IgnoreFields(table.Variant{}, "Cells")}
+	}
 	revised := map[string][]string{
 		"seq2tree-table2": {"aligned", "t_rnn", "jaccard", "dns_retrieval", "ensemble", "t_rnn_retrieval", "convs2s", "transformer"},
 		"gts-table2":      {"hybrid", "ensemble", "dns", "jaccard", "suffix", "convs2s", "transformer"},

@@ -145,7 +145,7 @@ func TestAPackedWeightGivesTheSameProducts(t *testing.T) {
 
 func TestReusedWeightsGetTheSameGradients(t *testing.T) {
 	compareRoutes(t, func(s *Scope) []Tensor {
-		return []Tensor{s.Normal(4, 3), s.Normal(3, 3), s.Normal(3)}
+		return []Tensor{s.Uniform(0.3, 200, 131), s.Uniform(0.1, 131, 131), s.Normal(131)} // several blocks and bands, where products are packed
 	}, func(x []Tensor) Tensor {
 		s, weight, bias := x[0].Scope(), x[1], x[2]
 		if s.device.fused {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "boundary.h"
+#include "product.h"
 #include "recurrence.h"
 
 namespace mathtree {
@@ -31,7 +32,7 @@ struct FusedBiRnn : torch::autograd::Function<FusedBiRnn> {
       const at::Tensor *own = &weights[d * kPerDirection];
       directions[d] = {own[kRecurrent],
                        own[kRecurrentBias],
-                       at::linear(x, own[kInput].to(type), own[kInputBias].to(type)).to(at::kFloat),
+                       add_product(own[kInputBias].to(type), x, own[kInput].to(type).t()).to(at::kFloat),
                        at::empty({tokens, width}, input.options()),
                        output.narrow(1, d * width, width),
                        final_cells[d]};
@@ -69,10 +70,10 @@ struct FusedBiRnn : torch::autograd::Function<FusedBiRnn> {
     for (int d : {0, 1}) {
       Adjoint adjoint = std::move(adjoints[d]);  // frees it as soon as it is used
       auto d_gates = adjoint.input_gates.to(type), weight = saved[d * kPerDirection + kInput].to(type);
-      gradients[0] = d == 0 ? at::mm(d_gates, weight) : gradients[0].addmm_(d_gates, weight);
+      gradients[0] = d == 0 ? product(d_gates, weight) : add_product(gradients[0], d_gates, weight);
       auto d_bias = adjoint.input_gates.sum(0);
-      gradients.push_back(at::mm(d_gates.t(), saved[kTokens]));
-      gradients.push_back(at::mm(adjoint.recurrent_gates.to(type).t(), adjoint.previous.to(type)));
+      gradients.push_back(product(d_gates.t(), saved[kTokens]));
+      gradients.push_back(product(adjoint.recurrent_gates.to(type).t(), adjoint.previous.to(type)));
       gradients.push_back(d_bias);
       gradients.push_back(lstm ? d_bias.clone() : adjoint.recurrent_gates.sum(0));
     }

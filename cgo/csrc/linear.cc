@@ -6,6 +6,7 @@
 #include "boundary.h"
 #include "onednn.h"
 #include "packed.h"
+#include "product.h"
 #include "rows.h"
 
 namespace mathtree {
@@ -34,7 +35,7 @@ struct Reused : torch::autograd::Function<Reused> {
     auto joined = [](const variable_list &rows) { return rows.size() == 1 ? rows[0] : at::cat(rows); };
     auto d_output = joined(d_outputs);
     for (size_t i = 0; i < gradients.size(); i++) {
-      auto noted = i == 0 ? at::mm(d_output.t(), joined(inputs)) : d_output.sum(0);
+      auto noted = i == 0 ? product(d_output.t(), joined(inputs)) : d_output.sum(0);
       gradients[i] = gradients[i].defined() ? noted.add_(gradients[i]) : noted;
     }
     return gradients;
@@ -55,7 +56,7 @@ struct Use : torch::autograd::Function<Use> {
   static at::Tensor forward(AutogradContext *context, const at::Tensor &input, const at::Tensor &weight,
                             const std::optional<at::Tensor> &bias) {
     context->save_for_backward({input, weight});
-    return at::linear(input, weight, bias);
+    return bias ? add_product(*bias, input, weight.t()) : product(input, weight.t());
   }
 
   static variable_list backward(AutogradContext *context, variable_list d_outputs) {
@@ -63,7 +64,7 @@ struct Use : torch::autograd::Function<Use> {
     auto &notes = notes_of(saved[1])->saved_data;
     notes["inputs"].toTensorList().push_back(saved[0].detach());  // its history would keep the graph alive
     notes["d_outputs"].toTensorList().push_back(d_outputs[0]);
-    return {context->needs_input_grad(0) ? at::mm(d_outputs[0], saved[1]) : at::Tensor(), {}, {}};
+    return {context->needs_input_grad(0) ? product(d_outputs[0], saved[1]) : at::Tensor(), {}, {}};
   }
 };
 
@@ -92,7 +93,7 @@ at::Tensor packed_linear(const at::Tensor &x, const PackedMatrix &weight, const 
   auto result = bias.expand({x.size(0), bias.size(0)}).clone(at::MemoryFormat::Contiguous);
   Rows input(x), output(result);
   at::parallel_for(0, at::divup(result.size(1), PackedMatrix::kBand), 1, [&](int64_t begin, int64_t end) {
-    weight.add_product(x.size(0), input[0], input.stride(), output[0], output.stride(), begin, end);
+    weight.add_product(x.size(0), {input[0], input.stride()}, output[0], output.stride(), begin, end);
   });
   return result;
 }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "gradients.h"
+#include "product.h"
 
 using namespace mathtree;
 
@@ -16,8 +17,8 @@ at::Tensor orthogonalised(at::Tensor x) {
   constexpr double a = 3.4445, b = -4.7750, c = 2.0315;
   x = x / x.norm(2, {1, 2}, /*keepdim=*/true).clamp_min_(1e-7);
   for (int i = 0; i < 5; i++) {
-    auto gram = x.bmm(x.mT());
-    x = x.baddbmm(gram.baddbmm(gram, gram, b, c), x, a);
+    auto gram = product(x, x.mT());
+    x = add_product(x, add_product(gram, gram, gram, b, c), x, a);
   }
   return x;
 }

@@ -5,6 +5,8 @@
 
 #include <cstdlib>
 
+#include "product.h"
+
 namespace mathtree {
 namespace {
 
@@ -21,14 +23,8 @@ __attribute__((constructor)) void keep_few_kernels() {
 
 // Empty on any other CPU, and for a libtorch without oneDNN.
 const std::optional<c10::OperatorHandle> &operation() {
-  static const auto found = []() -> std::optional<c10::OperatorHandle> {
-#ifdef __x86_64__
-    if (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx512f")) {
-      return c10::Dispatcher::singleton().findSchema({"mkldnn::_linear_pointwise", ""});
-    }
-#endif
-    return std::nullopt;
-  }();
+  static const auto found =
+      has_narrow_blas() ? c10::Dispatcher::singleton().findSchema({"mkldnn::_linear_pointwise", ""}) : std::nullopt;
   return found;
 }
 

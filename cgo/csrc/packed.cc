@@ -22,8 +22,7 @@ struct Floats {
 
 struct Product {
   int64_t count, depth, columns;
-  const float *x;
-  int64_t x_stride;
+  PackedMatrix::Factor x;
   const float *panels;
   float *out;
   int64_t out_stride;
@@ -39,12 +38,13 @@ INLINED void add_tile(const Product &p) {
   constexpr int kVectors = vectors_across(kLanes);
   Vector sums[kRows][kVectors] = {};
   const Vector *panel = reinterpret_cast<const Vector *>(p.panels);
-  for (int64_t k = 0; k < p.depth; k++, panel += kVectors) {
+  const float *x = p.x.data;
+  for (int64_t k = 0; k < p.depth; k++, panel += kVectors, x += p.x.column_stride) {
     __builtin_prefetch(panel + 16 * kVectors);
 #pragma GCC unroll 6
     for (int i = 0; i < kRows; i++) {
 #pragma GCC unroll 4
-      for (int v = 0; v < kVectors; v++) sums[i][v] += p.x[i * p.x_stride + k] * panel[v];
+      for (int v = 0; v < kVectors; v++) sums[i][v] += x[i * p.x.row_stride] * panel[v];
     }
   }
 #pragma GCC unroll 6
@@ -68,9 +68,10 @@ INLINED void add_tiles(const Product &p) {
   for (int64_t column = 0; column < p.columns; column += kWidth) {
     for (int64_t k = 0; k < p.depth; k += kDepth) {
       for (int64_t row = 0; row < p.count; row += kTileRows) {
-        add_tile<kLanes>({p.count - row, std::min(kDepth, p.depth - k), p.columns - column,
-                          p.x + row * p.x_stride + k, p.x_stride, p.panels + column * p.depth + k * kWidth,
-                          p.out + row * p.out_stride + column, p.out_stride});
+        PackedMatrix::Factor x = p.x;
+        x.data += row * x.row_stride + k * x.column_stride;
+        add_tile<kLanes>({p.count - row, std::min(kDepth, p.depth - k), p.columns - column, x,
+                          p.panels + column * p.depth + k * kWidth, p.out + row * p.out_stride + column, p.out_stride});
       }
     }
   }
@@ -109,10 +110,10 @@ PackedMatrix::PackedMatrix(const float *data, int64_t rows, int64_t columns, int
   }
 }
 
-void PackedMatrix::add_product(int64_t count, const float *x, int64_t x_stride, float *out, int64_t out_stride,
+void PackedMatrix::add_product(int64_t count, Factor x, float *out, int64_t out_stride,
                                int64_t first_band, int64_t end_band) const {
   int64_t first = first_band * kBand, columns = std::min(end_band * kBand, columns_) - first;
-  Product p{count, rows_, columns, x, x_stride, panels_.get() + first * rows_, out + first, out_stride};
+  Product p{count, rows_, columns, x, panels_.get() + first * rows_, out + first, out_stride};
 #ifdef __x86_64__
   if (lanes_ == 16) return add_tiles_avx512(p);
   if (lanes_ == 8) return add_tiles_avx2(p);

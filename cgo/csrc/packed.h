@@ -14,8 +14,14 @@ class PackedMatrix {
 
   static constexpr int64_t kBand = 64;  // columns; a whole number of panels on every CPU
 
+  // A left factor, whose element [i, k] is data[i * row_stride + k * column_stride].
+  struct Factor {
+    const float *data;
+    int64_t row_stride, column_stride = 1;
+  };
+
   // out += x × this, for `count` rows of each, and in a range of bands. A row's result does not depend on the others.
-  void add_product(int64_t count, const float *x, int64_t x_stride, float *out, int64_t out_stride,
+  void add_product(int64_t count, Factor x, float *out, int64_t out_stride,
                    int64_t first_band = 0, int64_t end_band = INT32_MAX) const;
 
  private:

@@ -86,7 +86,7 @@ void run_forward(bool lstm, const std::vector<int64_t> &batch_sizes, const std::
     Rows kept = lstm ? extra : states;
     for (const Step &step : task.steps) {
       std::fill_n(products.begin(), step.size * gate_width, 0.f);
-      weight.add_product(step.continued, states[step.previous], states.stride(), products.data(), gate_width);
+      weight.add_product(step.continued, {states[step.previous], states.stride()}, products.data(), gate_width);
       for (int64_t i = 0, row = step.first; i < step.size; i++, row++) {
         const float *previous = i < step.continued ? kept[step.previous + i] : zeros.data();
         kernel(width, gates[row], &products[i * gate_width], bias, previous, extra[row], states[row]);
@@ -118,7 +118,7 @@ void run_backward(bool lstm, const std::vector<int64_t> &batch_sizes, const std:
                                 d_recurrent[row]);
         }
       }
-      weight.add_product(step->continued, d_recurrent[step->first], d_recurrent.stride(), carries.data(), width);
+      weight.add_product(step->continued, {d_recurrent[step->first], d_recurrent.stride()}, carries.data(), width);
     }
   });
 }

@@ -2,6 +2,7 @@ package trainer
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"mathtree/trainer/internal/checkpoint"
@@ -63,6 +64,12 @@ func (r *run) trainEpoch(ctx context.Context) error {
 			return context.Cause(ctx)
 		}
 		started := time.Now()
+		// No save comes between this and the last step, so a resumed run does it once too.
+		if r.learner.HasRanker() && position.Batch == len(batches)-1 {
+			if err := r.learner.TrainRanker(ctx, slices.Concat(batches...), r.header.Config.Search); err != nil {
+				return err
+			}
+		}
 		if err := r.learner.Learn(next(), r.corpus.Step(train, position.Step+1)); err != nil {
 			return err
 		}

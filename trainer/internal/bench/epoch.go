@@ -26,6 +26,7 @@ type EpochEstimate struct {
 func (b *bench) epochSeconds() (train, valid float64) {
 	if b.keys.Learns() {
 		train = float64(len(b.corpus.Examples)) / b.TrainPerSecond
+		train += float64(b.keys.RankerProblems(len(b.corpus.Examples))) / b.DecodePerSecond
 	}
 	return train, float64(len(b.corpus.Valid)) / b.DecodePerSecond
 }

@@ -51,7 +51,7 @@ func (e *Estimator) Estimate(ctx context.Context, recipe config.Config, within t
 		e.paces[keys.String()] = p
 	}
 	train := float64(min(len(set.Train), cmp.Or(recipe.Data.TrainLimit, len(set.Train))))
-	epoch := train*p.training + float64(len(set.Valid))*p.decoding
+	epoch := train*p.training + float64(len(set.Valid)+recipe.RankerProblems(int(train)))*p.decoding
 	seconds := set.seconds + train*p.pretraining + float64(recipe.Train.Epochs)*epoch + float64(len(set.Test))*p.decoding
 	return time.Duration(seconds * float64(time.Second)), nil
 }

@@ -82,6 +82,10 @@ func (c *Config) Settle() error {
 	if err := c.Validate(c.Train.WordDropout > 0); err != nil {
 		return err
 	}
+	if c.Ranker.Enabled && (c.Search.Beam == 1 || c.Search.PreferRound == 1 || !c.Learns()) {
+		return errors.New("ranker.enabled refines how a trained decoder's beam is ranked by its values; " +
+			"it needs search.beam and search.prefer_round above 1, and any decoder but retrieval")
+	}
 	if !c.Learns() {
 		c.Train.Epochs = 1 // with no steps in it
 	} else if c.Train.Patience > 0 && !c.Data.Has("valid") {

@@ -46,6 +46,7 @@ func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
 		"Traits": len(m.Traits) > 0, "FirstTrait": m.WordCount(), "Ranks": view.Ranks, "Rounding": view.Rounding,
 		"Relations": m.Preprocess.Relations, "Endings": view.Endings,
 		"PrefersRound": search.PreferRound > 1, "NearlyZero": rank.NearlyZero, "TooLarge": rank.TooLarge, "Operators": expr.OperatorCount,
+		"Ranker": m.HasRanker() && search.PreferRound > 1, "RankerSize": rank.RankerSize, "QuestionWords": rank.QuestionWords,
 	})
 	var symbols []string
 	for operator := range expr.Operator(expr.OperatorCount) {

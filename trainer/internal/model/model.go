@@ -12,6 +12,7 @@ import (
 	"mathtree/dataset"
 	"mathtree/decoder"
 	"mathtree/encoder"
+	"mathtree/trainer/internal/rank"
 	"mathtree/trainer/internal/settings"
 	"mathtree/trainer/internal/view"
 	"mathtree/trainer/internal/view/significance"
@@ -19,9 +20,10 @@ import (
 
 // Config is the tables that fix a model's shape.
 type Config struct {
-	Preprocess view.Preprocess `toml:"preprocess"`
-	Encoder    Encoders        `toml:"encoder"`
-	Decoder    Decoders        `toml:"decoder"`
+	Preprocess view.Preprocess   `toml:"preprocess"`
+	Encoder    Encoders          `toml:"encoder"`
+	Decoder    Decoders          `toml:"decoder"`
+	Ranker     rank.RankerConfig `toml:"ranker"`
 }
 
 // Learns is false for a model that takes no training steps.
@@ -42,18 +44,18 @@ func (c Config) Validate(dropsWords bool) error {
 	case own.Model == "":
 		return errors.New(`encoder.pretrained.model is empty; give a Hugging Face name, such as "FacebookAI/roberta-base", or a folder`)
 	}
-	for _, key := range []struct {
-		name string
-		set  bool
-	}{
-		{"preprocess.index_numbers", p.IndexNumbers}, {"preprocess.characters", p.Characters}, {"preprocess.number_traits", p.NumberTraits},
-		{"preprocess.relations", p.Relations}, {"preprocess.word2vec", p.Word2Vec.Enabled}, {"preprocess.vectors_file", p.VectorsFile != ""},
-		{"train.word_dropout", dropsWords},
+	keys := p.TraitKeys()
+	for key, set := range map[string]bool{
+		"preprocess.index_numbers": p.IndexNumbers, "preprocess.word2vec": p.Word2Vec.Enabled,
+		"preprocess.vectors_file": p.VectorsFile != "", "train.word_dropout": dropsWords,
 	} {
-		if key.set && !own.OwnWords {
-			return fmt.Errorf("%s acts on word embeddings, which a pretrained encoder lacks; "+
-				"set encoder.pretrained.own_words = true to add them, or turn it off", key.name)
+		if set {
+			keys = append(keys, key)
 		}
+	}
+	if keys != nil && !own.OwnWords {
+		return fmt.Errorf("%s acts on word embeddings, which a pretrained encoder lacks; "+
+			"set encoder.pretrained.own_words = true to add them, or turn it off", slices.Min(keys))
 	}
 	return nil
 }
@@ -115,6 +117,9 @@ func draw(device *cgo.Device, config Config, basis view.Basis, seed uint64, copi
 		})
 		if keys := config.Preprocess.Significance; keys.Enabled {
 			m.classifier = significance.New(b, keys, len(m.Vocabulary.Words), m.FirstSlot())
+		}
+		if config.Ranker.Enabled {
+			b.Frozen().Filled(rankerName, 0, rank.RankerSize) // only TrainRanker fits it
 		}
 	})
 	if err == nil {

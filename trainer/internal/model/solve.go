@@ -74,8 +74,15 @@ func (m *Model) solve(s *cgo.Scope, batch []dataset.Example, search decoder.Sear
 	if len(found) != len(batch) {
 		panic(fmt.Errorf("the decoder's Solve gave %d predictions for %d problems; it must give one for each", len(found), len(batch)))
 	}
+	var ranker rank.Ranker
+	if m.HasRanker() && search.PreferRound > 1 {
+		ranker = m.ranker(s)
+	}
 	for i, prediction := range found {
 		m.Restore(&prediction, shown[i], batch[i])
+		if ranker != nil {
+			prediction = ranker.Reweigh(prediction, batch[i], m.Leaves(batch[i]))
+		}
 		if search.PreferRound > 1 {
 			prediction = rank.PreferRound(prediction, m.Leaves(batch[i]), search.PreferRound)
 		}

@@ -37,6 +37,8 @@ type Choice struct {
 // SameValue is the relative gap within which two values are one. Floats round differently in different trees.
 const SameValue = 1e-9
 
+func sameValue(a, b float64) bool { return math.Abs(a-b) <= SameValue*max(1, math.Abs(b)) }
+
 // Choices lists a prediction and then its alternatives.
 func Choices(p decoder.Prediction, member int) []Choice {
 	all := []Choice{{p, member}}
@@ -45,6 +47,15 @@ func Choices(p decoder.Prediction, member int) []Choice {
 		all = append(all, Choice{other, member})
 	}
 	return all
+}
+
+// joined undoes Choices.
+func joined(choices []Choice) decoder.Prediction {
+	first := choices[0].Prediction
+	for _, other := range choices[1:] {
+		first.Alternatives = append(first.Alternatives, other.Prediction)
+	}
+	return first
 }
 
 type entry struct {
@@ -95,7 +106,7 @@ func (r Rule) Rank(ballots []Ballot, preferRound float64) (ranking []Choice) {
 
 // added gives an entry's merit to the sum of its value, for which the likeliest expression stands.
 func added(sums []entry, e entry) []entry {
-	at := slices.IndexFunc(sums, func(sum entry) bool { return math.Abs(sum.value-e.value) <= SameValue*max(1, math.Abs(e.value)) })
+	at := slices.IndexFunc(sums, func(sum entry) bool { return sameValue(sum.value, e.value) })
 	if at < 0 {
 		return append(sums, e)
 	}

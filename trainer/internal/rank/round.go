@@ -19,12 +19,7 @@ func PreferRound(p decoder.Prediction, leaves []float64, factor float64) decoder
 	merit := func(c Choice) float64 {
 		return c.LogProbability - roughness(valueOf(c.Prediction, leaves), leaves)*math.Log(factor)
 	}
-	var all []decoder.Prediction
-	for _, c := range slices.SortedStableFunc(slices.Values(Choices(p, 0)), func(a, b Choice) int { return cmp.Compare(merit(b), merit(a)) }) {
-		all = append(all, c.Prediction)
-	}
-	all[0].Alternatives = all[1:]
-	return all[0]
+	return joined(slices.SortedStableFunc(slices.Values(Choices(p, 0)), func(a, b Choice) int { return cmp.Compare(merit(b), merit(a)) }))
 }
 
 // A value within NearlyZero of a whole number is one, unless it is so large that only rounding can have made it.
@@ -33,11 +28,12 @@ const (
 	TooLarge   = 1e11
 )
 
+func isWhole(x float64) bool { return x < TooLarge && math.Abs(x-math.Round(x)) < NearlyZero }
+
 func roughness(value float64, leaves []float64) float64 {
 	if slices.ContainsFunc(leaves, func(leaf float64) bool { return leaf < 0 }) { // then a negative answer is no sign of a mistake
 		value = math.Abs(value)
 	}
-	isWhole := func(x float64) bool { return x < TooLarge && math.Abs(x-math.Round(x)) < NearlyZero }
 	switch {
 	case math.IsNaN(value) || math.IsInf(value, 0):
 		return math.Inf(1)
@@ -53,6 +49,11 @@ func roughness(value float64, leaves []float64) float64 {
 
 // valueOf is NaN for no tree, and if any part has no finite value.
 func valueOf(p decoder.Prediction, leaves []float64) float64 {
+	return evaluate(p, leaves, func(int, []float64, float64) {})
+}
+
+// evaluate is valueOf, and visits each node on the way. A leaf has no operands.
+func evaluate(p decoder.Prediction, leaves []float64, visit func(token int, operands []float64, value float64)) float64 {
 	if p.Invalid || len(p.Tokens) == 0 {
 		return math.NaN()
 	}
@@ -60,6 +61,7 @@ func valueOf(p decoder.Prediction, leaves []float64) float64 {
 	for _, token := range slices.Backward(p.Tokens) {
 		if !decoder.IsOperator(token) {
 			stack = append(stack, leaves[token-expr.OperatorCount])
+			visit(token, nil, stack[len(stack)-1])
 			continue
 		}
 		left, right := stack[len(stack)-1], stack[len(stack)-2]
@@ -67,6 +69,7 @@ func valueOf(p decoder.Prediction, leaves []float64) float64 {
 		if math.IsNaN(result) || math.IsInf(result, 0) {
 			return math.NaN()
 		}
+		visit(token, []float64{left, right}, result)
 		stack = append(stack[:len(stack)-2], result)
 	}
 	return stack[0]

@@ -1,0 +1,85 @@
+package rank
+
+import (
+	"math"
+	"slices"
+
+	"mathtree/dataset"
+	"mathtree/decoder"
+)
+
+// A decoder never sees a value, so it cannot tell that a count of people came out as 0.4. A ranker can.
+
+// RankerConfig is the [ranker] table.
+type RankerConfig struct {
+	Enabled  bool `toml:"enabled" default:"false"`
+	Problems int  `toml:"problems" default:"4000" min:"1"` // on which it learns in each epoch
+}
+
+// A Ranker has a weight for each feature of an expression. Their sum is added to the log probability.
+type Ranker []float32
+
+const (
+	rankerRate = 0.04
+	// A model is too sure of its training problems. Flattening its probabilities makes them more like those of new ones.
+	flattening = 0.5
+)
+
+// Reweigh shares the probability of a beam out anew among its expressions, and leaves their order as it is.
+func (r Ranker) Reweigh(p decoder.Prediction, example dataset.Example, leaves []float64) decoder.Prediction {
+	beam := Choices(p, 0)
+	var before, after []float64
+	for _, c := range beam {
+		before, after = append(before, c.LogProbability), append(after, c.LogProbability+r.score(features(c.Prediction, example, leaves)))
+	}
+	shift := logSumExp(before) - logSumExp(after)
+	for i := range beam {
+		beam[i].LogProbability = after[i] + shift
+	}
+	return joined(beam)
+}
+
+// Learn takes a step of gradient ascent on the log of the share of a beam that has the gold tree's value.
+func (r Ranker) Learn(p decoder.Prediction, example dataset.Example, leaves []float64, preferRound float64) {
+	var gold decoder.Prediction
+	for _, tokens := range example.Target {
+		gold.Tokens = append(gold.Tokens, tokens[0])
+	}
+	var found [][]int
+	var all, right []float64 // merits, which in the second are -∞ for a wrong value
+	answer := valueOf(gold, leaves)
+	for _, c := range Choices(p, 0) {
+		if value := valueOf(c.Prediction, leaves); !math.IsNaN(value) {
+			own := features(c.Prediction, example, leaves)
+			merit := flattening*c.LogProbability + r.score(own) - roughness(value, leaves)*math.Log(preferRound)
+			found, all, right = append(found, own), append(all, merit), append(right, merit)
+			if !sameValue(value, answer) {
+				right[len(right)-1] = math.Inf(-1)
+			}
+		}
+	}
+	ofAll, ofRight := logSumExp(all), logSumExp(right)
+	if math.IsInf(ofRight, -1) {
+		return // the beam has nothing to prefer
+	}
+	for i, own := range found {
+		for _, feature := range own {
+			r[feature] += float32(rankerRate * (math.Exp(right[i]-ofRight) - math.Exp(all[i]-ofAll)))
+		}
+	}
+}
+
+func (r Ranker) score(features []int) (sum float64) {
+	for _, feature := range features {
+		sum += float64(r[feature])
+	}
+	return sum
+}
+
+func logSumExp(terms []float64) float64 {
+	top, sum := slices.Max(append(terms, -math.MaxFloat64)), 0.0
+	for _, term := range terms {
+		sum += math.Exp(term - top)
+	}
+	return top + math.Log(sum)
+}

@@ -1,0 +1,73 @@
+package rank
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"mathtree/dataset"
+	"mathtree/decoder"
+)
+
+const times, over, first, second = 2, 3, 5, 6
+
+// asking is a text of two numbers and one word, whose gold tree applies an operator to them.
+func asking(word, operator int, a, b float64) dataset.Example {
+	return dataset.Example{Words: []int{1, 1, word}, Numbers: []int{0, 1}, Values: []float64{a, b}, Target: [][]int{{operator}, {first}, {second}}}
+}
+
+func beamOf(probabilities map[int]float64) decoder.Prediction {
+	var beam []Choice
+	for _, operator := range []int{times, over} {
+		tree := decoder.Prediction{Tokens: []int{operator, first, second}, LogProbability: math.Log(probabilities[operator])}
+		beam = append(beam, Choice{Prediction: tree})
+	}
+	return joined(append(beam, Choice{Prediction: decoder.Prediction{Tokens: []int{over}, Invalid: true, LogProbability: math.Log(0.1)}}))
+}
+
+func TestARankerLearnsWhatAQuestionAsksFor(t *testing.T) {
+	const total, share = 7, 8
+	ranker, beam := make(Ranker, RankerSize), beamOf(map[int]float64{times: 0.4, over: 0.4})
+	for range 50 {
+		for _, example := range []dataset.Example{asking(total, times, 2, 5), asking(share, over, 2, 5)} {
+			ranker.Learn(beam, example, example.Values, 4)
+		}
+	}
+	for word, operator := range map[int]int{total: times, share: over} {
+		example := asking(word, operator, 3, 6)
+		rival := times + over - operator
+		got := PreferRound(ranker.Reweigh(beamOf(map[int]float64{operator: 0.3, rival: 0.5}), example, example.Values), example.Values, 4)
+		sum := 0.0
+		for _, c := range Choices(got, 0) {
+			sum += math.Exp(c.LogProbability)
+		}
+		if got.Tokens[0] != operator || math.Abs(sum-0.9) > 1e-12 {
+			t.Errorf("for the word %d, the beam becomes %+v, with a probability of %v in all", word, got, sum)
+		}
+	}
+}
+
+func TestARankerLearnsNothingFromABeamWithoutTheAnswer(t *testing.T) {
+	const plus = 0
+	ranker, example := make(Ranker, RankerSize), asking(7, plus, 2, 5)
+	ranker.Learn(beamOf(map[int]float64{times: 0.4, over: 0.4}), example, example.Values, 4)
+	ranker.Learn(decoder.Prediction{}, example, example.Values, 4)
+	if slices.ContainsFunc(ranker, func(weight float32) bool { return weight != 0 }) {
+		t.Error("a weight has moved")
+	}
+}
+
+func TestFeaturesStayWhereCheckpointsHaveThem(t *testing.T) {
+	example := asking(7, over, 2, 5)
+	got := features(decoder.Prediction{Tokens: []int{over, first, second}}, example, example.Values)
+	if want := []int{125710, 10705, 41022, 10705, 21898, 124932, 67409, 48934, 56262, 70897, 116523, 123851, 7415}; !slices.Equal(got, want) {
+		t.Errorf("the features are %#v", got)
+	}
+	var kinds []int
+	for _, value := range []float64{-3, 0, 1, 300, 30, 3, 2.5, 0.5, 0.25, 0.125, 4.0 / 3, 1.0 / 17} {
+		kinds = append(kinds, kind(value))
+	}
+	if want := []int{0, 1, 2, 3, 5, 7, 9, 10, 12, 14, 15, 18}; !slices.Equal(kinds, want) {
+		t.Errorf("the kinds are %v", kinds)
+	}
+}

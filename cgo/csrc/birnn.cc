@@ -35,7 +35,8 @@ struct FusedBiRnn : torch::autograd::Function<FusedBiRnn> {
                        add_product(own[kInputBias].to(type), x, own[kInput].to(type).t()).to(at::kFloat),
                        at::empty({tokens, width}, input.options()),
                        output.narrow(1, d * width, width),
-                       final_cells[d]};
+                       final_cells[d],
+                       type == at::kBFloat16};
     }
     run_forward(lstm, batch_sizes, directions);
 
@@ -54,18 +55,18 @@ struct FusedBiRnn : torch::autograd::Function<FusedBiRnn> {
     bool lstm = context->saved_data["lstm"].toBool();
     auto d_output = d_outputs[0].contiguous(), d_final_cells = d_outputs[1].clone(at::MemoryFormat::Contiguous);
     int64_t width = saved[kRecurrent].size(1);
+    at::ScalarType type = saved[kTokens].scalar_type();
     std::array<Direction, 2> directions;
     std::array<Adjoint, 2> adjoints;
     for (int d : {0, 1}) {
       auto d_gates = at::empty_like(saved[kGates]);
       directions[d] = {saved[d * kPerDirection + kRecurrent], {}, saved[kGates + d], saved[kExtra + d],
-                       saved[kOutput].narrow(1, d * width, width), {}};
+                       saved[kOutput].narrow(1, d * width, width), {}, type == at::kBFloat16};
       adjoints[d] = {d_output.narrow(1, d * width, width), d_final_cells[d], d_gates,
                      lstm ? d_gates : at::empty_like(d_gates), at::empty_like(saved[kExtra])};
     }
     run_backward(lstm, context->saved_data["batch_sizes"].toIntVector(), directions, adjoints);
 
-    at::ScalarType type = saved[kTokens].scalar_type();
     variable_list gradients(1);
     for (int d : {0, 1}) {
       Adjoint adjoint = std::move(adjoints[d]);  // frees it as soon as it is used

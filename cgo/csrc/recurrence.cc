@@ -64,7 +64,7 @@ void for_tasks(const std::vector<int64_t> &batch_sizes, const std::array<Directi
   at::parallel_for(0, 2, 1, [&](int64_t begin, int64_t end) {
     for (int64_t d = begin; d < end; d++) {
       const at::Tensor &w = weights[d];
-      packed[d].emplace(w.const_data_ptr<float>(), w.size(0), w.size(1), w.stride(0), w.stride(1));
+      packed[d].emplace(w.const_data_ptr<float>(), w.size(0), w.size(1), w.stride(0), w.stride(1), directions[d].bfloat16);
     }
   });
   auto tasks = tasks_of(batch_sizes);

@@ -14,6 +14,7 @@ struct Direction {
   at::Tensor gates;         // the input's affine map, which the forward pass turns into the gates
   at::Tensor extra;         // an LSTM's cells, or what a GRU recalled
   at::Tensor states, final_cells;
+  bool bfloat16;  // for the products with the weight
 };
 
 // One direction's gradients.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/sys/cpu"
 )
 
 func rnnWeights(s *Scope, cell Cell, in, hidden int) (weights [8]Tensor) {
@@ -75,6 +76,28 @@ func TestFusedRNNMatchesLibtorch(t *testing.T) {
 				})
 			})
 		}
+	}
+}
+
+// With no input and no input bias, only the recurrence's own products can round.
+func TestTheRecurrenceRoundsToBFloat16(t *testing.T) {
+	var states [2][]float32
+	for i := range states {
+		device, err := OpenDevice(DeviceConfig{Name: "cpu", BFloat16: i == 1})
+		must(t, err)
+		must(t, Train(device, func(s *Scope) {
+			s.Seed(7)
+			weights := rnnWeights(s, GRU, 1, 131) // odd, and several tiles each way
+			weights[2], weights[6] = weights[2].Scale(0), weights[6].Scale(0)
+			output, _ := s.Normal(22, 1).Scale(0).BiRNN(GRU, []int{8, 7, 7}, weights)
+			states[i] = output.Floats()
+		}))
+	}
+	if diff := cmp.Diff(states[0], states[1], cmpopts.EquateApprox(0, 3e-3)); diff != "" {
+		t.Errorf("-float32 +bfloat16:\n%s", diff)
+	}
+	if rounded := !cmp.Equal(states[0], states[1]); rounded != cpu.X86.HasAVX512BF16 {
+		t.Errorf("rounded is %v on this CPU", rounded)
 	}
 }
 

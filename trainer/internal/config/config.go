@@ -84,7 +84,7 @@ func (c *Config) Settle() error {
 	}
 	if c.Ranker.Enabled && (c.Search.Beam == 1 || c.Search.PreferRound == 1 || !c.Learns()) {
 		return errors.New("ranker.enabled refines how a trained decoder's beam is ranked by its values; " +
-			"it needs search.beam and search.prefer_round above 1, and any decoder but retrieval")
+			"it needs search.beam and search.prefer_round above 1, and any decoder but retrieval; or set ranker.enabled = false")
 	}
 	if !c.Learns() {
 		c.Train.Epochs = 1 // with no steps in it

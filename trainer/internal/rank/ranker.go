@@ -27,6 +27,9 @@ const (
 
 // Reweigh shares the probability of a beam out anew among its expressions, and leaves their order as it is.
 func (r Ranker) Reweigh(p decoder.Prediction, example dataset.Example, leaves []float64) decoder.Prediction {
+	if len(p.Alternatives) == 0 {
+		return p // which may have no probability at all
+	}
 	beam := Choices(p, 0)
 	var before, after []float64
 	for _, c := range beam {

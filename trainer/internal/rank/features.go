@@ -8,8 +8,9 @@ import (
 	"mathtree/decoder"
 )
 
-// The export's ranker.tmpl has this file for one text. Checkpoints hold weights by these hashes, so never change them.
+// The export's ranker.tmpl has this file for one text.
 
+// Checkpoints hold weights by their features' hashes, so never change these or the features.
 const (
 	RankerSize    = 1<<17 - 1 // a prime, into which features are hashed
 	QuestionWords = 6         // the last words of a text, which stand for its question

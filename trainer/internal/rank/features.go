@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mathtree/dataset"
 	"mathtree/decoder"
 )
@@ -38,8 +40,9 @@ func features(p decoder.Prediction, example dataset.Example, leaves []float64) (
 	}
 	unused := 0
 	for i, number := range example.Values {
-		uses := count(used, func(leaf float64) bool { return leaf == number })
-		add(2, min(uses, 3), min(count(example.Values, func(other float64) bool { return other == number }), 2), kind(number))
+		equal := func(other float64) bool { return other == number }
+		uses := floats.Count(equal, used)
+		add(2, min(uses, 3), min(floats.Count(equal, example.Values), 2), kind(number))
 		add(3, min(uses, 2), example.Words[min(example.Numbers[i]+1, len(example.Words)-1)]) // often its unit
 		unused += 1 - min(uses, 1)
 	}
@@ -94,14 +97,5 @@ func kind(value float64) int {
 
 // magnitude is how many of the powers of ten from 0.01 to a million a value reaches.
 func magnitude(value float64) int {
-	return count([]float64{0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5, 1e6}, func(power float64) bool { return value > power-NearlyZero })
-}
-
-func count(values []float64, counts func(float64) bool) (n int) {
-	for _, value := range values {
-		if counts(value) {
-			n++
-		}
-	}
-	return n
+	return floats.Count(func(power float64) bool { return value > power-NearlyZero }, []float64{0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5, 1e6})
 }

@@ -2,7 +2,8 @@ package rank
 
 import (
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"mathtree/dataset"
 	"mathtree/decoder"
@@ -35,7 +36,7 @@ func (r Ranker) Reweigh(p decoder.Prediction, example dataset.Example, leaves []
 	for _, c := range beam {
 		before, after = append(before, c.LogProbability), append(after, c.LogProbability+r.score(features(c.Prediction, example, leaves)))
 	}
-	shift := logSumExp(before) - logSumExp(after)
+	shift := floats.LogSumExp(before) - floats.LogSumExp(after)
 	for i := range beam {
 		beam[i].LogProbability = after[i] + shift
 	}
@@ -61,10 +62,10 @@ func (r Ranker) Learn(p decoder.Prediction, example dataset.Example, leaves []fl
 			}
 		}
 	}
-	ofAll, ofRight := logSumExp(all), logSumExp(right)
-	if math.IsInf(ofRight, -1) {
+	if found == nil || math.IsInf(floats.Max(right), -1) {
 		return // the beam has nothing to prefer
 	}
+	ofAll, ofRight := floats.LogSumExp(all), floats.LogSumExp(right)
 	for i, own := range found {
 		for _, feature := range own {
 			r[feature] += float32(rankerRate * (math.Exp(right[i]-ofRight) - math.Exp(all[i]-ofAll)))
@@ -77,12 +78,4 @@ func (r Ranker) score(features []int) (sum float64) {
 		sum += float64(r[feature])
 	}
 	return sum
-}
-
-func logSumExp(terms []float64) float64 {
-	top, sum := slices.Max(append(terms, -math.MaxFloat64)), 0.0
-	for _, term := range terms {
-		sum += math.Exp(term - top)
-	}
-	return top + math.Log(sum)
 }

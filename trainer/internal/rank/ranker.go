@@ -27,18 +27,22 @@ const (
 )
 
 // Reweigh shares the probability of a beam out anew among its expressions, and leaves their order as it is.
+// One with no value keeps its probability, since only the differences between the others' scores are learnt.
 func (r Ranker) Reweigh(p decoder.Prediction, example dataset.Example, leaves []float64) decoder.Prediction {
 	if len(p.Alternatives) == 0 {
 		return p // which may have no probability at all
 	}
 	beam := Choices(p, 0)
+	var valued []*Choice
 	var before, after []float64
-	for _, c := range beam {
-		before, after = append(before, c.LogProbability), append(after, c.LogProbability+r.score(features(c.Prediction, example, leaves)))
+	for i, c := range beam {
+		if !math.IsNaN(valueOf(c.Prediction, leaves)) {
+			score := r.score(features(c.Prediction, example, leaves))
+			valued, before, after = append(valued, &beam[i]), append(before, c.LogProbability), append(after, c.LogProbability+score)
+		}
 	}
-	shift := floats.LogSumExp(before) - floats.LogSumExp(after)
-	for i := range beam {
-		beam[i].LogProbability = after[i] + shift
+	for i, c := range valued {
+		c.LogProbability = after[i] - floats.LogSumExp(after) + floats.LogSumExp(before)
 	}
 	return joined(beam)
 }

@@ -37,12 +37,9 @@ func TestARankerLearnsWhatAQuestionAsksFor(t *testing.T) {
 		example := asking(word, operator, 3, 6)
 		rival := times + over - operator
 		got := PreferRound(ranker.Reweigh(beamOf(map[int]float64{operator: 0.3, rival: 0.5}), example, example.Values), example.Values, 4)
-		sum := 0.0
-		for _, c := range Choices(got, 0) {
-			sum += math.Exp(c.LogProbability)
-		}
-		if got.Tokens[0] != operator || math.Abs(sum-0.9) > 1e-12 {
-			t.Errorf("for the word %d, the beam becomes %+v, with a probability of %v in all", word, got, sum)
+		valued, invalid := math.Exp(got.LogProbability)+math.Exp(got.Alternatives[0].LogProbability), math.Exp(got.Alternatives[1].LogProbability)
+		if got.Tokens[0] != operator || math.Abs(valued-0.8) > 1e-12 || math.Abs(invalid-0.1) > 1e-12 {
+			t.Errorf("for the word %d, the beam becomes %+v", word, got)
 		}
 	}
 }

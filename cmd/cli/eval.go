@@ -32,7 +32,7 @@ func evalCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "eval CHECKPOINT",
 		Short:   "Score a checkpoint on a split of its data, or on a set or a file",
-		Example: "  mathtree eval runs/gts/best.pt --split valid --beam 1\n  mathtree eval runs/english --data asdiv-a --by type --by grade",
+		Example: "  mathtree eval runs/gts/best.pt --split valid --beam 1\n  mathtree eval runs/fast-english --by type --by grade",
 		Args:    cobra.ExactArgs(1),
 	}
 	f.addWithSplit(command, &f.Encoding)

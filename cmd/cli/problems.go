@@ -17,7 +17,7 @@ type problemFlags struct {
 }
 
 func (f *problemFlags) add(command *cobra.Command, encoding *string) {
-	command.Flags().StringVar(&f.data, "data", "", "score this `file` of problems, or the test part of the set with this name")
+	command.Flags().StringVar(&f.data, "data", "", "score this `file` of problems, or a named set: its test part, or all its folds")
 	addFieldFlags(command, &f.fields)
 	addEncodingFlag(command, encoding)
 }

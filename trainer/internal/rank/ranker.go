@@ -36,13 +36,16 @@ func (r Ranker) Reweigh(p decoder.Prediction, example dataset.Example, leaves []
 	var valued []*Choice
 	var before, after []float64
 	for i, c := range beam {
-		if !math.IsNaN(valueOf(c.Prediction, leaves)) {
-			score := r.score(features(c.Prediction, example, leaves))
-			valued, before, after = append(valued, &beam[i]), append(before, c.LogProbability), append(after, c.LogProbability+score)
+		if own := features(c.Prediction, example, leaves); own != nil {
+			valued, before, after = append(valued, &beam[i]), append(before, c.LogProbability), append(after, c.LogProbability+r.score(own))
 		}
 	}
+	if valued == nil {
+		return p
+	}
+	ofBefore, ofAfter := floats.LogSumExp(before), floats.LogSumExp(after)
 	for i, c := range valued {
-		c.LogProbability = after[i] - floats.LogSumExp(after) + floats.LogSumExp(before)
+		c.LogProbability = after[i] - ofAfter + ofBefore
 	}
 	return joined(beam)
 }

@@ -68,14 +68,14 @@ type epochLine struct {
 	LearningRate float64 `json:"learning_rate"`
 }
 
-func epochsIn(t *testing.T, dir, name string) (epochs []epochLine) {
+func linesIn[Line any](t *testing.T, path string) (lines []Line) {
 	t.Helper()
-	for line := range strings.Lines(string(contentOf(t, dir, name))) {
-		var epoch epochLine
-		check(t, json.Unmarshal([]byte(line), &epoch))
-		epochs = append(epochs, epoch)
+	for text := range strings.Lines(string(contentOf(t, path))) {
+		var line Line
+		check(t, json.Unmarshal([]byte(text), &line))
+		lines = append(lines, line)
 	}
-	return epochs
+	return lines
 }
 
 // The run was stopped at step 55 of 128, in the second of four epochs. It has no dropout, as builds may draw its
@@ -87,20 +87,28 @@ func TestReleasedMuonRunResumes(t *testing.T) {
 		t.Errorf("the run did not go on from step 55:\n%s", meta)
 	}
 	// The tolerance is for another CPU's rounding.
-	want, got := epochsIn(t, ".", "uninterrupted.jsonl"), epochsIn(t, "muon", "metrics.jsonl")
+	want, got := linesIn[epochLine](t, "uninterrupted.jsonl"), linesIn[epochLine](t, "muon/metrics.jsonl")
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-4, 0)); diff != "" {
 		t.Errorf("the released build's epochs (-) and the resumed run's (+) differ:\n%s", diff)
 	}
 }
 
-func TestReleasedTableReportsAndTrainsNothing(t *testing.T) {
+// wantReportedWithoutTraining holds a command to the recorded figures of a table that has as many rows as runs.
+func wantReportedWithoutTraining(t *testing.T, recorded string, runs int, args ...string) {
+	t.Helper()
+	type score struct {
+		BySeed   []float64 `json:"by_seed"`
+		Problems int
+	}
 	type figures struct {
 		Complete bool
 		Rows     []struct {
-			Name  string
-			Score struct {
-				BySeed   []float64 `json:"by_seed"`
-				Problems int
+			Name   string
+			Score  score
+			Tests  []struct{ Score score }
+			Tuning []struct {
+				Validation map[string]float64 `json:"validation_by_fold"`
+				Chosen     []int              `json:"chosen_for_folds"`
 			}
 		}
 		Comparisons []struct {
@@ -108,19 +116,23 @@ func TestReleasedTableReportsAndTrainsNothing(t *testing.T) {
 			OnlyRow    int `json:"only_row"`
 		}
 	}
+	var want figures
+	check(t, json.Unmarshal(contentOf(t, recorded), &want))
+	trained := func() string { return inRuns("runs/store", "meta.json") + inRuns("runs/store", "metrics.jsonl") }
+	before := trained()
+	if diff := cmp.Diff(want, jsonOf[figures](t, args...)); diff != "" || len(want.Rows) != runs {
+		t.Errorf("the released build's figures (-) and today's (+) differ:\n%s", diff)
+	}
+	if after := trained(); after != before || starts() != runs {
+		t.Errorf("the store's runs were\n%s\nand are\n%s", before, after)
+	}
+}
+
+func TestReleasedTableReportsAndTrainsNothing(t *testing.T) {
 	for _, args := range [][]string{{"report", "runs/tables/table"}, {"reproduce", "table.toml"}} {
 		t.Run(args[0], func(t *testing.T) {
 			unpack(t, "table.tar.xz")
-			var want figures
-			check(t, json.Unmarshal(contentOf(t, ".", "reported.json"), &want))
-			trained := func() string { return inRuns("runs/store", "meta.json") + inRuns("runs/store", "metrics.jsonl") }
-			before := trained()
-			if diff := cmp.Diff(want, jsonOf[figures](t, args...)); diff != "" || len(want.Rows) != 2 {
-				t.Errorf("the released build's figures (-) and today's (+) differ:\n%s", diff)
-			}
-			if after := trained(); after != before || starts() != 2 {
-				t.Errorf("the store's runs were\n%s\nand are\n%s", before, after)
-			}
+			wantReportedWithoutTraining(t, "reported.json", 2, args...)
 		})
 	}
 }

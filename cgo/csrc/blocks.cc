@@ -13,6 +13,12 @@ std::optional<at::Tensor> optional_operand(MTTensor t, bool bfloat16) {
   return t ? std::optional(operand(t, bfloat16)) : std::nullopt;
 }
 
+// CUDA's fused attentions take only widths that fill whole 16 bytes. Zeros add nothing to a product.
+at::Tensor aligned_for_attention(const at::Tensor &t) {
+  int64_t multiple = 16 / t.element_size(), missing = (multiple - t.size(-1) % multiple) % multiple;
+  return t.is_cuda() && missing > 0 ? at::constant_pad_nd(t, {0, missing}) : t;
+}
+
 }  // namespace
 
 MTResult mt_gelu(MTTensor t) {
@@ -48,6 +54,11 @@ MTResult mt_scaled_attention(MTTensor queries, MTTensor keys, MTTensor values, M
       auto future = q.new_full({q.size(-2), k.size(-2)}, -INFINITY).triu_(k.size(-2) - q.size(-2) + 1);
       added = added ? *added + future : future;
     }
-    return at::scaled_dot_product_attention(q, k, v, added, dropout, causal && !added).to(at::kFloat);
+    TORCH_CHECK(q.size(-1) == k.size(-1), "queries of width ", q.size(-1), " cannot attend to keys of width ", k.size(-1));
+    auto attended = at::scaled_dot_product_attention(aligned_for_attention(q), aligned_for_attention(k),
+                                                     aligned_for_attention(v), added, dropout, causal && !added,
+                                                     1 / std::sqrt(q.size(-1)));
+    if (attended.size(-1) > v.size(-1)) attended = attended.narrow(-1, 0, v.size(-1));
+    return attended.to(at::kFloat);
   });
 }

@@ -45,6 +45,7 @@ var operations = map[string]struct {
 	"Conv1D, causal": {[][]int{{2, 5, 4}, {6, 4, 3}}, true, func(x inputs) cgo.Tensor { return x[0].Conv1D(x[1], cgo.Tensor{}, 2, 0) }},
 
 	"attention":                      {[][]int{{2, 3, 8}, {2, 5, 8}, {2, 5, 6}}, true, attention(false, false)},
+	"attention, of odd widths":       {[][]int{{2, 3, 4, 12}, {2, 3, 5, 12}, {2, 3, 5, 5}}, true, attention(true, false)},
 	"attention, masked":              {heads(4), true, attention(true, false)},
 	"attention, causal":              {heads(5), true, attention(false, true)},
 	"attention, causal and masked":   {heads(5), true, attention(true, true)},

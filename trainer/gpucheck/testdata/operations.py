@@ -42,6 +42,7 @@ FORMULAS = {
     "Conv1D": lambda x, weight, bias: convolution(x, weight, bias, 1, 1),
     "Conv1D, causal": lambda x, weight: convolution(x, weight, 0, 2, 0),
     "attention": attention,
+    "attention, of odd widths": lambda *x: attention(*x, lengths=[5, 2]),
     "attention, masked": lambda *x: attention(*x, lengths=[5, 2]),
     "attention, causal": lambda *x: attention(*x, causal=True),
     "attention, causal and masked": lambda *x: attention(*x, lengths=[5, 2], causal=True),

@@ -26,6 +26,9 @@ type DeviceConfig struct {
 	Portable bool   // makes the CPU take CUDA's route: libtorch's own operations instead of the fused kernels
 	// Deterministic makes CUDA add in a fixed order, as the CPU always does. Ask for it before the process first uses a GPU.
 	Deterministic bool
+	// SmoothReLU rounds off ReLU's corner, for comparing gradients between devices. At the corner, the last bit of an
+	// input decides a whole term of the gradient.
+	SmoothReLU bool
 }
 
 // A Device is the CPU or one GPU.
@@ -37,7 +40,7 @@ type Device struct {
 	bfloat16  bool
 	fused     bool
 
-	deterministic bool
+	deterministic, smoothReLU bool
 }
 
 const noGPU = -1
@@ -57,6 +60,7 @@ func OpenDevice(config DeviceConfig) (_ *Device, err error) {
 		fused:     index == noGPU && !config.Portable,
 
 		deterministic: index != noGPU && config.Deterministic,
+		smoothReLU:    config.SmoothReLU,
 	}
 	// gotorch's own constructor cannot name a GPU by number.
 	var handle C.MTDevice
@@ -160,6 +164,15 @@ func (d *Device) Precision() string {
 // HasBFloat16 is false for a CPU that would only emulate bfloat16, many times slower than float32.
 func (d *Device) HasBFloat16() bool {
 	return d.cudaIndex != noGPU || cpu.X86.HasAVX512BF16 || cpu.X86.HasAMXBF16
+}
+
+// PeakMegabytes is the most of a GPU's memory that libtorch has held in this process, with the freed blocks that it
+// keeps for reuse. For the CPU it is 0.
+func (d *Device) PeakMegabytes() (_ float64, err error) {
+	defer catch(&err)
+	var bytes C.int64_t
+	check(C.mt_peak_device_bytes(d.c(), &bytes))
+	return float64(bytes) / 1e6, nil
 }
 
 func (d *Device) c() C.MTDevice { return C.MTDevice(d.handle.T) }

@@ -69,7 +69,13 @@ func (t Tensor) Tanh() Tensor { return t.Scope().adopt(t.raw().Tanh()) }
 func (t Tensor) Sigmoid() Tensor { return t.Scope().adopt(t.raw().Sigmoid()) }
 
 // ReLU is max(x, 0) of each value.
-func (t Tensor) ReLU() Tensor { return t.Scope().adopt(gotorch.Relu(t.raw())) }
+func (t Tensor) ReLU() Tensor {
+	if t.Scope().device.smoothReLU {
+		const sharpness = 20 // the two curves are then within 0.01 of each other
+		return t.Scale(sharpness).GELU().Scale(1.0 / sharpness)
+	}
+	return t.scope.adopt(gotorch.Relu(t.raw()))
+}
 
 // FiniteMeans is the mean of each row of a matrix, leaving out −∞: [rows, 1].
 func (t Tensor) FiniteMeans() Tensor { return t.Scope().own(C.mt_finite_means(t.c())) }

@@ -163,6 +163,9 @@ func (r *run) logEpoch(epoch checkpoint.Epoch, valid Score, wall time.Duration) 
 			Float64("problems_per_s", float64(len(r.corpus.Examples))/epoch.Seconds)
 	}
 	event = event.Float64("wall_seconds", wall.Seconds())
+	if peak, err := r.device.PeakMegabytes(); err == nil && peak > 0 { // a figure is no reason to stop a run
+		event = event.Float64("peak_device_mb", peak)
+	}
 	if valid.Total > 0 {
 		event = event.Float64("valid_accuracy", valid.Accuracy).Bool("best", epoch.Best)
 	}

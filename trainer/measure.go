@@ -32,6 +32,8 @@ type Benchmark struct {
 	UsefulGFLOPS    float64 `json:"useful_gflops,omitempty"`
 	MatmulGFLOPS    float64 `json:"matmul_gflops"` // the best rate seen for a 2048³ product in the run's precision
 	GFLOPPerProblem float64 `json:"gflop_per_problem,omitempty"`
+	// PeakDeviceMegabytes is [cgo.Device.PeakMegabytes]. It is 0, and absent from JSON, on the CPU.
+	PeakDeviceMegabytes float64 `json:"peak_device_mb,omitempty"`
 	// OperationsPerStep is the mean [cgo.Cost.Operations] of two steps: what bounds the speed on a GPU.
 	OperationsPerStep float64 `json:"ops_per_step"`
 	Steps             int     `json:"steps"`
@@ -76,7 +78,7 @@ func Bench(ctx context.Context, config *Config, options BenchOptions) (Benchmark
 		TrainPerSecond: b.TrainPerSecond, DecodePerSecond: b.DecodePerSecond, PeakMegabytes: b.PeakMegabytes,
 		GFLOPPerProblem: b.GFLOPPerProblem, OperationsPerStep: b.OperationsPerStep, Steps: b.Steps, Epoch: b.Epoch,
 		BatchSize: config.keys.Train.StepSize(), Beam: config.keys.Search.Beam, Data: config.keys.Data.String(),
-		Platform: Platform(platform.Of(device)),
+		PeakDeviceMegabytes: b.PeakDeviceMegabytes, Platform: Platform(platform.Of(device)),
 	}, nil
 }
 

@@ -48,6 +48,7 @@ bool mt_has_cuda_driver(void);
 MTError mt_cuda_devices(int *count, const char **warning);  // libtorch's own words on why there is none, or ""
 MTError mt_device(int cuda_index, MTDevice *device);  // -1 is the CPU
 MTError mt_synchronize(MTDevice device);
+MTError mt_peak_device_bytes(MTDevice device, int64_t *bytes);  // 0 for the CPU
 MTError mt_seed(uint64_t seed);
 MTError mt_enter_scope(MTSettings settings, MTThreadState *previous);
 void mt_leave_scope(MTThreadState previous);
@@ -105,6 +106,10 @@ MTPair mt_cell(bool lstm, MTTensor input_gates, MTTensor recurrent_gates, MTTens
 // count.cc; counts the operations of the calling thread and its backward passes.
 MTError mt_start_counting(uint64_t *handle);
 MTError mt_stop_counting(uint64_t handle, int64_t *operations);
+
+// profile.cc; both are for one thread.
+MTError mt_start_profile(void);
+MTError mt_stop_profile(const char *path);
 
 // adam.cc
 typedef struct {

@@ -1,12 +1,14 @@
 // Devices, threads, random seeds and the allocator.
 #include <ATen/Parallel.h>
 #include <ATen/detail/CUDAHooksInterface.h>
+#include <c10/core/CachingDeviceAllocator.h>
 #include <dlfcn.h>
 #include <malloc.h>
 #include <torch/cuda.h>
 #include <torch/version.h>
 
 #include <climits>
+#include <csignal>
 #include <cstdlib>
 #include <string>
 
@@ -55,6 +57,19 @@ void set_deterministic(bool on) {
   at::globalContext().setDeterministicFillUninitializedMemory(false);  // it would add a launch to each allocation
 }
 
+// NVRTC, which libtorch and cuDNN call to compile kernels, puts these handlers back by signal(). That drops their flags,
+// and Go crashes when its handler runs on a goroutine's stack.
+void restore_signal_flags() {
+  for (int number : {SIGINT, SIGTERM}) {
+    struct sigaction action;
+    if (sigaction(number, nullptr, &action) != 0 || action.sa_flags & SA_ONSTACK) continue;
+    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) continue;
+    action.sa_flags = SA_ONSTACK | SA_SIGINFO | SA_RESTART;
+    sigfillset(&action.sa_mask);
+    sigaction(number, &action, nullptr);
+  }
+}
+
 // Where CUDA cannot start, libtorch counts no GPUs, and says why only in a warning, and only the first time.
 struct DeviceCount : c10::WarningHandler {
   DeviceCount() {
@@ -95,6 +110,16 @@ MTError mt_synchronize(MTDevice handle) {
   });
 }
 
+MTError mt_peak_device_bytes(MTDevice handle, int64_t *bytes) {
+  return attempt([&] {
+    *bytes = 0;
+    c10::DeviceAllocator *allocator = device(handle).is_cuda() ? c10::getDeviceAllocator(at::kCUDA) : nullptr;
+    if (!allocator || !allocator->initialized()) return;
+    constexpr auto kAllPools = static_cast<size_t>(c10::CachingAllocator::StatType::AGGREGATE);
+    *bytes = allocator->getDeviceStats(device(handle).index()).reserved_bytes[kAllPools].peak;
+  });
+}
+
 MTError mt_seed(uint64_t seed) {
   return attempt([&] { at::manual_seed(seed); });
 }
@@ -108,6 +133,8 @@ MTError mt_enter_scope(MTSettings settings, MTThreadState *previous) {
     // Without this flag, libtorch denies cuDNN's recurrent layers the tensor cores in bfloat16 too.
     at::globalContext().setAllowTF32CuDNN(settings.tf32 || settings.bfloat16);
     at::globalContext().setAllowTF32CuBLAS(settings.tf32);
+    // cuDNN's attention compiles a plan for every new shape, in about a second, and nearly every batch has one.
+    at::globalContext().setSDPUseCuDNN(false);
     set_deterministic(settings.deterministic);
   });
 }
@@ -115,4 +142,5 @@ MTError mt_enter_scope(MTSettings settings, MTThreadState *previous) {
 void mt_leave_scope(MTThreadState previous) {
   at::GradMode::set_enabled(previous.gradients);
   set_float_mode(previous.float_mode);
+  restore_signal_flags();
 }

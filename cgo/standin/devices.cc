@@ -13,7 +13,6 @@
 namespace standin {
 namespace {
 
-constexpr c10::DeviceIndex kDevices = 2;
 thread_local c10::DeviceIndex current_index = 0;
 
 // Work is done as soon as it is given, so streams and events have nothing to do.

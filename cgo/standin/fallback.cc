@@ -2,6 +2,8 @@
 #include <c10/core/DeviceGuard.h>
 #include <torch/library.h>
 
+#include <csignal>
+#include <mutex>
 #include <set>
 
 #include "standin.h"
@@ -71,7 +73,18 @@ Tensor written_argument(const c10::FunctionSchema &schema, at::ArrayRef<c10::IVa
   return argument;
 }
 
+// What NVRTC leaves behind when it has compiled a kernel: the same handlers, without their flags.
+void drop_signal_flags() {
+  for (int number : {SIGINT, SIGTERM}) {
+    struct sigaction action;
+    sigaction(number, nullptr, &action);
+    std::signal(number, action.sa_handler);
+  }
+}
+
 void run_on_host(const c10::OperatorHandle &op, torch::jit::Stack *stack) {
+  static std::once_flag compiled;
+  std::call_once(compiled, drop_signal_flags);
   const c10::FunctionSchema &schema = op.schema();
   auto arguments = torch::jit::last(*stack, schema.arguments().size()).vec();
   c10::OptionalDeviceGuard guard(common_device(op, arguments));

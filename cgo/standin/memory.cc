@@ -3,11 +3,13 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/empty_like.h>
 #include <c10/core/CPUAllocator.h>
+#include <c10/core/CachingDeviceAllocator.h>
 #include <c10/core/DeviceGuard.h>
 #include <c10/core/impl/alloc_cpu.h>
 #include <torch/library.h>
 
 #include <cstring>
+#include <mutex>
 
 #include "standin.h"
 
@@ -16,17 +18,52 @@ namespace {
 
 constexpr c10::DispatchKeySet kDeviceKeys(c10::DispatchKey::CUDA);
 
-// A pointer's context is the real address.
-struct Allocator : c10::Allocator {
+// What stands before each block, so that freeing it can be counted.
+struct alignas(64) Header {
+  size_t bytes;
+  c10::DeviceIndex device;
+};
+
+std::mutex counting;
+c10::CachingAllocator::Stat held[kDevices];
+
+void release(void *real) {
+  Header *header = static_cast<Header *>(real) - 1;
+  std::lock_guard lock(counting);
+  held[header->device].decrease(header->bytes);
+  c10::free_cpu(header);
+}
+
+void *reserve(size_t bytes) {
+  auto *header = new (c10::alloc_cpu(sizeof(Header) + bytes)) Header{bytes, current_device().index()};
+  std::lock_guard lock(counting);
+  held[header->device].increase(bytes);
+  return header + 1;
+}
+
+// A pointer's context is the real address. Unlike CUDA's allocator, this one keeps no freed block.
+struct Allocator : c10::DeviceAllocator {
   c10::DataPtr allocate(size_t bytes) override {
     constexpr uintptr_t kUnmapped = 1ull << 52;
     constexpr int kNaN = 0xff;  // in every byte, so that a result shows what was read before it was written
-    void *real = c10::alloc_cpu(bytes);
+    void *real = bytes > 0 ? reserve(bytes) : nullptr;
     if (real) std::memset(real, kNaN, bytes);
     void *unreadable = reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(real) | kUnmapped);
-    return {unreadable, real, c10::free_cpu, current_device()};
+    return {unreadable, real, release, current_device()};
   }
   void copy_data(void *, const void *, size_t) const override { TORCH_CHECK(false, "the stand-in clones no storage"); }
+
+  c10::CachingDeviceAllocator::DeviceStats getDeviceStats(c10::DeviceIndex device) override {
+    c10::CachingDeviceAllocator::DeviceStats stats;
+    std::lock_guard lock(counting);
+    stats.reserved_bytes[static_cast<size_t>(c10::CachingAllocator::StatType::AGGREGATE)] = held[device];
+    return stats;
+  }
+  bool initialized() override { return true; }
+  void emptyCache(c10::MempoolId_t) override {}
+  void recordStream(const c10::DataPtr &, c10::Stream) override {}
+  void resetAccumulatedStats(c10::DeviceIndex) override {}
+  void resetPeakStats(c10::DeviceIndex) override {}
 } allocator;
 
 Tensor empty(at::IntArrayRef sizes, std::optional<at::ScalarType> type, std::optional<at::Layout>,
@@ -72,6 +109,7 @@ Tensor &copy(Tensor &to, const Tensor &from, bool non_blocking) {
 }
 
 TORCH_LIBRARY_IMPL(aten, CUDA, library) {
+  c10::SetAllocator(at::kCUDA, &allocator);
   library.impl("empty.memory_format", empty);
   library.impl("empty_strided", empty_strided);
   library.impl("resize_", resize);

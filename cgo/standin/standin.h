@@ -12,6 +12,8 @@ namespace standin {
 using at::Tensor;
 using OptionalTensor = const std::optional<Tensor> &;
 
+constexpr c10::DeviceIndex kDevices = 2;
+
 // The GPU on which this thread allocates.
 c10::Device current_device();
 

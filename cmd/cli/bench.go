@@ -15,7 +15,7 @@ operations   %.0f a step, as CUDA would run it
 decoding     %.1f problems/s (beam %d, barely trained model)
 saving       %s
 epoch        %.2f s, estimated: %.2f s of steps, %.2f s of validation, and the wait for a save
-peak memory  %.0f MB, before saving`
+peak memory  %.0f MB%s, before saving`
 
 func benchCommand() *cobra.Command {
 	var options trainer.BenchOptions
@@ -52,9 +52,10 @@ func describeBenchmark(b trainer.Benchmark) string {
 	if epoch.SaveFailure != "" {
 		saving = "not timed: " + epoch.SaveFailure
 	}
-	device := b.Device
+	device, deviceMemory := b.Device, ""
 	if b.GPU != "" {
 		device += " (" + b.GPU + ")"
+		deviceMemory = fmt.Sprintf(" on the host and %.0f MB on the device", b.PeakDeviceMegabytes)
 	}
 	work, efficiency := "", "not measured: the encoder or the decoder has no method MultiplyAdds"
 	if b.GFLOPPerProblem > 0 {
@@ -64,5 +65,5 @@ func describeBenchmark(b trainer.Benchmark) string {
 	return fmt.Sprintf(benchFormat, device, b.Threads, b.CPU, b.Libtorch,
 		b.TrainPerSecond, b.Data, b.Steps, b.BatchSize, work, efficiency,
 		b.OperationsPerStep, b.DecodePerSecond, b.Beam,
-		saving, epoch.WallSeconds, epoch.TrainSeconds, epoch.ValidSeconds, b.PeakMegabytes)
+		saving, epoch.WallSeconds, epoch.TrainSeconds, epoch.ValidSeconds, b.PeakMegabytes, deviceMemory)
 }

@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -56,7 +58,7 @@ func TestATableSharesTwoGPUs(t *testing.T) {
 	})
 }
 
-func TestTheStandInIsNotCalledAGPU(t *testing.T) {
+func TestARunAndABenchmarkDescribeTheDevice(t *testing.T) {
 	testkit.OnGPU(t, func() {
 		testkit.NeedsStandIn(t)
 		config, err := trainer.LoadConfig("demo", append(slices.Clip(small), "train.epochs=1")...)
@@ -69,6 +71,14 @@ func TestTheStandInIsNotCalledAGPU(t *testing.T) {
 		for name, platform := range map[string]trainer.Platform{"meta.json": startsOf(t, dir)[0], "bench": benchmark.Platform} {
 			if !strings.Contains(platform.GPU, "stand-in") {
 				t.Errorf("%s names the GPU %q", name, platform.GPU)
+			}
+		}
+		log, err1 := os.ReadFile(filepath.Join(dir, "log.jsonl"))
+		asJSON, err2 := json.Marshal(benchmark)
+		testkit.Check(t, errors.Join(err1, err2))
+		for _, output := range [][]byte{log, asJSON} {
+			if !regexp.MustCompile(`"peak_device_mb":[0-9.]*[1-9]`).Match(output) {
+				t.Errorf("no peak of the device's memory is in %s", output)
 			}
 		}
 	})

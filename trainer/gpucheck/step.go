@@ -34,10 +34,9 @@ func compareStep(found gaps, path, data, device string, overrides []string) erro
 	}
 	basis := model.Survey(keys.Config, view.Basis{Vocabulary: vocabulary, Pretrained: source}, batch)
 
-	devices := []cgo.DeviceConfig{{Name: cpuName}, {Name: device, Portable: true}, {Name: device, Portable: true, BFloat16: true}}
 	var losses []float32
 	var gradients []map[string][]float32
-	for _, choice := range devices {
+	for _, choice := range comparedDevices(device) {
 		d, err := cgo.OpenDevice(choice)
 		if err != nil || choice.BFloat16 && !d.HasBFloat16() {
 			return err
@@ -58,6 +57,15 @@ func compareStep(found gaps, path, data, device string, overrides []string) erro
 		}
 	}
 	return nil
+}
+
+// comparedDevices are the reference, and then the device in float32 and in bfloat16.
+func comparedDevices(name string) []cgo.DeviceConfig {
+	return []cgo.DeviceConfig{
+		{Name: cpuName, SmoothReLU: true},
+		{Name: name, SmoothReLU: true, Portable: true},
+		{Name: name, SmoothReLU: true, Portable: true, BFloat16: true},
+	}
 }
 
 // mixedBatch has problems that repeat a number, which take a path of their own, and ordinary ones.

@@ -18,7 +18,8 @@ import (
 
 // A Benchmark is what was measured. The trainer's type of that name explains each field.
 type Benchmark struct {
-	TrainPerSecond, DecodePerSecond, PeakMegabytes                 float64
+	TrainPerSecond, DecodePerSecond                                float64
+	PeakMegabytes, PeakDeviceMegabytes                             float64
 	UsefulGFLOPS, MatmulGFLOPS, GFLOPPerProblem, OperationsPerStep float64
 	Steps                                                          int
 	Epoch                                                          EpochEstimate
@@ -81,7 +82,8 @@ func (b *bench) timeMatmul(ctx context.Context) error {
 		return err
 	}
 	defer matrix.Free()
-	for range rounds {
+	started := time.Now()
+	for round := 0; round < rounds && (round == 0 || time.Since(started) < b.duration); round++ {
 		products := 0
 		seconds, err := b.repeat(ctx, b.duration/400, func(int) error {
 			products++
@@ -132,8 +134,11 @@ func (b *bench) timeTraining(ctx context.Context) error {
 }
 
 // countOperations reads the peak of memory first, since CUDA's route takes more than the CPU's.
-func (b *bench) countOperations(context.Context) error {
+func (b *bench) countOperations(context.Context) (err error) {
 	b.PeakMegabytes = peakMegabytes()
+	if b.PeakDeviceMegabytes, err = b.learner.Device.PeakMegabytes(); err != nil {
+		return err
+	}
 	batches := b.corpus.Batches(b.keys, 0)
 	batches = batches[:min(len(batches), 2)]
 	for i, batch := range batches {

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"testing"
+
+	"mathtree/cgo"
+	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/testkit"
+)
+
+func TestTheGradientCheckTellsRoundingAtAReLUFromAFault(t *testing.T) {
+	// The first input lies at the corner, and all of them are off by the shift.
+	gradientOn := func(config cgo.DeviceConfig, shift float32) (values []float32) {
+		device, err := cgo.OpenDevice(config)
+		testkit.Check(t, err)
+		testkit.Check(t, cgo.Train(device, func(s *cgo.Scope) {
+			x := s.Floats([]float32{-1e-7 + shift, -1 + shift, 1 + shift}, 3)
+			x.RequireGradient()
+			x.ReLU().Sum(0).Backward()
+			values = x.Gradient().Floats()
+		}))
+		return values
+	}
+	compared := comparedDevices(cpuName)
+	for shift, passes := range map[float32]bool{1e-6: true, 1e-3: false} {
+		gap := model.RelativeError(gradientOn(compared[1], shift), gradientOn(compared[0], 0))
+		if (gap <= gradient.limit) != passes {
+			t.Errorf("inputs that are off by %g give a gap of %g, against a limit of %g", shift, gap, gradient.limit)
+		}
+	}
+}

@@ -5,7 +5,7 @@ GO_BUILD = go build -ldflags "-X mathtree/trainer/internal/platform.build=$(BUIL
 # Each C++ compiler takes up to 2 GB.
 JOBS ?= $(shell n=$$(nproc); echo $$((n < 4 ? n : 4)))
 
-.PHONY: build library standin release install dist demo test test-slurm lint gpu-kit check-cuda clean
+.PHONY: build library standin release install dist demo test test-slurm lint gpu-kit check-kit check-cuda clean
 
 build: library
 	$(GO_BUILD) -o bin/mathtree ./cmd/mathtree
@@ -71,13 +71,23 @@ gpu-kit: library
 	mkdir -p $(KIT)/cgo $(KIT)/gotorch/cgotorch
 	$(GO_BUILD) -o $(KIT)/bin/ ./cmd/mathtree ./trainer/gpucheck
 	cp -Rp cgo/Makefile cgo/find-libtorch.sh cgo/csrc $(KIT)/cgo/
-	cp trainer/gpucheck/check.sh trainer/gpucheck/in_python.py $(KIT)/
+	cp trainer/gpucheck/check.sh $(KIT)/
 	gotorch=$$(go list -m -f '{{.Dir}}' github.com/wangkuiyi/gotorch) && \
 		install -m 644 "$$gotorch"/cgotorch/*.cc "$$gotorch"/cgotorch/*.h $(KIT)/gotorch/cgotorch/ && \
 		install -m 644 "$$gotorch"/LICENSE $(KIT)/gotorch/
 	tar -czf $(KIT).tar.gz -C dist $(notdir $(KIT))
 	rm -rf $(KIT)
 	@du -h $(KIT).tar.gz
+
+# Unpacks the kit as a node would, and runs all of it on the stand-in. The folder is kept, to compile only what changed.
+check-kit: TRIAL = dist/on-stand-in
+check-kit: gpu-kit standin
+	@cgo/find-libtorch.sh python
+	rm -rf $(TRIAL)/results
+	mkdir -p $(TRIAL)
+	tar -xzf $(KIT).tar.gz -C $(TRIAL) --strip-components=1
+	cp cgo/build/python $(TRIAL)/bin/python3
+	PATH="$$PWD/$(TRIAL)/bin:$$PATH" LD_PRELOAD=cgo/build/standin.so $(TRIAL)/check.sh --small --out $(TRIAL)/results
 
 # Needs no GPU, but downloads PyTorch's CUDA wheel.
 check-cuda: gpu-kit

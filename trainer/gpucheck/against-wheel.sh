@@ -1,7 +1,7 @@
 #!/bin/sh
 # Builds the GPU kit against PyTorch's CUDA wheel, as a GPU node would, and checks all that needs no GPU.
 #
-#   against-wheel.sh KIT.tar.gz
+#   against-wheel.sh KIT.tar.gz [OPTION...]    the options are those of check.sh
 set -eu
 
 version=2.11.0
@@ -14,10 +14,12 @@ if [ ! -e "$venv/installed" ]; then
 fi
 
 work=$(dirname "$1")/on-cuda-wheel # kept, so that a second run compiles only what changed
+rm -rf "$work/results"
 mkdir -p "$work"
 tar -xzf "$1" -C "$work" --strip-components=1
+shift
 unset LIBTORCH
-PATH=$venv/bin:$PATH CXXFLAGS=-Werror "$work/check.sh" cpu
+PATH=$venv/bin:$PATH CXXFLAGS=-Werror "$work/check.sh" cpu --out "$work/results" "$@"
 
 "$work/bin/mathtree" doctor | tee "$work/doctor.txt"
 grep -q "^libtorch  *$version, with CUDA" "$work/doctor.txt" || {

@@ -1,12 +1,10 @@
-"""Checks that stock PyTorch, on a device, gives a run's predictions: python in_python.py RUN DEVICE."""
+"""Given RUN and DEVICE, prints the run's count of test problems, and on how many stock PyTorch predicts otherwise."""
 
 import json
 import sys
 from pathlib import Path
 
 import torch
-
-TIES_ALLOWED = 2
 
 # Either would round otherwise than the run did, and so raise a false alarm.
 torch.backends.cudnn.allow_tf32 = False
@@ -17,5 +15,4 @@ load = getattr(torch.jit, "load", None) or torch.jit._serialization.load  # PyTo
 model = load(str(run / "best.pt"), map_location=device)
 outcomes = [json.loads(line) for line in (run / "predictions.jsonl").read_text(encoding="utf-8").splitlines()]
 differing = sum(model.solve([" ".join(outcome["tokens"])]) != (outcome["prefix"] or []) for outcome in outcomes)
-print(f"{run.name} in Python on {device}: {differing} of {len(outcomes)} predictions differ")
-sys.exit(differing > TIES_ALLOWED)
+print(len(outcomes), differing)

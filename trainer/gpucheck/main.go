@@ -1,123 +1,123 @@
-// Command gpucheck compares a device with the CPU on each recipe, and prints a table. The GPU kit's check.sh runs it.
-//
-//	gpucheck DEVICE DATA [CONFIG...]
-//
-// Without a CONFIG it takes every shipped recipe. With the device "cpu" it rehearses, by the operations that CUDA uses.
-// A tiny random model stands in for any pretrained one, so it needs no network.
+// Command gpucheck is the GPU kit's program, which check.sh runs. It checks a device against the CPU and times it, in
+// stages, and keeps a page of the results. See docs/gpu.md.
 package main
 
 import (
+	"cmp"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/pflag"
 
 	"mathtree/cgo"
 	"mathtree/configs"
-	"mathtree/internal/tinybert"
+	"mathtree/dataset"
+	"mathtree/trainer/internal/platform"
 )
 
-const cpuName = "cpu"
+// A kit is one command's choices.
+type kit struct {
+	setting
+	stages, recipes []string
+	out             string
+	jobs            int
+	atOnce          []int
+	rowLimit        time.Duration
+	hasBFloat16     bool
+	program         string // this one, in the kit's bin
 
-// The columns of the table, each with the most that passes.
-var (
-	loss        = &measure{"loss", 1e-4}
-	gradient    = &measure{"gradient", 1e-3}
-	bfloat16    = &measure{"bfloat16", 5e-2}
-	resumed     = &measure{"resumed", 1e-2}
-	predictions = &measure{"predictions", 2}
-	onCPU       = &measure{"on cpu", 2}
-
-	measures = []*measure{loss, gradient, bfloat16, resumed, predictions, onCPU}
-)
-
-type measure struct {
-	name  string
-	limit float64
+	// Each row is a process of its own, since a process has one random state and one peak of memory, and may crash.
+	row    string // the one that this process measures
+	runner string // the recipe that this process trains for a row of the stage throughput
 }
 
-// gaps are a recipe's measured differences.
-type gaps map[*measure]float64
+// A setting is what all the results on a page have in common.
+type setting struct {
+	platform.Platform
+	Cores int    `json:"cores"`
+	Data  string `json:"data"`
+	Small bool   `json:"small"`
+}
 
 func main() {
-	if len(os.Args) < 3 {
-		fmt.Fprintln(os.Stderr, "usage: gpucheck DEVICE DATA [CONFIG...]")
-		os.Exit(2)
+	k, err := parse(os.Args[1:])
+	if errors.Is(err, pflag.ErrHelp) {
+		return
+	} else if err != nil {
+		exit(err, 2)
 	}
-	recipes := os.Args[3:]
-	if len(recipes) == 0 {
-		recipes = configs.Recipes.Names()
+	switch {
+	case k.runner != "":
+		err = k.runBesideOthers()
+	case k.row != "":
+		err = json.NewEncoder(os.Stdout).Encode(k.measureRow())
+	default:
+		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
+		defer stop()
+		err = k.run(ctx, k.tables())
 	}
-	if err := printTable(os.Args[1], os.Args[2], recipes); err != nil {
-		fmt.Fprintln(os.Stderr, "gpucheck:", err)
-		os.Exit(1)
-	}
-}
-
-func printTable(name, data string, recipes []string) (failures error) {
-	device, err := cgo.OpenDevice(cgo.DeviceConfig{Name: name})
 	if err != nil {
-		return err
+		exit(err, 1)
 	}
-	name, title := device.String(), device.String()+" against cpu"
-	if name == cpuName {
-		title, resumed.limit = "no GPU was used", 0
-	}
-	limits := gaps{}
-	fmt.Printf("%-24s", title)
-	for _, m := range measures {
-		fmt.Printf("%12s", m.name)
-		limits[m] = m.limit
-	}
-	fmt.Printf("\n%s\n", row("limit", limits))
-
-	for _, path := range recipes {
-		found, err := compare(path, data, name)
-		verdict := "ok"
-		if err != nil {
-			verdict, failures = "FAILED", errors.Join(failures, fmt.Errorf("%s: %w", path, err))
-		}
-		fmt.Printf("%s  %s\n", row(strings.TrimSuffix(filepath.Base(path), ".toml"), found), verdict)
-	}
-	return failures
 }
 
-// compare makes every comparison even if another fails: time on a GPU is short.
-func compare(recipe, data, device string, overrides ...string) (gaps, error) {
-	path, err := configs.Recipes.Find(recipe)
+func exit(err error, code int) {
+	fmt.Fprintln(os.Stderr, "error:", err)
+	os.Exit(code)
+}
+
+func parse(args []string) (*kit, error) {
+	k := &kit{}
+	stages := stagesOf(k.tables())
+	flags := pflag.NewFlagSet("check.sh [DEVICE]", pflag.ContinueOnError)
+	flags.StringSliceVar(&k.stages, "stages", stages, "the stages to run")
+	flags.StringSliceVar(&k.recipes, "recipes", nil, "recipes to take the place of each stage's own")
+	flags.StringVar(&k.out, "out", "gpu-results", "the `folder` of results; rows that passed there are not run again")
+	flags.IntVar(&k.jobs, "jobs", min(runtime.GOMAXPROCS(0), 16), "how many untimed rows run at once")
+	flags.IntSliceVar(&k.atOnce, "at-once", []int{1, 4, 8, 12}, "the numbers of runs for the stage throughput")
+	flags.DurationVar(&k.rowLimit, "row-limit", 3*time.Minute, "the time after which a row fails")
+	flags.BoolVar(&k.Small, "small", false, "take tiny models and short timings, to try the kit itself")
+	flags.StringVar(&k.row, "row", "", "")
+	flags.StringVar(&k.runner, "runner", "", "")
+	if err := errors.Join(flags.MarkHidden("row"), flags.MarkHidden("runner"), flags.Parse(args)); err != nil {
+		return nil, err
+	}
+	if flags.NArg() > 1 {
+		return nil, fmt.Errorf("name one device, not %q; stages go after --stages, with commas between them", flags.Args())
+	} else if slices.Min(append([]int{k.jobs}, k.atOnce...)) < 1 || k.rowLimit <= 0 {
+		return nil, errors.New("--jobs, --at-once and --row-limit must be above 0")
+	} else if len(k.stages) == 0 || slices.ContainsFunc(k.stages, func(s string) bool { return !slices.Contains(stages, s) }) {
+		return nil, fmt.Errorf("--stages is %q; choose from %s", strings.Join(k.stages, ","), strings.Join(stages, ", "))
+	}
+	for _, recipe := range k.recipes {
+		if _, err := configs.Recipes.Find(recipe); err != nil {
+			return nil, err
+		}
+	}
+	device, err := cgo.OpenDevice(cgo.DeviceConfig{Name: cmp.Or(flags.Arg(0), "cuda")})
 	if err != nil {
 		return nil, err
 	}
-	pretrained, err := os.MkdirTemp("", "mathtree-check")
-	if err != nil {
-		return nil, err
+	k.Platform, k.Cores, k.hasBFloat16 = platform.Of(device), runtime.GOMAXPROCS(0), device.HasBFloat16()
+	k.Small, k.Data = k.Small || k.Device == cpuName, "synthetic"
+	if !k.Small && dataset.IsPresent("math23k") {
+		k.Data = "math23k"
 	}
-	defer os.RemoveAll(pretrained)
-	if err := tinybert.Write(pretrained, tinybert.RoBERTa); err != nil {
-		return nil, err
-	}
-	overrides = append(slices.Clip(overrides), "encoder.pretrained.model="+pretrained)
-
-	found := gaps{}
-	err = errors.Join(compareStep(found, path, data, device, overrides), compareRuns(found, path, device, overrides))
-	for m, gap := range found {
-		if !(gap <= m.limit) {
-			err = errors.Join(err, fmt.Errorf("%s is over its limit", m.name))
-		}
-	}
-	return found, err
+	k.program, err = os.Executable()
+	return k, err
 }
 
-func row(name string, found gaps) string {
-	line := fmt.Sprintf("%-24s", name)
-	for _, m := range measures {
-		cell := "-"
-		if gap, measured := found[m]; measured {
-			cell = fmt.Sprintf("%.2g", gap)
-		}
-		line += fmt.Sprintf("%12s", cell)
-	}
-	return line
-}
+// file finds one of the kit's own.
+func (k *kit) file(path string) string { return filepath.Join(filepath.Dir(k.program), "..", path) }
+
+func (k *kit) onRealGPU() bool { return k.Device != cpuName && k.GPU != platform.StandIn }

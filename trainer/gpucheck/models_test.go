@@ -19,12 +19,6 @@ import (
 	"mathtree/trainer/internal/view"
 )
 
-var small = []string{
-	"data.name=synthetic", "data.train_limit=384", "encoder.embedding=12", "encoder.hidden=16",
-	"preprocess.significance.hidden=8", "train.batch_size=16", "train.learning_rate=0.03", "search.max_nodes=7",
-	"decoder.t-rnn.answer.hidden=8", "encoder.transformer.heads=2", "decoder.transformer.heads=2", "decoder.transformer.layers=1",
-}
-
 // lastGPU is not the default one where there are two, so that a tensor made on the default one shows.
 func lastGPU(t *testing.T) string {
 	t.Helper()
@@ -62,8 +56,8 @@ func forEveryModel(t *testing.T, test func(t *testing.T, path string, keys confi
 func TestEveryModelAgreesWithTheCPU(t *testing.T) {
 	testkit.OnGPU(t, func() {
 		forEveryModel(t, func(t *testing.T, path string, keys config.Config) {
-			found, err := compare(path, "synthetic", lastGPU(t), small...)
-			t.Log(row(lastGPU(t), found))
+			found, err := compare(t.TempDir(), path, "synthetic", lastGPU(t), small...)
+			t.Log(found.cells())
 			testkit.Check(t, err)
 			if keys.Learns() && len(found) != len(measures) {
 				t.Errorf("only %d of %d comparisons were made", len(found), len(measures))

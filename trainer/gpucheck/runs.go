@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"mathtree/cgo"
+	"mathtree/configs"
 	"mathtree/trainer"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
@@ -23,39 +23,18 @@ var shortRun = []string{
 }
 
 // compareRuns trains on the device, once straight through and once with a stop, and opens the result on both devices.
-func compareRuns(found gaps, path, device string, overrides []string) error {
-	recipe, err := config.Load(path, overrides)
+func compareRuns(found gaps, dir, recipe, device string, overrides []string) error {
+	whole, gap, err := trainTwice(dir, recipe, device, overrides)
 	if err != nil {
 		return err
 	}
-	warmup := fmt.Sprint("train.warmup_steps=", min(recipe.Train.WarmupSteps, 5)) // a long one would outlast the run
-	config, err := trainer.LoadConfig(path, slices.Concat(shortRun, overrides, []string{warmup, "train.device=" + device})...)
-	if err != nil {
-		return err
-	}
-	dir, err := os.MkdirTemp("", "mathtree-check")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-
-	whole, err := trainer.Train(context.Background(), config, trainer.Options{Dir: filepath.Join(dir, "whole")})
-	if err != nil {
-		return err
-	}
-	stopped, err := trainWithAStop(config, filepath.Join(dir, "resumed"))
-	if err != nil {
-		return err
-	}
-	wholeWeights, err1 := weightsOnCPU(whole.Checkpoint)
-	resumedWeights, err2 := weightsOnCPU(stopped.Checkpoint)
-	onDevice, err3 := evaluate(whole.Checkpoint, device)
-	opened, err4 := evaluate(whole.Checkpoint, cpuName)
-	if err := errors.Join(err1, err2, err3, err4); err != nil {
+	onDevice, err1 := evaluate(whole.Checkpoint, device)
+	opened, err2 := evaluate(whole.Checkpoint, cpuName)
+	if err := errors.Join(err1, err2); err != nil {
 		return err
 	}
 
-	found[resumed], found[onCPU] = worstError(resumedWeights, wholeWeights), math.Abs(float64(whole.Correct-opened.Correct))
+	found[resumed], found[onCPU] = gap, math.Abs(float64(whole.Correct-opened.Correct))
 	found[predictions] = 0
 	written := 0.0
 	for i, outcome := range opened.Outcomes {
@@ -72,6 +51,39 @@ func compareRuns(found gaps, path, device string, overrides []string) error {
 	return nil
 }
 
+// trainTwice gives a short run, and how far from its weights another ends that is stopped and resumed.
+func trainTwice(dir, recipe, device string, overrides []string) (whole trainer.Result, gap float64, err error) {
+	config, err := shortConfig(recipe, device, overrides)
+	if err != nil {
+		return whole, 0, err
+	}
+	if whole, err = trainer.Train(context.Background(), config, trainer.Options{Dir: filepath.Join(dir, "whole")}); err != nil {
+		return whole, 0, err
+	}
+	stopped, err := trainWithAStop(config, filepath.Join(dir, "resumed"))
+	if err == nil {
+		gap, err = gapBetween(stopped.Checkpoint, whole.Checkpoint)
+	}
+	return whole, gap, err
+}
+
+func shortConfig(recipe, device string, overrides []string) (*trainer.Config, error) {
+	keys, err := load(recipe, overrides)
+	if err != nil {
+		return nil, err
+	}
+	warmup := fmt.Sprint("train.warmup_steps=", min(keys.Train.WarmupSteps, 5)) // a long one would outlast the run
+	return trainer.LoadConfig(recipe, slices.Concat(shortRun, overrides, []string{warmup, "train.device=" + device})...)
+}
+
+func load(recipe string, overrides []string) (config.Config, error) {
+	path, err := configs.Recipes.Find(recipe)
+	if err != nil {
+		return config.Config{}, err
+	}
+	return config.Load(path, overrides)
+}
+
 func trainWithAStop(config *trainer.Config, dir string) (trainer.Result, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
@@ -82,6 +94,16 @@ func trainWithAStop(config *trainer.Config, dir string) (trainer.Result, error) 
 		return trainer.Result{}, errors.Join(errors.New("the run did not stop when asked"), err)
 	}
 	return trainer.Train(context.Background(), config, trainer.Options{Dir: dir})
+}
+
+// gapBetween two checkpoints is the relative error of the worst weight.
+func gapBetween(got, want string) (float64, error) {
+	gotWeights, err1 := weightsOnCPU(got)
+	wantWeights, err2 := weightsOnCPU(want)
+	if err := errors.Join(err1, err2); err != nil {
+		return 0, err
+	}
+	return worstError(gotWeights, wantWeights), nil
 }
 
 func weightsOnCPU(path string) (map[string][]float32, error) {

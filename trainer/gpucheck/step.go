@@ -5,20 +5,16 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
-	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
 	"mathtree/trainer/internal/view"
 )
 
 // compareStep compares the loss and gradients of one batch. Dropout is off, since devices draw different masks.
-func compareStep(found gaps, path, data, device string, overrides []string) error {
+func compareStep(found gaps, recipe, data, device string, overrides []string) error {
 	// A model's own tokens could differ by a float tie, so they are not fed.
 	overrides = append(slices.Concat(model.NoDropout(), overrides), "data.name="+data,
 		"decoder.seq2tree.teacher_forcing=1", "decoder.sequence.teacher_forcing=1")
-	if device == cpuName {
-		overrides = append(overrides, "encoder.hidden=64") // libtorch's own RNN is slow there
-	}
-	keys, err := config.Load(path, overrides)
+	keys, err := load(recipe, overrides)
 	if err != nil || !keys.Learns() {
 		return err
 	}

@@ -1,14 +1,11 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"testing"
 
 	"mathtree/cgo"
 	"mathtree/internal/tinybert"
-	"mathtree/trainer"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
 	"mathtree/trainer/internal/testkit"
@@ -49,19 +46,11 @@ func TestDeterministicRunsEndWithTheSameBits(t *testing.T) {
 		pretrained := t.TempDir()
 		testkit.Check(t, tinybert.Write(pretrained, tinybert.BERT))
 		differ := func(t *testing.T, path, deterministic string) bool {
-			overrides := slices.Concat(shortRun, small, []string{
-				"data.train_limit=64", "search.max_nodes=1", "encoder.pretrained.model=" + pretrained, "train.device=" + lastGPU(t), deterministic,
-			})
-			keys, err := trainer.LoadConfig(path, overrides...)
+			_, gap, err := trainTwice(t.TempDir(), path, lastGPU(t), slices.Concat(small, []string{
+				"data.train_limit=64", "search.max_nodes=1", "encoder.pretrained.model=" + pretrained, deterministic,
+			}))
 			testkit.Check(t, err)
-			whole, err := trainer.Train(context.Background(), keys, trainer.Options{Dir: t.TempDir()})
-			testkit.Check(t, err)
-			stopped, err := trainWithAStop(keys, t.TempDir())
-			testkit.Check(t, err)
-			first, err1 := weightsOnCPU(whole.Checkpoint)
-			second, err2 := weightsOnCPU(stopped.Checkpoint)
-			testkit.Check(t, errors.Join(err1, err2))
-			return worstError(first, second) != 0
+			return gap != 0
 		}
 		forEveryModel(t, func(t *testing.T, path string, _ config.Config) {
 			if differ(t, path, "train.deterministic=true") {

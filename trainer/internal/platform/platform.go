@@ -17,6 +17,9 @@ import (
 // build is the commit, which the Makefile gives to the linker.
 var build string
 
+// StandIn is the GPU of a process that has loaded the stand-in.
+const StandIn = "a stand-in, not a GPU"
+
 // Platform names the software and hardware behind a figure.
 type Platform struct {
 	Build     string `json:"build"`
@@ -44,7 +47,7 @@ func gpuModels(device *cgo.Device) string {
 		return ""
 	}
 	if loaded, _ := os.ReadFile("/proc/self/maps"); strings.Contains(string(loaded), "/standin.so") {
-		return "a stand-in, not a GPU" // whatever GPUs the machine has
+		return StandIn // whatever GPUs the machine has
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()

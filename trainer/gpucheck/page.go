@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"mathtree/trainer/internal/platform"
+)
+
+// page is the results as Markdown, for the manual.
+func (r *results) page() string {
+	var page strings.Builder
+	fmt.Fprintf(&page, "## The GPU kit's results\n\n%s\n\n", r.Setting.describe())
+	for _, c := range r.Commands {
+		fmt.Fprintf(&page, "- `%s` ran for %.0f s after the build, on %s.\n", c.Line, c.Seconds, c.Started.UTC().Format(time.DateOnly))
+	}
+	var absent []table
+	for _, t := range r.tables {
+		rows := slices.DeleteFunc(slices.Clone(r.Rows), func(row *result) bool { return row.Table != t.title })
+		if len(rows) == 0 {
+			absent = append(absent, t)
+		} else {
+			page.WriteString(t.markdown(rows))
+		}
+	}
+	if len(absent) > 0 {
+		fmt.Fprintf(&page, "\nThese stages were not run: %s.\n", strings.Join(stagesOf(absent), ", "))
+	}
+	return page.String()
+}
+
+func (s setting) describe() string {
+	device := fmt.Sprintf("The device was %s, on a machine with %s.", s.Device, s.GPU)
+	if s.GPU == platform.StandIn {
+		device = "**The device was the stand-in, not a GPU. No figure here is a GPU's.**"
+	} else if s.Device == cpuName {
+		device = "**No GPU was used. This was a rehearsal on the CPU.**"
+	}
+	data := "The data was Math23K."
+	if s.Small {
+		data = "The models were tiny and the data synthetic, so the speeds are not those of the recipes."
+	} else if s.Data != "math23k" {
+		data = "The data was the synthetic corpus, so the speeds are not those on Math23K."
+	}
+	return fmt.Sprintf("%s\nThe CPU was %s, and the kit had %d of its cores. The build was %s, with libtorch %s.\n%s",
+		device, s.CPU, s.Cores, s.Build, s.Libtorch, data)
+}
+
+func (t table) markdown(rows []*result) string {
+	line := func(first string, cells []string, last string) string {
+		padded := make([]string, len(t.columns))
+		copy(padded, cells)
+		return fmt.Sprintf("| %s | %s | %s |\n", first, strings.Join(padded, " | "), last)
+	}
+	text, failures := "\n"+strings.TrimSpace("### "+t.title+"\n\n"+t.note)+"\n\n", ""
+	text += line("", t.columns, "result") + strings.Repeat("|---", len(t.columns)+2) + "|\n"
+	for _, row := range rows {
+		text += line(row.Row, row.Cells, row.verdict())
+		if row.Error != "" {
+			failures += fmt.Sprintf("\n%s failed: %s. Its log is `%s`.\n", row.Row, strings.ReplaceAll(row.Error, "\n", "; "), row.log())
+		}
+	}
+	return text + failures
+}
+
+// verdict does not hide that a row once failed.
+func (r *result) verdict() string {
+	switch {
+	case r.Tries == 0:
+		return "not run"
+	case !r.Passed:
+		return "**failed**"
+	case r.Tries > 1:
+		return fmt.Sprint("ok on try ", r.Tries)
+	}
+	return "ok"
+}

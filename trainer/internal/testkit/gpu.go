@@ -65,7 +65,10 @@ func repeatOnStandIn(t *testing.T) {
 		only += "/" + level
 	}
 	command := exec.Command(os.Args[0], "-test.v", "-test.run="+only, "-test.timeout="+flag.Lookup("test.timeout").Value.String())
-	command.Env = append(os.Environ(), "LD_PRELOAD="+InRepository(standIn)+" "+os.Getenv("LD_PRELOAD"))
+	// LD_PRELOAD would split a path at its spaces, and LD_LIBRARY_PATH does not.
+	folder, name := filepath.Split(InRepository(standIn))
+	command.Env = append(os.Environ(), "LD_PRELOAD="+name+" "+os.Getenv("LD_PRELOAD"),
+		"LD_LIBRARY_PATH="+strings.TrimSuffix(folder+":"+os.Getenv("LD_LIBRARY_PATH"), ":"))
 	output, err := command.CombinedOutput()
 	// The margin keeps its lines from being read as this process's own.
 	t.Log("on the stand-in:\n| " + strings.ReplaceAll(strings.TrimSpace(string(output)), "\n", "\n| "))

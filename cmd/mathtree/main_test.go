@@ -99,6 +99,17 @@ func TestStartsOnOneCPU(t *testing.T) {
 	}
 }
 
+// OpenMP always complains of an empty value, though it aborts only now and then.
+func TestOpenMPNeverSeesABlankThreadCount(t *testing.T) {
+	for _, value := range []string{"", " "} {
+		t.Setenv("OMP_NUM_THREADS", value)
+		said, err := exec.Command("mathtree", "--version").CombinedOutput()
+		if err != nil || strings.Contains(string(said), "OMP_NUM_THREADS") {
+			t.Errorf("with %q the program gives %v, and says:\n%s", value, err, said)
+		}
+	}
+}
+
 func TestSignalsSaveAndExit(t *testing.T) {
 	dir := t.TempDir()
 	for i, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGHUP} {

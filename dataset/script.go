@@ -27,7 +27,7 @@ var portableRules = sync.OnceValues(func() (lists map[string][]string, integers 
 	}
 	programs.Add(`\p{Han}`)
 	addTable(lists, "dictionary", dictionary)
-	integers = programs.Integers()
+	lists["patterns"], integers = programs.InPython, programs.Integers()
 	integers["conditions"] = conditions
 	return lists, integers
 })

@@ -84,7 +84,8 @@ type Decoder interface {
 //	search(memory, words: List[int], numbers: List[int], beam: int, max_nodes: int, count: int) -> List[Tuple[List[int], float]]
 //
 // The memory is that of [encoder.Encoder.Script]. The result is up to count templates, each with its probability,
-// best first. An output that is no tree is an empty template.
+// best first. An output that is no tree is an empty template. If it also defines search_all, whose first three arguments
+// and result are lists of those, that is called instead.
 type Script struct {
 	Source   string
 	Integers map[string][]int  // List[int] attributes

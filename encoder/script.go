@@ -15,26 +15,36 @@ const encodeArguments = "words: List[int], traits: Optional[List[List[int]]] = N
 const embedScript = `
 def embed(self, words: List[int], traits: Optional[List[List[int]]]) -> Tensor:
     table = self.embedding.weight
-    x = table[torch.tensor(words, device=table.device)]
-    if traits is not None:
-        for position, rows in enumerate(traits):
-            for row in rows:
-                x[position].add_(table[row])
-    return x
+    if traits is None:
+        return table[torch.tensor(words, device=table.device)]
+    rows, starts = words[:0], words[:0]
+    for position, word in enumerate(words):
+        starts.append(len(rows))
+        rows += [word] + traits[position]
+    return torch.embedding_bag(table, torch.tensor(rows, device=table.device), torch.tensor(starts, device=table.device))[0]
 `
 
 const recurFormat = `
-def recur(self, x: Tensor) -> Tuple[Tensor, Tensor]:
-    c = torch.zeros([2 * %[1]d, 1, %[2]d], dtype=x.dtype, device=x.device)
-    %[3]s, [%[4]s], True, %[1]d, 0.0, False, True, False)
-    finals = torch.stack([h.view(-1, 2, %[2]d), c.view(-1, 2, %[2]d)], 1)
-    return output.view(-1, 2, %[2]d).%[5]s(-2), finals.%[5]s(-2)
+# The states and finals of each sequence. They are packed step by step, the longest first.
+def recur(self, inputs: List[Tensor]) -> Tuple[List[Tensor], List[Tensor]]:
+    x, sizes = torch.cat(inputs), [sequence.size(0) for sequence in inputs]
+    lengths, steps = torch.tensor(sizes), torch.arange(max(sizes)).unsqueeze(1)
+    order = lengths.argsort(0, True)
+    present = steps < lengths[order]
+    rows = ((lengths.cumsum(0) - lengths)[order] + steps)[present]
+    c = torch.zeros([2 * %[1]d, len(inputs), %[2]d], dtype=x.dtype, device=x.device)
+    %[3]s, [%[4]s], True, %[1]d, 0.0, False, True)
+    finals = torch.stack([h, c]).unflatten(1, [-1, 2]).permute(3, 1, 0, 2, 4)[order.argsort()]
+    return list(output.view(-1, 2, %[2]d).%[5]s(-2)[rows.argsort()].split(sizes)), list(finals.%[5]s(-2).unbind())
 `
 
 const encodeScript = `
+def encode_all(self, words: List[List[int]], traits: Optional[List[List[List[int]]]] = None) -> List[Tuple[Tensor, Tensor, Tensor]]:
+    states, finals = self.recur([self.embed(words[i], None if traits is None else traits[i]) for i in range(len(words))])
+    return [(states[i], finals[i], self.embedding.weight) for i in range(len(words))]
+
 def encode(self, ` + encodeArguments + `
-    states, finals = self.recur(self.embed(words, traits))
-    return states, finals, self.embedding.weight
+    return self.encode_all([words], None if traits is None else [traits])[0]
 `
 
 const embeddingsScript = `
@@ -43,7 +53,8 @@ def encode(self, ` + encodeArguments + `
 `
 
 // Script is Encode for one text in TorchScript. encode(words, traits=None) returns the memory: the states, the finals
-// as [layers, H and C, width], and the embeddings.
+// as [layers, H and C, width], and the embeddings. An encoder may also define encode_all, as this one does, which takes
+// and returns lists of those and is then called instead.
 func (e *Encoder) Script() string {
 	if len(e.layers) == 0 {
 		return embeddingsScript
@@ -60,9 +71,9 @@ func (e *Encoder) recurScript() string {
 			}
 		}
 	}
-	call, combine := "output, h = torch.gru(x.unsqueeze(1), c", "sum"
+	call, combine := "output, h = torch.gru(x[rows], present.sum(1), c", "sum"
 	if e.config.Cell == cgo.LSTM {
-		call = "output, h, c = torch.lstm(x.unsqueeze(1), [c, c]"
+		call = "output, h, c = torch.lstm(x[rows], present.sum(1), [c, c]"
 	}
 	if e.config.joined() {
 		combine = "flatten"

@@ -63,10 +63,13 @@ const threeNumbers = "Mia has 17 apples . She buys 8 more apples and eats 3 . Ho
 // writes for its problem. Their alternatives for the further texts must be those of Solve.
 func comparePython(t *testing.T, checkpoints []string, texts [][]string, problems []dataset.Problem, further ...string) {
 	var solved [][][]string
+	var together [][][][]string
 	var significant [][][]bool
 	var alternatives [][][][2]any
 	models := withFolders(t, checkpoints...)
-	calls := []pythonCall{{"solve", texts, &solved}, {"alternatives", append([]string{}, further...), &alternatives}}
+	calls := []pythonCall{
+		{"solve", texts, &solved}, {"solve_all", [][][]string{texts}, &together}, {"alternatives", append([]string{}, further...), &alternatives},
+	}
 	judges := openSolver(t, checkpoints[0]).models.Rule == nil // an ensemble leaves that to each member
 	if judges {
 		calls = append(calls, pythonCall{"significant", texts, &significant})
@@ -78,6 +81,9 @@ func comparePython(t *testing.T, checkpoints []string, texts [][]string, problem
 			for i, outcome := range outcomes {
 				if largest = max(largest, len(outcome.Prefix)); !slices.Equal(solved[m][i], outcome.Prefix) {
 					t.Errorf("%s on %q: Python gives %q, and Go %q", models[m], texts[i], solved[m][i], outcome.Prefix)
+				}
+				if !slices.Equal(together[m][0][i], outcome.Prefix) {
+					t.Errorf("%s on %q: solve_all gives %q, and Go %q", models[m], texts[i], together[m][0][i], outcome.Prefix)
 				}
 				if judges && outcome.Significant != nil && !slices.Equal(significant[m][i], outcome.Significant) {
 					t.Errorf("%s on %q: Python keeps %v, and Go %v", models[m], texts[i], significant[m][i], outcome.Significant)

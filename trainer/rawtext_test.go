@@ -32,14 +32,20 @@ func rawTexts(t *testing.T, file string, fields ...string) (texts []string) {
 }
 
 // compareReading returns how many texts Python cuts as Go does, and how many it doubts. If their numbers differ, it must doubt.
-func compareReading(t *testing.T, model string, texts []string) (same, doubted int) {
+// A checkpoint and its folder match patterns by different means, so all the models must read alike.
+func compareReading(t *testing.T, texts []string, models ...string) (same, doubted int) {
 	var tokens, doubts [][][]string
-	runPython(t, []string{model}, pythonCall{"tokenize", texts, &tokens}, pythonCall{"doubts", texts, &doubts})
+	runPython(t, models, pythonCall{"tokenize", texts, &tokens}, pythonCall{"doubts", texts, &doubts})
 	numbersOf := func(tokens []string) []string {
 		return slices.DeleteFunc(slices.Clone(tokens), func(token string) bool { return !strings.ContainsAny(token, "0123456789") })
 	}
-	vocabulary := openSolver(t, model).first().Model.Vocabulary
+	vocabulary := openSolver(t, models[0]).first().Model.Vocabulary
 	for i, text := range texts {
+		for m := range models {
+			if !slices.Equal(tokens[m][i], tokens[0][i]) || !slices.Equal(doubts[m][i], doubts[0][i]) {
+				t.Errorf("%s: one export reads %q and doubts %q, and another %q and %q", text, tokens[0][i], doubts[0][i], tokens[m][i], doubts[m][i])
+			}
+		}
 		want, err := vocabulary.ParseText(text)
 		testkit.Check(t, err)
 		if slices.Equal(tokens[0][i], want.Tokens) {
@@ -63,7 +69,7 @@ func TestPythonReadsTheTestPartsRaw(t *testing.T) {
 		texts := rawTexts(t, source[0], source[1:]...)
 		checkpoint := train(t, t.TempDir(), "data.name="+name, "data.train_limit=1500", "search.beam=1").Checkpoint
 		folder := withFolders(t, checkpoint)[1]
-		if same, doubted := compareReading(t, folder, texts); len(texts) != 1000 || same < 990 || doubted > 100 {
+		if same, doubted := compareReading(t, texts, folder); len(texts) != 1000 || same < 990 || doubted > 100 {
 			t.Errorf("%s: of %d texts, %d are cut alike, and %d doubted", name, len(texts), same, doubted)
 		}
 		python := callPython[[]string](t, "solve", texts[:40], checkpoint, folder)
@@ -98,10 +104,8 @@ func TestPythonDoubtsWhatItDoesNotRead(t *testing.T) {
 		_, err := (&dataset.Vocabulary{Words: []string{"<unk>", "<num>"}}).ParseText(text)
 		return err != nil
 	})
-	for _, model := range withFolders(t, checkpoint) {
-		if same, doubted := compareReading(t, model, texts); len(texts) < 300 || 2*same < len(texts) || 2*doubted > len(texts) {
-			t.Errorf("%s: of %d texts, %d are cut alike, and %d doubted", model, len(texts), same, doubted)
-		}
+	if same, doubted := compareReading(t, texts, withFolders(t, checkpoint)...); len(texts) < 300 || 2*same < len(texts) || 2*doubted > len(texts) {
+		t.Errorf("of %d texts, %d are cut alike, and %d doubted", len(texts), same, doubted)
 	}
 }
 

@@ -80,7 +80,7 @@ func TestModelsFromAnotherModule(t *testing.T) {
 		}
 		check(t, json.Unmarshal([]byte(output(t, mine, "solve", "mixed", tokens, "--json")), &inGo))
 		check(t, json.Unmarshal([]byte(output(t, python, "-c", `import json, sys, torch
-prefix, probability = torch.jit.load("mixed.pt").search(sys.argv[1].split(), 1, 5, 1)[0]
+prefix, probability = torch.jit.load("mixed.pt").search([sys.argv[1].split()], 1, 5, 1)[0][0]
 print(json.dumps({"prefix": prefix, "probability": probability}))`, tokens)), &inPython))
 		if want := "[- 31 9]"; fmt.Sprint(inGo.Prefix) != want || fmt.Sprint(inPython.Prefix) != want ||
 			math.Abs(math.Log(inGo.Probability/inPython.Probability)) > 1e-4 {

@@ -97,5 +97,5 @@ func (m *model) Script() decoder.Script {
 		"LinearOperators":  m.linearOperators(),
 		"GatedRoot":        m.gatedRoot(),
 		"SubtreeEmbedding": m.SubtreeEmbedding,
-	}) + beam.Script(beam.Ending{})}
+	}) + beam.BatchScript(beam.Ending{})}
 }

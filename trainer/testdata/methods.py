@@ -39,6 +39,9 @@ for model in torch.jit.load(sys.argv[1]), runpy.run_path(sys.argv[2] + "/model.p
     found, said = warned(model.solve_all, [TEXT, "none", TOKENS, "3 million and 4"])
     assert found[:3] == [best, [], best] and "text 1 'none' has no" in said and "3 million in text 3" in said
     assert model.solve_all([]) == []
+    many = [f"Mia has {n} apples. She buys {n + 1} more." if n % 50 else "none" for n in range(140)]
+    assert warned(model.solve_all, many)[0] == [warned(model.solve, text)[0] for text in many]
+    assert [len(batch) for batch in model.batches([TOKENS] * 130 + [TOKENS * 200] * 6)] == [128, 6, 2]
 
     assert not any(math.isfinite(model.evaluate(e)) for e in [["/", "1", "0"], ["^", "(-4)", "0.5"], ["^", "9", "999"]])
     assert "a list of texts" in refusal(model.solve_all, TEXT)
@@ -46,3 +49,8 @@ for model in torch.jit.load(sys.argv[1]), runpy.run_path(sys.argv[2] + "/model.p
     assert "text 1 is empty" in refusal(model.solve_all, [TEXT, ""])
     assert "solve_all takes several" in warned(model.solve, [TEXT, TEXT])[1]
     assert "300 digits" in refusal(model.solve, "9" * 2000) and "2000 tokens" in refusal(model.solve, "1 . " * 1001)
+
+# No shipped script gives torch.gru sequences that are not packed, but a user's may.
+network, x, h = torch.nn.GRU(3, 4, batch_first=True), torch.randn(2, 5, 3), torch.randn(1, 2, 4)
+gru = runpy.run_path(sys.argv[2] + "/model.py")["gru"]
+torch.testing.assert_close(gru(x, h, list(network.parameters()), True, 1, 0.0, False, False, True), network(x, h))

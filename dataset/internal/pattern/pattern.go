@@ -4,8 +4,10 @@ package pattern
 import (
 	_ "embed"
 	"fmt"
+	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strings"
 	"unicode"
 
 	"mathtree/internal/utf8script"
@@ -14,7 +16,7 @@ import (
 //go:embed match.tmpl
 var matcher string
 
-// Script defines matches(code points, pattern), in a module that has the [Programs.Integers].
+// Script defines matches(text, its code points, pattern), in a module that has the [Programs.Integers].
 var Script = utf8script.Characters + matcher
 
 // The kinds of step, as match.tmpl numbers them.
@@ -30,6 +32,8 @@ const mostGroups = 9
 
 // Programs are compiled patterns, numbered in the order of Add.
 type Programs struct {
+	InPython []string // each pattern for Python's re, which plain Python runs instead
+
 	steps            []int // each a kind, an argument and the next step
 	bounds           []int // each class as a count, and then the code points at which it starts and stops
 	entries, initial []int // each pattern's first step, and the class of the characters that it can start with
@@ -67,6 +71,21 @@ func (p *Programs) Add(pattern string) {
 	p.entries = append(p.entries, place(uint32(program.Start)))
 	p.initial = append(p.initial, p.class(firstRanges(program, uint32(program.Start), map[uint32]bool{})))
 	p.steps = append(p.steps, steps...)
+	p.InPython = append(p.InPython, inPython(parsed))
+}
+
+var escapeOrEnd = regexp.MustCompile(`\\x\{\w+\}|\\.|\$`)
+
+// inPython respells what differs: a code point, and the end of the text, where Python's $ would allow a newline.
+func inPython(parsed *syntax.Regexp) string {
+	return escapeOrEnd.ReplaceAllStringFunc(parsed.String(), func(found string) string {
+		if code, isCode := strings.CutPrefix(found, `\x{`); isCode {
+			return fmt.Sprintf(`\U%08s`, strings.TrimSuffix(code, "}"))
+		} else if found == "$" || found == `\z` {
+			return `\Z`
+		}
+		return found
+	})
 }
 
 func rangesOf(step syntax.Inst) (ranges [][]rune) {

@@ -113,15 +113,15 @@ const networkScript = `
 def read(self, memory: {{memory}}, numbers: List[int]) -> Tuple[Tensor, int]:
     return memory[0], len(numbers)
 
-def start(self, reading: Tuple[Tensor, int], memory: {{memory}}) -> List[int]:
-    return [{{.}}]
+def start(self, readings: List[Tuple[Tensor, int]], memories: List[{{memory}}]) -> List[List[int]]:
+    return [[{{.}}] for _ in memories]
 
-def scores(self, reading: Tuple[Tensor, int], state: List[int]) -> Tensor:
-    x = self.run(self.embedding.weight[state], reading[0])[-1]
-    return self.log_probabilities(torch.linear(x, self.output.weight, self.output.bias), reading[1])
+def scores(self, readings: List[Tuple[Tensor, int]], texts: List[int], states: List[List[int]]) -> List[List[float]]:
+    x = torch.stack([self.run(self.embedding.weight[states[i]], readings[text][0])[-1] for (i, text) in enumerate(texts)])
+    return self.log_probabilities(torch.linear(x, self.output.weight, self.output.bias), [readings[text][1] for text in texts])
 
-def advance(self, reading: Tuple[Tensor, int], state: List[int], output: int) -> List[int]:
-    return state + [output]
+def advance(self, readings: List[Tuple[Tensor, int]], texts: List[int], states: List[List[int]], outputs: List[int]) -> List[List[int]]:
+    return [state + [outputs[i]] for (i, state) in enumerate(states)]
 `
 
 func (m *model) Script() decoder.Script {

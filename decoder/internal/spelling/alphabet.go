@@ -134,15 +134,17 @@ def token_of(self, output: int) -> int:
 def tree(self, outputs: List[int]) -> List[int]:
     return self.parse([self.token_of(output) for output in outputs])
 
-def log_probabilities(self, scores: Tensor, numbers: int) -> Tensor:
-    return scores.masked_fill(torch.tensor(self.needs, device=scores.device) > numbers, float("-inf")).log_softmax(0)
+def log_probabilities(self, scores: Tensor, numbers: List[int]) -> List[List[float]]:
+    lacking = torch.tensor(self.needs) > torch.tensor(numbers).unsqueeze(1)
+    rows: List[List[float]] = scores.cpu().masked_fill(lacking, float("-inf")).log_softmax(1).double().tolist()
+    return rows
 `
 
-// Script is Search over a network with the methods that [beam.Script] calls. Those may call token_of(output), and
+// Script is Search over a network with the methods that [beam.BatchScript] calls. Those may call token_of(output), and
 // log_probabilities(scores, numbers), which masks by Needs.
 func (a Alphabet) Script(network string) decoder.Script {
 	return decoder.Script{
-		Source:   a.grammar.Script() + script.Render(alphabetScript, a.FirstMark()) + network + beam.Script(a.ending()),
+		Source:   a.grammar.Script() + script.Render(alphabetScript, a.FirstMark()) + network + beam.BatchScript(a.ending()),
 		Integers: map[string][]int{"needs": a.Needs},
 	}
 }

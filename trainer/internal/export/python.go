@@ -16,6 +16,11 @@ import (
 
 const lineLength = 120
 
+// matchesInPython replaces the matcher of regular expressions that TorchScript needs, which is many times slower.
+const matchesInPython = `    found = re.finditer(self.patterns[pattern], text, re.ASCII)
+    return [[mark for group in range(match.re.groups + 1) for mark in match.span(group)] for match in found]
+`
+
 // plainPython takes TorchScript's own names and habits to PyTorch's public calls, and to the helpers in model.py.tmpl.
 var plainPython = []struct {
 	pattern *regexp.Regexp
@@ -26,9 +31,10 @@ var plainPython = []struct {
 	{regexp.MustCompile(`\btorch\.(gru|lstm|gru_cell|lstm_cell|embedding_bag)\(`), "$1("},
 	{regexp.MustCompile(`\btorch\.warn\((.*)\)`), "warnings.warn($1, stacklevel=3)"},
 	{regexp.MustCompile(`\btorch\._unwrap_optional\((\w+)\)`), "$1"},
+	{regexp.MustCompile(`(?s)def is_in_word\(.*?(def matches\([^\n]*\n).*?    return found\n`), "$1" + matchesInPython},
 	{regexp.MustCompile(`\.lower\(\)`), ".translate(LOWER_ASCII)"},
 	{regexp.MustCompile(`\b(any|all|sum|max|min)\(\[(.* for [^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*?)\]\)`), "$1($2)"},
-	{regexp.MustCompile(`\bOptional\[(\w+(?:\[\w+(?:\[\w+\])?\])?)\]`), "$1 | None"},
+	{regexp.MustCompile(`\bOptional\[(\w+(?:\[\w+(?:\[\w+(?:\[\w+\])?\])?\])?)\]`), "$1 | None"},
 	{regexp.MustCompile(`\b(tokens|texts): (List\[)?List\[str\]([,)\]])`), "$1: ${2}Sequence[str]$3"},
 	{regexp.MustCompile(`\bList\[`), "list["},
 	{regexp.MustCompile(`\bTuple\[`), "tuple["},

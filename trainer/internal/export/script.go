@@ -42,7 +42,8 @@ func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
 	var solve strings.Builder
 	err := templates.ExecuteTemplate(&solve, "solve.tmpl", map[string]any{
 		"Search": search, "Reader": "self", "IsString": isString, "Classifies": m.Preprocess.Significance.Enabled, "IndexedNumbers": m.WordCount() - len(m.Vocabulary.Words),
-		"Pretrained": m.Pretrained != nil, "Graph": slices.ContainsFunc(script.Methods, func(m cgo.Methods) bool { return m.Module == "graph" }),
+		"Pretrained": m.Pretrained != nil, "Graph": defines(script, "graph", "run"),
+		"EncodesAll": defines(script, "encoder", "encode_all"), "SearchesAll": defines(script, "decoder", "search_all"),
 		"Traits": len(m.Traits) > 0, "FirstTrait": m.WordCount(), "Ranks": view.Ranks, "Rounding": view.Rounding,
 		"Relations": m.Preprocess.Relations, "Endings": view.Endings,
 		"PrefersRound": search.PreferRound > 1, "NearlyZero": rank.NearlyZero, "TooLarge": rank.TooLarge, "Operators": expr.OperatorCount,
@@ -61,6 +62,12 @@ func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
 	addText(&script, m.Vocabulary)
 	script.Define("", solve.String())
 	return script, err
+}
+
+func defines(script cgo.Script, module, method string) bool {
+	return slices.ContainsFunc(script.Methods, func(m cgo.Methods) bool {
+		return m.Module == module && strings.Contains(m.Source, "def "+method+"(")
+	})
 }
 
 // addText adds the submodule that reads raw text.

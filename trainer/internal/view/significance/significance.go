@@ -92,13 +92,16 @@ func (c *Classifier) Predict(s *cgo.Scope, batch []dataset.Example) [][]bool {
 func hasNumbers(example dataset.Example) bool { return len(example.Numbers) > 0 }
 
 const predictScript = `
-def predict(self, words: List[int], numbers: List[int]) -> List[bool]:
-    scores = torch.linear(self.encoder.encode(words)[0], self.output.weight, self.output.bias)
-    verdicts = [bool(scores[position, 1] >= scores[position, 0]) for position in numbers]
-    return verdicts if any(verdicts) else [True] * len(numbers)
+def predict(self, words: List[List[int]], numbers: List[List[int]]) -> List[List[bool]]:
+    found: List[List[bool]] = []
+    for i, memory in enumerate(self.encoder.encode_all(words)):
+        scores = torch.linear(memory[0], self.output.weight, self.output.bias)
+        verdicts = [bool(scores[position, 1] >= scores[position, 0]) for position in numbers[i]]
+        found.append(verdicts if any(verdicts) else [True] * len(verdicts))
+    return found
 `
 
-// Script is Predict for one text, as the method predict(words, numbers).
+// Script is Predict, as the method predict(words, numbers).
 func (c *Classifier) Script() []cgo.Methods {
 	return []cgo.Methods{{Module: Name + ".encoder", Source: c.encoder.Script()}, {Module: Name, Source: predictScript}}
 }

@@ -41,3 +41,16 @@ func (t Tensor) ScaledAttention(keys, values Tensor, options AttentionOptions) T
 	return t.scope.own(C.mt_scaled_attention(t.c(), keys.c(), values.c(), options.Mask.optional(),
 		C.bool(options.Causal), C.double(options.Dropout), t.scope.route.bfloat16))
 }
+
+// SelfAttention is [Tensor.ScaledAttention] within each of several sequences that lie end to end, with no padding.
+// t, keys, values and the result: [tokens, heads × width]. Only the CPU's fused route has it, and only with no mask.
+func (t Tensor) SelfAttention(keys, values Tensor, lengths []int, heads int, options AttentionOptions) (_ Tensor, ok bool) {
+	if !bool(t.fused()) || options.Mask != (Tensor{}) {
+		return Tensor{}, false
+	}
+	if !t.scope.training {
+		options.Dropout = 0
+	}
+	return t.scope.own(C.mt_self_attention(cTensors([]Tensor{t, keys, values}), cInts(lengths), C.int(len(lengths)),
+		C.int64_t(heads), C.bool(options.Causal), C.double(options.Dropout), t.scope.route)), true
+}

@@ -24,6 +24,8 @@ type DeviceConfig struct {
 	TF32     bool   // lets CUDA round the inputs of matrix products to 10 bits
 	BFloat16 bool   // makes [Train] do its large matrix products in bfloat16; see [Device.HasBFloat16]
 	Portable bool   // makes the CPU take CUDA's route: libtorch's own operations instead of the fused kernels
+	// BFloat16IfFaster sets BFloat16 on a CPU where our own kernel does all products, which gains at any size.
+	BFloat16IfFaster bool
 	// Deterministic makes CUDA add in a fixed order, as the CPU always does. Ask for it before the process first uses a GPU.
 	Deterministic bool
 	// SmoothReLU rounds off ReLU's corner, for comparing gradients between devices. At the corner, the last bit of an
@@ -61,6 +63,9 @@ func OpenDevice(config DeviceConfig) (_ *Device, err error) {
 
 		deterministic: index != noGPU && config.Deterministic,
 		smoothReLU:    config.SmoothReLU,
+	}
+	if config.BFloat16IfFaster && device.fused && bool(cpuRoute.packs_all) {
+		device.bfloat16 = cpu.X86.HasAVX512BF16
 	}
 	// gotorch's own constructor cannot name a GPU by number.
 	var handle C.MTDevice

@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"golang.org/x/sys/cpu"
 )
 
 func rnnWeights(s *Scope, cell Cell, in, hidden int) (weights [8]Tensor) {
@@ -48,7 +47,9 @@ func compareRoutes(t *testing.T, inputs func(*Scope) []Tensor, compute func([]Te
 	}
 }
 
-func TestFusedRNNMatchesLibtorch(t *testing.T) {
+func TestFusedRNNMatchesLibtorch(t *testing.T) { withEachKernel(t, compareRNNs) }
+
+func compareRNNs(t *testing.T) {
 	for _, c := range []struct {
 		batchSizes []int
 		hidden     int
@@ -76,28 +77,6 @@ func TestFusedRNNMatchesLibtorch(t *testing.T) {
 				})
 			})
 		}
-	}
-}
-
-// With no input and no input bias, only the recurrence's own products can round.
-func TestTheRecurrenceRoundsToBFloat16(t *testing.T) {
-	var states [2][]float32
-	for i := range states {
-		device, err := OpenDevice(DeviceConfig{Name: "cpu", BFloat16: i == 1})
-		must(t, err)
-		must(t, Train(device, func(s *Scope) {
-			s.Seed(7)
-			weights := rnnWeights(s, GRU, 1, 131) // odd, and several tiles each way
-			weights[2], weights[6] = weights[2].Scale(0), weights[6].Scale(0)
-			output, _ := s.Normal(22, 1).Scale(0).BiRNN(GRU, []int{8, 7, 7}, weights)
-			states[i] = output.Floats()
-		}))
-	}
-	if diff := cmp.Diff(states[0], states[1], cmpopts.EquateApprox(0, 3e-3)); diff != "" {
-		t.Errorf("-float32 +bfloat16:\n%s", diff)
-	}
-	if rounded := !cmp.Equal(states[0], states[1]); rounded != cpu.X86.HasAVX512BF16 {
-		t.Errorf("rounded is %v on this CPU", rounded)
 	}
 }
 
@@ -150,36 +129,6 @@ func TestAPoolHasTheValuesAndGradientsOfCat(t *testing.T) {
 	})
 }
 
-func TestAPackedWeightGivesTheSameProducts(t *testing.T) {
-	device, err := OpenDevice(DeviceConfig{Name: "cpu", Threads: 3})
-	must(t, err)
-	must(t, Run(device, func(s *Scope) {
-		for _, out := range []int{1, 64, 203} {
-			x, weight, bias := s.Normal(7, 300), s.Uniform(0.1, out, 300), s.Normal(out)
-			packed, _ := s.Reused(weight, bias)
-			got := Cat(1, x.Linear(packed, bias), x.Linear(packed, Tensor{}), x.Linear(packed.Narrow(0, out-1, 1), Tensor{}))
-			want := Cat(1, x.Linear(weight, bias), x.Linear(weight, Tensor{}), x.Linear(weight.Narrow(0, out-1, 1), Tensor{}))
-			if diff := cmp.Diff(want.Floats(), got.Floats(), cmpopts.EquateApprox(0, 1e-5)); diff != "" {
-				t.Errorf("%d columns, -plain +packed:\n%s", out, diff)
-			}
-		}
-	}))
-}
-
-func TestReusedWeightsGetTheSameGradients(t *testing.T) {
-	compareRoutes(t, func(s *Scope) []Tensor {
-		return []Tensor{s.Uniform(0.3, 200, 131), s.Uniform(0.1, 131, 131), s.Normal(131)} // several blocks and bands, where products are packed
-	}, func(x []Tensor) Tensor {
-		s, weight, bias := x[0].Scope(), x[1], x[2]
-		if s.device.fused {
-			weight, bias = s.Reused(weight, bias)
-		}
-		x[0].Linear(weight, bias) // a use that the result does not depend on
-		first := x[0].Linear(weight, bias).Tanh()
-		return Cat(0, first, first.Narrow(0, 1, 2).Linear(weight, bias), first.Linear(weight, Tensor{}), weight.Tanh())
-	})
-}
-
 func TestFusedRNNPassesNaNOn(t *testing.T) {
 	for _, cell := range []Cell{GRU, LSTM} {
 		must(t, Run(openCPU(t), func(s *Scope) {
@@ -193,9 +142,53 @@ func TestFusedRNNPassesNaNOn(t *testing.T) {
 	}
 }
 
-// On some CPUs a product this large takes a route of its own.
-func TestALargeLinearMatchesLibtorch(t *testing.T) {
-	compareRoutes(t, func(s *Scope) []Tensor {
-		return []Tensor{s.Uniform(0.1, 301, 479), s.Uniform(0.1, 479, 479), s.Uniform(0.1, 479)}
-	}, func(in []Tensor) Tensor { return in[0].Linear(in[1], in[2]).Linear(in[1], Tensor{}).Scale(0.1) })
+func TestSelfAttentionMatchesLibtorch(t *testing.T) {
+	const heads = 3
+	lengths := []int{5, 1, 70, 17}
+	withEachKernel(t, func(t *testing.T) {
+		for _, options := range []AttentionOptions{{}, {Causal: true}} {
+			compareRoutes(t, func(s *Scope) []Tensor {
+				return []Tensor{s.Normal(93, heads*7), s.Normal(93, heads*7), s.Normal(93, heads*20)}
+			}, func(x []Tensor) Tensor {
+				if attended, ok := x[0].SelfAttention(x[1], x[2], lengths, heads, options); ok {
+					return attended
+				}
+				var parts []Tensor
+				first := 0
+				for _, length := range lengths {
+					own := func(t Tensor) Tensor { return t.Narrow(0, first, length).View(length, heads, -1).Transpose(0, 1) }
+					parts = append(parts, own(x[0]).ScaledAttention(own(x[1]), own(x[2]), options).Transpose(0, 1).Reshape(length, -1))
+					first += length
+				}
+				return Cat(0, parts...)
+			})
+		}
+	})
+}
+
+// With equal scores and one-hot values, the result shows each weight after dropout.
+func TestSelfAttentionDropsTheSameWeightsBothWays(t *testing.T) {
+	const length, heads = 40, 2
+	must(t, Train(openCPU(t), func(s *Scope) {
+		s.Seed(7)
+		oneHot := make([]float32, length*heads*length)
+		for i := range length * heads {
+			oneHot[i*length+i/heads] = 1
+		}
+		values, zeros := s.Floats(oneHot, length, heads*length), s.Zeros(length, heads)
+		values.RequireGradient()
+		weights, _ := zeros.SelfAttention(zeros, values, []int{length}, heads, AttentionOptions{Dropout: 0.25})
+		weights.View(-1).Sum(0).Backward()
+
+		if mean := weights.View(-1).Sum(0).Floats()[0] / (length * heads); mean < 0.95 || mean > 1.05 {
+			t.Errorf("a query's weights add up to %v on average", mean)
+		}
+		if cmp.Equal(weights.Narrow(1, 0, length).Floats(), weights.Narrow(1, length, length).Floats()) {
+			t.Error("both heads have the same mask")
+		}
+		perKey := values.Gradient().View(length, heads, length).Narrow(2, 0, 1).Transpose(0, 1)
+		if diff := cmp.Diff(weights.Sum(0).Floats(), perKey.Floats(), cmpopts.EquateApprox(0, 1e-5)); diff != "" {
+			t.Errorf("-forward +backward:\n%s", diff)
+		}
+	}))
 }

@@ -26,7 +26,8 @@ func (c Cell) Gates() int {
 // states: [tokens, forward ‖ backward]; finalCells, zeros for a GRU: [direction, sequences, hidden].
 func (t Tensor) BiRNN(cell Cell, batchSizes []int, weights [8]Tensor) (states, finalCells Tensor) {
 	s, steps := t.Scope(), C.int(len(batchSizes))
-	route := C.MTRoute{fused: C.bool(s.device.fused), bfloat16: s.route.bfloat16} // fused even while counting
+	route := s.route
+	route.fused = C.bool(s.device.fused) // even while counting
 	return s.ownPair(C.mt_birnn(cell == LSTM, t.c(), cInts(batchSizes), steps, cTensors(weights[:]), route))
 }
 

@@ -31,6 +31,9 @@ type Scope struct {
 	random   rand.PCG
 }
 
+// cpuRoute has the kernel that this CPU multiplies with, and says when. Tests change it.
+var cpuRoute = C.mt_route_of_cpu()
+
 // Run calls body in a scope without gradients or dropout.
 func Run(device *Device, body func(*Scope)) error {
 	return Try(func() { (&Scope{device: device}).run(body) })
@@ -45,7 +48,8 @@ func (s *Scope) run(body func(*Scope)) {
 	// Grad mode and the OpenMP pool belong to the thread.
 	defer StayOnThread()()
 
-	s.route = C.MTRoute{fused: C.bool(s.device.fused), bfloat16: C.bool(s.device.bfloat16 && s.training)}
+	s.route = cpuRoute
+	s.route.fused, s.route.bfloat16 = C.bool(s.device.fused), C.bool(s.device.bfloat16 && s.training)
 	var previous C.MTThreadState
 	entered := C.mt_enter_scope(C.MTSettings{
 		threads: C.int(s.device.threads), gradients: C.bool(s.training),

@@ -38,7 +38,7 @@ type MuonUpdate struct {
 	Weights, Momenta          []Tensor
 	BlockRows                 int // the most rows that are orthogonalised together
 	LearningRate, WeightDecay float64
-	NonFinite                 Tensor // as in [AdamUpdate]
+	NonFinite                 Tensor // as in [AdamUpdate], and in the scope whose route the update takes
 }
 
 // Apply updates the weights from their gradients, and clears those.
@@ -50,7 +50,7 @@ func (u MuonUpdate) Apply() {
 		block_rows: C.int64_t(u.BlockRows), momentum: 0.95,
 		learning_rate: C.double(u.LearningRate), weight_decay: C.double(u.WeightDecay),
 	}
-	check(C.mt_muon(cTensors(u.Weights), cTensors(u.Momenta), C.int(len(u.Weights)), u.NonFinite.c(), step))
+	check(C.mt_muon(cTensors(u.Weights), cTensors(u.Momenta), C.int(len(u.Weights)), u.NonFinite.c(), step, u.NonFinite.Scope().route))
 }
 
 // ClipGradients scales the weights' gradients down, all alike, until their joint length is at most maxNorm.

@@ -22,21 +22,21 @@ struct FusedBiRnn : torch::autograd::Function<FusedBiRnn> {
   enum Saved { kTokens = kWeights, kOutput, kGates, kExtra = kGates + 2 };
 
   static variable_list forward(AutogradContext *context, const at::Tensor &input, at::TensorList weights,
-                               const std::vector<int64_t> &batch_sizes, bool lstm, at::ScalarType type) {
+                               const std::vector<int64_t> &batch_sizes, bool lstm, Products products) {
     RECORD_FUNCTION("mathtree::birnn", std::vector<c10::IValue>());
     int64_t tokens = input.size(0), width = weights[kRecurrent].size(1);
-    auto x = input.to(type), output = at::empty({tokens, 2 * width}, input.options());
+    auto x = products.factor(input), output = at::empty({tokens, 2 * width}, input.options());
     auto final_cells = at::zeros({2, batch_sizes[0], width}, input.options());
     std::array<Direction, 2> directions;
     for (int d : {0, 1}) {
       const at::Tensor *own = &weights[d * kPerDirection];
       directions[d] = {own[kRecurrent],
                        own[kRecurrentBias],
-                       add_product(own[kInputBias].to(type), x, own[kInput].to(type).t()).to(at::kFloat),
+                       products.of(x, products.factor(own[kInput]).t(), own[kInputBias]).to(at::kFloat),
                        at::empty({tokens, width}, input.options()),
                        output.narrow(1, d * width, width),
                        final_cells[d],
-                       type == at::kBFloat16};
+                       products.kernel()};
     }
     run_forward(lstm, batch_sizes, directions);
 
@@ -46,6 +46,7 @@ struct FusedBiRnn : torch::autograd::Function<FusedBiRnn> {
     context->save_for_backward(saved);
     context->saved_data["batch_sizes"] = batch_sizes;
     context->saved_data["lstm"] = lstm;
+    products.save(context);
     return {output, final_cells};
   }
 
@@ -55,13 +56,13 @@ struct FusedBiRnn : torch::autograd::Function<FusedBiRnn> {
     bool lstm = context->saved_data["lstm"].toBool();
     auto d_output = d_outputs[0].contiguous(), d_final_cells = d_outputs[1].clone(at::MemoryFormat::Contiguous);
     int64_t width = saved[kRecurrent].size(1);
-    at::ScalarType type = saved[kTokens].scalar_type();
+    const Products products(context);
     std::array<Direction, 2> directions;
     std::array<Adjoint, 2> adjoints;
     for (int d : {0, 1}) {
       auto d_gates = at::empty_like(saved[kGates]);
       directions[d] = {saved[d * kPerDirection + kRecurrent], {}, saved[kGates + d], saved[kExtra + d],
-                       saved[kOutput].narrow(1, d * width, width), {}, type == at::kBFloat16};
+                       saved[kOutput].narrow(1, d * width, width), {}, products.kernel()};
       adjoints[d] = {d_output.narrow(1, d * width, width), d_final_cells[d], d_gates,
                      lstm ? d_gates : at::empty_like(d_gates), at::empty_like(saved[kExtra])};
     }
@@ -70,15 +71,13 @@ struct FusedBiRnn : torch::autograd::Function<FusedBiRnn> {
     variable_list gradients(1);
     for (int d : {0, 1}) {
       Adjoint adjoint = std::move(adjoints[d]);  // frees it as soon as it is used
-      auto d_gates = adjoint.input_gates.to(type), weight = saved[d * kPerDirection + kInput].to(type);
-      gradients[0] = d == 0 ? product(d_gates, weight) : add_product(gradients[0], d_gates, weight);
-      auto d_bias = adjoint.input_gates.sum(0);
-      gradients.push_back(product(d_gates.t(), saved[kTokens]));
-      gradients.push_back(product(adjoint.recurrent_gates.to(type).t(), adjoint.previous.to(type)));
-      gradients.push_back(d_bias);
-      gradients.push_back(lstm ? d_bias.clone() : adjoint.recurrent_gates.sum(0));
+      auto d_gates = products.factor(adjoint.input_gates);
+      gradients[0] = products.of(d_gates, products.factor(saved[d * kPerDirection + kInput]), gradients[0]);
+      gradients.push_back(products.of(d_gates.t(), saved[kTokens]));
+      gradients.push_back(products.of(products.factor(adjoint.recurrent_gates).t(), products.factor(adjoint.previous)));
+      for (int bias : {0, 1}) gradients.push_back(adjoint.biases[bias].clone());
     }
-    gradients.resize(gradients.size() + 3);  // batch_sizes, lstm and type; the engine makes the others float32
+    gradients.resize(gradients.size() + 3);  // batch_sizes, lstm and products; the engine makes the others float32
     return gradients;
   }
 };
@@ -136,7 +135,7 @@ MTPair mt_birnn(bool lstm, MTTensor input, const int64_t *batch_sizes, int steps
     auto weights = tensors(handles, kWeights);
     check_shapes(tensor(input), sizes, weights, lstm);
     if (route.fused) {
-      auto outputs = FusedBiRnn::apply(tensor(input), at::TensorList(weights), sizes, lstm, precision(route.bfloat16));
+      auto outputs = FusedBiRnn::apply(tensor(input), at::TensorList(weights), sizes, lstm, Products(route));
       return std::pair{outputs[0], outputs[1]};
     }
     // Where cuDNN has no bfloat16 RNN, libtorch would loop over the time steps, which is slower than float32.

@@ -163,6 +163,22 @@ VECTORISED void dropout(int64_t width, uint64_t key, uint32_t first, float proba
   }
 }
 
+VECTORISED void softmax(int64_t width, float *row) {
+  float greatest = row[0], sum = 0;
+#pragma omp simd reduction(max : greatest)
+  for (int64_t i = 0; i < width; i++) greatest = row[i] > greatest ? row[i] : greatest;
+#pragma omp simd reduction(+ : sum)
+  for (int64_t i = 0; i < width; i++) sum += row[i] = 1.f + expm1(row[i] - greatest);
+#pragma omp simd
+  for (int64_t i = 0; i < width; i++) row[i] /= sum;
+}
+
+VECTORISED void softmax_backward(int64_t width, const float *result, float *gradient) {
+  float mean = dot(width, result, gradient);
+#pragma omp simd
+  for (int64_t i = 0; i < width; i++) gradient[i] = result[i] * (gradient[i] - mean);
+}
+
 VECTORISED float dot(int64_t width, const float *a, const float *b) {
   float sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -173,6 +189,11 @@ VECTORISED float dot(int64_t width, const float *a, const float *b) {
 VECTORISED void add_scaled(int64_t width, float weight, const float *row, float *sum) {
 #pragma omp simd
   for (int64_t i = 0; i < width; i++) sum[i] += weight * row[i];
+}
+
+VECTORISED void blend(int64_t width, float a, const float *x, float b, const float *y, float *out) {
+#pragma omp simd
+  for (int64_t i = 0; i < width; i++) out[i] = a * x[i] + b * y[i];
 }
 
 }  // namespace mathtree::kernels

@@ -40,9 +40,18 @@ void gated_tanh_backward(int64_t width, const float *input, const float *d_outpu
 // pass needs no stored mask, and the threads no shared generator.
 void dropout(int64_t width, uint64_t key, uint32_t first, float probability, const float *input, float *output);
 
+// In place.
+void softmax(int64_t width, float *row);
+
+// Turns the gradient of a softmax's result into that of its input.
+void softmax_backward(int64_t width, const float *result, float *gradient);
+
 float dot(int64_t width, const float *a, const float *b);
 
 // sum += weight × row
 void add_scaled(int64_t width, float weight, const float *row, float *sum);
+
+// out = a × x + b × y, where out may be x or y.
+void blend(int64_t width, float a, const float *x, float b, const float *y, float *out);
 
 }  // namespace mathtree::kernels

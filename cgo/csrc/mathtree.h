@@ -27,6 +27,8 @@ typedef struct {
 // How an operation is computed: by our CPU kernels or by libtorch's, and with large products in bfloat16 or not.
 typedef struct {
   bool fused, bfloat16;
+  bool packs_all;  // a fused route packs the factors of every product, and leaves none to libtorch's BLAS
+  uint8_t kernel;  // the last of packed.h that it may use
 } MTRoute;
 
 // The settings of the calling thread that a scope changes.
@@ -92,6 +94,10 @@ MTResult mt_additive_scores(MTTensor queries, MTTensor keys, MTTensor vector, MT
 MTResult mt_dot_scores(MTTensor queries, MTTensor keys, MTTensor rows, bool fused);
 MTResult mt_weighted_rows(MTTensor weights, MTTensor values, MTTensor rows, bool fused);
 
+// self_attention.cc; the tensors are the queries, the keys and the values.
+MTResult mt_self_attention(MTTensor *tensors, const int64_t *lengths, int sequences, int64_t heads, bool causal, double dropout,
+                           MTRoute route);
+
 // attend.cc
 MTPair mt_padded_items(MTTensor items, MTTensor rows);
 MTPair mt_attend(MTTensor queries, MTTensor items, MTTensor mask, MTTensor vector);
@@ -120,12 +126,15 @@ typedef struct {
 MTError mt_adam(MTTensor *weights, MTTensor *means, MTTensor *squares, int count, MTTensor loss,
                 MTTensor non_finite, MTAdamStep step);
 
+// product.cc
+MTRoute mt_route_of_cpu(void);
+
 // muon.cc
 typedef struct {
   int64_t block_rows;
   double learning_rate, momentum, weight_decay;
 } MTMuonStep;
-MTError mt_muon(MTTensor *weights, MTTensor *momenta, int count, MTTensor non_finite, MTMuonStep step);
+MTError mt_muon(MTTensor *weights, MTTensor *momenta, int count, MTTensor non_finite, MTMuonStep step, MTRoute route);
 
 // gradients.cc
 MTError mt_clip_gradients(MTTensor *weights, int count, double max_norm, MTTensor non_finite);

@@ -1,37 +1,53 @@
-// A matrix laid out once for many small products. BLAS would lay it out again for each, and at a few dozen rows
-// that costs as much as the arithmetic. It knows nothing of libtorch.
+// Our own product of matrices, on one thread. It knows nothing of libtorch. The right factor is packed into panels,
+// each a few columns wide. That can be done once for many products, where BLAS would do it again for each.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <memory>
 
 namespace mathtree {
 
-class PackedMatrix {
- public:
-  // Element [i, j] is data[i * row_stride + j * column_stride]. With `bfloat16`, both factors of a product are rounded
-  // to that type if the CPU can multiply it. The sums stay in float32.
-  PackedMatrix(const float *data, int64_t rows, int64_t columns, int64_t row_stride, int64_t column_stride, bool bfloat16 = false);
+// The last rounds both factors to bfloat16 as it packs them. Sums are always in float32.
+enum class Kernel { kPortable, kAvx2, kAvx512, kBFloat16 };
 
-  static constexpr int64_t kBand = 64;  // columns; a whole number of panels on every CPU
+// A CPU that has a kernel has those before it too.
+Kernel last_kernel_of_cpu();
 
-  // A left factor, whose element [i, k] is data[i * row_stride + k * column_stride].
-  struct Factor {
-    const float *data;
-    int64_t row_stride, column_stride = 1;
-  };
+constexpr int64_t kBand = 64;  // columns; a whole number of panels for every kernel
 
-  // out += x × this, for `count` rows of each, and in a range of bands. A row's result does not depend on the others.
-  void add_product(int64_t count, Factor x, float *out, int64_t out_stride,
-                   int64_t first_band = 0, int64_t end_band = INT32_MAX) const;
+// One of the strides must be 1.
+struct Matrix {
+  const float *data;
+  int64_t rows, columns, row_stride, column_stride = 1;
 
- private:
-  int64_t depth() const { return paired_ ? (rows_ + 1) / 2 : rows_; }  // of a panel
-
-  int64_t rows_, columns_;
-  int lanes_;    // floats in the widest vector that the CPU has
-  bool paired_;  // each float of a panel holds two rows' bfloat16
-  std::unique_ptr<float, void (*)(void *)> panels_;  // each a few columns, row by row
+  bool operator==(const Matrix &) const = default;
+  Matrix t() const { return {data, columns, rows, column_stride, row_stride}; }
+  Matrix some_rows(int64_t first, int64_t most) const {
+    return {data + first * row_stride, std::min(most, rows - first), columns, row_stride, column_stride};
+  }
+  Matrix some_columns(int64_t first, int64_t most) const { return t().some_rows(first, most).t(); }
 };
+
+// out = beta × start + alpha × a product. `start` may be null, or `out` itself, or one row with a stride of 0.
+struct Sum {
+  float *out;
+  int64_t stride;
+  const float *start = nullptr;
+  int64_t start_stride = 0;
+  float beta = 1, alpha = 1;
+
+  Sum from(int64_t row, int64_t column) const {
+    return {out + row * stride + column, stride, start ? start + row * start_stride + column : nullptr, start_stride, beta, alpha};
+  }
+};
+
+// The floats that the panels of a right factor take. Its bands lie one after another.
+int64_t packed_size(Kernel kernel, int64_t rows, int64_t columns);
+
+void pack(Kernel kernel, Matrix b, float *panels);
+
+// Finds a × b, which needs at least one column of a. Without `panels`, it packs b as it goes. An element of the result
+// is the same whatever other rows and columns are found with it.
+void multiply(Kernel kernel, Matrix a, Matrix b, const float *panels, Sum sum);
 
 }  // namespace mathtree

@@ -1,4 +1,6 @@
 // Dropout and the gated tanh, each in one pass on the CPU.
+#include "pointwise.h"
+
 #include <ATen/CPUGeneratorImpl.h>
 #include <torch/csrc/autograd/custom_function.h>
 
@@ -24,10 +26,7 @@ at::Tensor dropped(const at::Tensor &values, uint64_t key, double probability) {
 
 struct Dropout : torch::autograd::Function<Dropout> {
   static at::Tensor forward(AutogradContext *context, const at::Tensor &input, double probability) {
-    at::Generator generator = at::detail::getDefaultCPUGenerator();
-    std::unique_lock lock(generator.mutex());
-    auto key = static_cast<int64_t>(generator.get<at::CPUGeneratorImpl>()->random64());
-    lock.unlock();
+    auto key = static_cast<int64_t>(new_dropout_key());
     context->saved_data["key"] = key;
     context->saved_data["probability"] = probability;
     return dropped(input, key, probability);
@@ -79,6 +78,13 @@ struct PortableGatedTanh : torch::autograd::Function<PortableGatedTanh> {
 };
 
 }  // namespace
+
+uint64_t new_dropout_key() {
+  at::Generator generator = at::detail::getDefaultCPUGenerator();
+  std::lock_guard lock(generator.mutex());
+  return generator.get<at::CPUGeneratorImpl>()->random64();
+}
+
 }  // namespace mathtree
 
 using namespace mathtree;

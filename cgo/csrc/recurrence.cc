@@ -1,10 +1,9 @@
 #include "recurrence.h"
 
 #include <numeric>
-#include <optional>
 
 #include "kernels.h"
-#include "packed.h"
+#include "product.h"
 #include "rows.h"
 
 namespace mathtree {
@@ -54,39 +53,40 @@ std::vector<Task> tasks_of(const std::vector<int64_t> &batch_sizes) {
   return tasks;
 }
 
-// Calls body(task, weight), with the task's weight_hh packed as it is or transposed.
-template <typename Body>
-void for_tasks(const std::vector<int64_t> &batch_sizes, const std::array<Direction, 2> &directions, bool transposed,
-               Body body) {
-  std::array<at::Tensor, 2> weights;
-  for (int d : {0, 1}) weights[d] = transposed ? directions[d].weight.t() : directions[d].weight;
-  std::array<std::optional<PackedMatrix>, 2> packed;
+// Calls body(index, times), where times(x, sum) multiplies x by that task's weight_hh, or by its transpose.
+void for_tasks(const std::vector<Task> &tasks, const std::array<Direction, 2> &directions, bool transposed, auto body) {
+  const Kernel kernel = directions[0].kernel;
+  Matrix weights[2];
+  at::Tensor panels[2];
   at::parallel_for(0, 2, 1, [&](int64_t begin, int64_t end) {
     for (int64_t d = begin; d < end; d++) {
-      const at::Tensor &w = weights[d];
-      packed[d].emplace(w.const_data_ptr<float>(), w.size(0), w.size(1), w.stride(0), w.stride(1), directions[d].bfloat16);
+      weights[d] = transposed ? matrix_of(directions[d].weight).t() : matrix_of(directions[d].weight);
+      panels[d] = packed(kernel, weights[d]);
     }
   });
-  auto tasks = tasks_of(batch_sizes);
   at::parallel_for(0, tasks.size(), 1, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; i++) body(tasks[i], *packed[tasks[i].direction]);
+    for (int64_t i = begin; i < end; i++) {
+      const int d = tasks[i].direction;
+      body(i, [&](Matrix x, Sum sum) { multiply(kernel, x, weights[d], panels[d].const_data_ptr<float>(), sum); });
+    }
   });
 }
 
 }  // namespace
 
 void run_forward(bool lstm, const std::vector<int64_t> &batch_sizes, const std::array<Direction, 2> &directions) {
-  for_tasks(batch_sizes, directions, /*transposed=*/true, [&](const Task &task, const PackedMatrix &weight) {
+  const auto tasks = tasks_of(batch_sizes);
+  for_tasks(tasks, directions, /*transposed=*/true, [&](int64_t index, auto times) {
+    const Task &task = tasks[index];
     const Direction &own = directions[task.direction];
     int64_t width = own.states.size(1), gate_width = own.gates.size(1);
-    std::vector<float> products(task.sequences * gate_width), zeros(width);
+    std::vector<float> products(task.sequences * gate_width), zeros(width);  // a row is zero until its sequence continues
     const float *bias = own.bias.const_data_ptr<float>();
     auto kernel = lstm ? kernels::lstm_forward : kernels::gru_forward;
     Rows gates(own.gates), extra(own.extra), states(own.states), finals(own.final_cells);
     Rows kept = lstm ? extra : states;
     for (const Step &step : task.steps) {
-      std::fill_n(products.begin(), step.size * gate_width, 0.f);
-      weight.add_product(step.continued, {states[step.previous], states.stride()}, products.data(), gate_width);
+      times({states[step.previous], step.continued, width, states.stride()}, {products.data(), gate_width});
       for (int64_t i = 0, row = step.first; i < step.size; i++, row++) {
         const float *previous = i < step.continued ? kept[step.previous + i] : zeros.data();
         kernel(width, gates[row], &products[i * gate_width], bias, previous, extra[row], states[row]);
@@ -97,14 +97,18 @@ void run_forward(bool lstm, const std::vector<int64_t> &batch_sizes, const std::
 }
 
 void run_backward(bool lstm, const std::vector<int64_t> &batch_sizes, const std::array<Direction, 2> &directions,
-                  const std::array<Adjoint, 2> &adjoints) {
-  for_tasks(batch_sizes, directions, /*transposed=*/false, [&](const Task &task, const PackedMatrix &weight) {
+                  std::array<Adjoint, 2> &adjoints) {
+  const auto tasks = tasks_of(batch_sizes);
+  const int64_t gate_width = directions[0].gates.size(1);
+  auto biases = at::zeros({std::ssize(tasks) * 2, gate_width});
+  for_tasks(tasks, directions, /*transposed=*/false, [&](int64_t index, auto times) {
+    const Task &task = tasks[index];
     const Direction &own = directions[task.direction];
     const Adjoint &d = adjoints[task.direction];
     int64_t width = own.states.size(1);
     std::vector<float> carries(task.sequences * width), zeros(width);
     Rows gates(own.gates), extra(own.extra), states(own.states), previous(d.previous);
-    Rows d_state(d.states), cell_carry(d.final_cells), d_input(d.input_gates), d_recurrent(d.recurrent_gates);
+    Rows d_state(d.states), cell_carry(d.final_cells), d_input(d.input_gates), d_recurrent(d.recurrent_gates), d_bias(biases);
     for (auto step = task.steps.rbegin(); step != task.steps.rend(); ++step) {
       for (int64_t i = 0, row = step->first; i < step->size; i++, row++) {
         bool fresh = i >= step->continued;
@@ -117,10 +121,14 @@ void run_backward(bool lstm, const std::vector<int64_t> &batch_sizes, const std:
           kernels::gru_backward(width, gates[row], extra[row], previous[row], d_state[row], carry, d_input[row],
                                 d_recurrent[row]);
         }
+        kernels::add_scaled(gate_width, 1, d_input[row], d_bias[2 * index]);
+        kernels::add_scaled(gate_width, 1, d_recurrent[row], d_bias[2 * index + 1]);
       }
-      weight.add_product(step->continued, {d_recurrent[step->first], d_recurrent.stride()}, carries.data(), width);
+      times({d_recurrent[step->first], step->continued, gate_width, d_recurrent.stride()}, {carries.data(), width, carries.data(), width});
     }
   });
+  biases = biases.view({-1, 2, 2, gate_width}).sum(0);
+  for (int d : {0, 1}) adjoints[d].biases = biases[d];
 }
 
 }  // namespace mathtree

@@ -35,7 +35,7 @@ void flush_denormals() {}
 
 // Every step frees what the next one allocates; handing it back to the kernel would fault each page in again.
 __attribute__((constructor)) void keep_freed_pages() {
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
   mallopt(M_ARENA_MAX, 1);  // or each thread would keep pages of its own
 }

@@ -101,7 +101,7 @@ func (o *Optimiser) Minimise(loss cgo.Tensor, step int, learningRate float64) {
 		case g.Role == Hidden:
 			cgo.MuonUpdate{
 				Weights: g.weights, Momenta: g.means, BlockRows: muon.BlockRows,
-				LearningRate: rate / base * muon.MatrixRate, WeightDecay: decay, NonFinite: o.nonFinite,
+				LearningRate: rate / base * muon.MatrixRate, WeightDecay: decay, NonFinite: o.nonFinite.In(loss.Scope()),
 			}.Apply()
 		case g.Role == Lookup:
 			adam.LearningRate = rate / base * muon.LookupRate

@@ -2,10 +2,11 @@ package layers
 
 import "mathtree/cgo"
 
-// A Grid spreads sequences over a padded [sequences, longest]. Only attention, a small part of the work, needs one.
+// A Grid spreads sequences over a padded [sequences, longest]. Only libtorch's attention needs one.
 type Grid struct {
 	toGrid, fromGrid     cgo.Index // the row in each cell, and the cell of each token
 	columns, lastColumns cgo.Index
+	lengths              []int
 }
 
 // EndToEnd gives each token of the sequences the next row.
@@ -35,6 +36,7 @@ func NewGrid(rows [][]int) *Grid {
 			g.toGrid.Add(own[min(column, len(own)-1)])
 		}
 		g.lastColumns.Add(len(own) - 1)
+		g.lengths = append(g.lengths, len(own))
 	}
 	return g
 }
@@ -51,6 +53,11 @@ func (g *Grid) spread(x cgo.Tensor, heads int) cgo.Tensor {
 
 // attend lets each of g's sequences, which lie end to end, attend to the matching one of another grid.
 func (g *Grid) attend(over *Grid, heads int, options cgo.AttentionOptions, queries, keys, values cgo.Tensor) cgo.Tensor {
+	if over == g {
+		if attended, ok := queries.SelfAttention(keys, values, g.lengths, heads, options); ok {
+			return attended
+		}
+	}
 	if !options.Causal { // which hides the padding already
 		sequences, longest := over.lastColumns.Len(), over.columns.Len()
 		mask := queries.Scope().Zeros(sequences, longest).MaskBeyond(over.columns.Tensor, over.lastColumns.Tensor)

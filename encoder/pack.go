@@ -23,13 +23,14 @@ type Batch struct {
 // Pack lays out texts of word ids, none of them empty. It touches no tensor.
 func Pack(texts [][]int) *Batch {
 	p := &Batch{Rows: make([][]int, len(texts))}
-	order := make([]int, len(texts))
+	order, tokens := make([]int, len(texts)), 0
 	for i, text := range texts {
 		if len(text) == 0 {
 			panic(errors.New("cannot encode an empty text"))
 		}
-		order[i] = i
+		order[i], p.Rows[i], tokens = i, make([]int, 0, len(text)), tokens+len(text)
 	}
+	p.words.Values = make([]int, 0, tokens)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(texts[b]), len(texts[a])) })
 
 	for position := range texts[order[0]] {
@@ -51,13 +52,14 @@ func Pack(texts [][]int) *Batch {
 
 // SetTraits names further embeddings to add to each word's own, as traits[text][position].
 func (p *Batch) SetTraits(traits [][][]int) {
-	byRow := make([][]int, p.words.Len())
+	byRow, ids := make([][]int, p.words.Len()), p.words.Len()
 	for text, rows := range p.Rows {
 		for position, row := range rows {
 			byRow[row] = traits[text][position]
+			ids += len(byRow[row])
 		}
 	}
-	p.bags, p.bagStarts = cgo.Index{}, cgo.Index{}
+	p.bags, p.bagStarts = cgo.Index{Values: make([]int, 0, ids)}, cgo.Index{Values: make([]int, 0, len(byRow))}
 	for row, word := range p.words.Values {
 		p.bagStarts.Add(p.bags.Len())
 		p.bags.Add(word)

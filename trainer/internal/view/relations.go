@@ -30,7 +30,8 @@ var ClauseEnds = strings.Fields(". , ; ! ? 。 ． ， ； ！ ？")
 // Endings are the letters that a word's stem lacks, so that "candy" meets "candies", and "pick" meets "picked".
 const Endings = "deisy"
 
-func relationsOf(example dataset.Example) [][]string {
+// relate calls add for each relation of each token.
+func relate(example dataset.Example, add func(position int, trait string)) {
 	tokens, numbers := example.Tokens, example.Numbers
 	stems, ends, question := make([]string, len(tokens)+1), make([]bool, len(tokens)), 0
 	for i, token := range tokens {
@@ -44,20 +45,20 @@ func relationsOf(example dataset.Example) [][]string {
 	}
 
 	// A shared word counts for the last number before it in its clause, or else for that clause's first.
-	traits, overlap := make([][]string, len(tokens)), make([]int, len(numbers))
+	overlap := make([]int, len(numbers))
 	owner, unowned := -1, 0
 	for i := range tokens {
 		switch number := slices.Index(numbers, i); {
 		case i >= question:
-			if traits[i] = []string{inQuestion}; stems[i] != "" && slices.Contains(stems[:question], stems[i]) {
-				traits[i] = append(traits[i], shared)
+			if add(i, inQuestion); stems[i] != "" && slices.Contains(stems[:question], stems[i]) {
+				add(i, shared)
 			}
 		case ends[i]:
 			owner, unowned = -1, 0
 		case number >= 0:
 			owner, overlap[number], unowned = number, unowned, 0
 		case stems[i] != "" && slices.Contains(stems[question:], stems[i]):
-			if traits[i] = []string{shared}; owner >= 0 {
+			if add(i, shared); owner >= 0 {
 				overlap[owner]++
 			} else {
 				unowned++
@@ -66,19 +67,18 @@ func relationsOf(example dataset.Example) [][]string {
 	}
 
 	for a, at := range numbers {
-		traits[at] = append(traits[at], overlaps[min(slices.Max(overlap)-overlap[a], len(overlaps)-1)])
+		add(at, overlaps[min(slices.Max(overlap)-overlap[a], len(overlaps)-1)])
 		unit, value := stems[at+1], example.Values[a]
 		if unit != "" && slices.ContainsFunc(numbers, func(other int) bool { return other != at && stems[other+1] == unit }) {
-			traits[at] = append(traits[at], sameUnit)
+			add(at, sameUnit)
 		}
 		if slices.ContainsFunc(example.Values, func(other float64) bool { return divides(other, value) }) {
-			traits[at] = append(traits[at], multiple)
+			add(at, multiple)
 		}
 		if slices.ContainsFunc(example.Values, func(other float64) bool { return divides(value, other) }) {
-			traits[at] = append(traits[at], divisor)
+			add(at, divisor)
 		}
 	}
-	return traits
 }
 
 // divides reports whether b is a whole multiple of a, other than a itself. Dividing by 1 tells nothing.

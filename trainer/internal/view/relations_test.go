@@ -26,9 +26,10 @@ func TestRelationsOfAText(t *testing.T) {
 				example.Numbers, example.Values = append(example.Numbers, position), append(example.Values, value)
 			}
 		}
-		var got []string
-		for i, traits := range relationsOf(example) {
-			got = append(got, strings.TrimSuffix(example.Tokens[i]+"/"+short.Replace(strings.Join(traits, "")), "/"))
+		got := make([]string, len(example.Tokens))
+		relate(example, func(position int, trait string) { got[position] += short.Replace(trait) })
+		for i, traits := range got {
+			got[i] = strings.TrimSuffix(example.Tokens[i]+"/"+traits, "/")
 		}
 		if got := strings.Join(got, " "); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -16,7 +15,9 @@ import (
 // added to the word's own.
 
 // Ranks is how many of a text's largest numbers are told apart.
-const Ranks = 6
+const Ranks = len(rankTraits)
+
+var rankTraits = [...]string{"<rank 1>", "<rank 2>", "<rank 3>", "<rank 4>", "<rank 5>", "<rank 6>"}
 
 // A character needs this many occurrences in the training part to become a trait.
 const minCharacterCount = 5
@@ -38,9 +39,7 @@ func (p Preprocess) surveyTraits(train []dataset.Example, known []string) (trait
 		traits = []string{"<integer>", "<decimal>", "<fraction>", "<percent>", "<below one>", "<one>", "<above one>"}
 	}
 	if p.NumberTraits || p.Relations {
-		for rank := range Ranks {
-			traits = append(traits, fmt.Sprintf("<rank %d>", rank+1))
-		}
+		traits = append(traits, rankTraits[:]...)
 	}
 	if p.Relations {
 		traits = append(traits, relations...)
@@ -69,9 +68,13 @@ func (p Preprocess) surveyTraits(train []dataset.Example, known []string) (trait
 
 // TraitsOf lists the embedding rows of each word's traits.
 func (v Viewer) TraitsOf(example dataset.Example) [][]int {
-	rows := make([][]int, len(example.Words))
+	const usual = 4 // traits of a word; one allocation serves all words that have no more
+	rows, room := make([][]int, len(example.Words)), make([]int, usual*len(example.Words))
 	add := func(position int, trait string) {
 		if row, known := v.traitRows[trait]; known {
+			if rows[position] == nil {
+				rows[position] = room[usual*position:][:0:usual]
+			}
 			rows[position] = append(rows[position], row)
 		}
 	}
@@ -81,11 +84,7 @@ func (v Viewer) TraitsOf(example dataset.Example) [][]int {
 		}
 	}
 	if v.Preprocess.Relations {
-		for position, traits := range relationsOf(example) {
-			for _, trait := range traits {
-				add(position, trait)
-			}
-		}
+		relate(example, add)
 	}
 	for i, position := range example.Numbers {
 		add(position, notationTrait(example.Tokens[position]))
@@ -124,7 +123,7 @@ func rankTrait(value float64, all []float64) string {
 			rank++
 		}
 	}
-	return fmt.Sprintf("<rank %d>", min(rank, Ranks))
+	return rankTraits[min(rank, Ranks)-1]
 }
 
 // Rounding is the relative error allowed for, since floats differ between Go and an exported model.

@@ -37,7 +37,7 @@ type Train struct {
 
 	Device        string  `toml:"device" default:"auto" pattern:"^(auto|cpu|cuda(:[0-9]+)?)$" expect:"auto, cpu, cuda or cuda:N"`
 	Threads       int     `toml:"threads" default:"0" min:"0" max:"1024"`
-	Precision     string  `toml:"precision" default:"float32" oneof:"float32,bfloat16"`
+	Precision     string  `toml:"precision" default:"float32" oneof:"float32,bfloat16,auto"`
 	TF32          bool    `toml:"tf32" default:"false"`
 	Deterministic bool    `toml:"deterministic" default:"false"`
 	SaveMinutes   float64 `toml:"save_minutes" default:"10" above:"0"`
@@ -113,7 +113,8 @@ func (c Config) String() string { return settings.Format(c) }
 func (t Train) OpenDevice() (*cgo.Device, error) {
 	low := t.Precision == "bfloat16"
 	device, err := cgo.OpenDevice(cgo.DeviceConfig{
-		Name: t.Device, Threads: t.Threads, TF32: t.TF32, BFloat16: low, Deterministic: t.Deterministic,
+		Name: t.Device, Threads: t.Threads, TF32: t.TF32, Deterministic: t.Deterministic,
+		BFloat16: low, BFloat16IfFaster: t.Precision == "auto",
 	})
 	if err == nil && low && !device.HasBFloat16() {
 		return nil, errors.New(`this CPU has no bfloat16 instructions (AVX-512 BF16 or AMX); set train.precision = "float32"`)

@@ -98,7 +98,11 @@ func (k *kit) signalRows() (rows []row) {
 
 // resumeAfter stops the real program in a run that would not end, and then lets it finish the epoch under way.
 func (k *kit) resumeAfter(signal syscall.Signal, dir string) ([]string, error) {
-	config, err := shortConfig("gts", k.Device, k.brief())
+	overrides := k.brief("train.deterministic=true")
+	if k.hasBFloat16 { // which is where CUDA compiles kernels, and so disturbs the handlers of signals
+		overrides = append(overrides, "train.precision=bfloat16")
+	}
+	config, err := shortConfig("gts", k.Device, overrides)
 	if err != nil {
 		return nil, err
 	}

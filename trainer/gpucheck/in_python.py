@@ -14,5 +14,6 @@ run, device = Path(sys.argv[1]), sys.argv[2]
 load = getattr(torch.jit, "load", None) or torch.jit._serialization.load  # PyTorch 2.16 has only the second
 model = load(str(run / "best.pt"), map_location=device)
 outcomes = [json.loads(line) for line in (run / "predictions.jsonl").read_text(encoding="utf-8").splitlines()]
-differing = sum(model.solve([" ".join(outcome["tokens"])]) != (outcome["prefix"] or []) for outcome in outcomes)
+solved = model.solve_all([[" ".join(outcome["tokens"])] for outcome in outcomes])
+differing = sum(prefix != (outcome["prefix"] or []) for prefix, outcome in zip(solved, outcomes, strict=True))
 print(len(outcomes), differing)

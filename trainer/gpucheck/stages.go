@@ -44,7 +44,7 @@ func (k *kit) tables() []table {
 		stage: "gts", title: "Three epochs", timed: true,
 		note:    "The rate is that of the second epoch's steps. The memory and the accuracy are those at the end.",
 		columns: []string{"first epoch, s", "second epoch, s", "its steps, s", "problems/s", "device MB", "valid accuracy"},
-		rows:    k.each(k.threeEpochs, "gts"),
+		rows:    k.each(k.threeEpochs, "gts", "sprint"),
 	}, {
 		stage: "recipes", title: "Every recipe against the CPU",
 		columns: gapColumns, rows: k.each(k.againstCPU, shipped...),

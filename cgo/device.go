@@ -24,7 +24,7 @@ type DeviceConfig struct {
 	TF32     bool   // lets CUDA round the inputs of matrix products to 10 bits
 	BFloat16 bool   // makes [Train] do its large matrix products in bfloat16; see [Device.HasBFloat16]
 	Portable bool   // makes the CPU take CUDA's route: libtorch's own operations instead of the fused kernels
-	// BFloat16IfFaster sets BFloat16 on a CPU where our own kernel does all products, which gains at any size.
+	// BFloat16IfFaster sets BFloat16 on a CPU where our own kernel does all linear maps, which then gain at any size.
 	BFloat16IfFaster bool
 	// Deterministic makes CUDA add in a fixed order, as the CPU always does. Ask for it before the process first uses a GPU.
 	Deterministic bool

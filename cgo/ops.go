@@ -53,7 +53,7 @@ func (t Tensor) Linear(weight, bias Tensor) Tensor {
 }
 
 // Reused is a weight and its bias, or no bias, for many calls of [Tensor.Linear] on matrices. One product gives the
-// gradient of them all. Outside [Train], the CPU lays the weight out once for them all.
+// gradient of them all. The CPU also packs the weight once for them all, so it must not change meanwhile.
 func (s *Scope) Reused(weight, bias Tensor) (Tensor, Tensor) {
 	w, b := s.ownPair(C.mt_reused(weight.c(), bias.optional(), s.route))
 	if bias == (Tensor{}) {

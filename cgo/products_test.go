@@ -50,7 +50,7 @@ func TestEveryKernelMultipliesExactly(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			force(t, kernel)
 			random := rand.New(rand.NewPCG(1, 2))
-			shapes := [][3]int{{1, 1, 1}, {6, 256, 64}, {801, 35, 130}, {50, 1100, 17}, {7, 513, 600}} // past each kind of block
+			shapes := [][3]int{{768, 520, 770}, {1, 1, 1}, {6, 256, 64}, {801, 35, 130}, {50, 1100, 17}} // one thread passes every kind of block
 			for range 40 {
 				shapes = append(shapes, [3]int{1 + random.IntN(60), 1 + random.IntN(70), 1 + random.IntN(140)})
 			}
@@ -179,5 +179,45 @@ func TestReusedWeightsGetTheSameGradients(t *testing.T) {
 			first := x[0].Linear(weight, bias).Tanh()
 			return Cat(0, first, first.Narrow(0, 1, 2).Linear(weight, bias), first.Linear(weight, Tensor{}), weight.Tanh())
 		})
+	})
+}
+
+// stepOf is a Muon step on wide and tall blocks, after a pass through each operation that multiplies.
+func stepOf(t *testing.T, config DeviceConfig) (changes []float32) {
+	config.Name = "cpu"
+	device, err := OpenDevice(config)
+	must(t, err)
+	must(t, Train(device, func(s *Scope) {
+		s.Seed(7)
+		rnn, mix := rnnWeights(s, GRU, 9, 35), s.Uniform(0.3, 23, 70)
+		update := MuonUpdate{Weights: []Tensor{rnn[0], rnn[1], mix}, BlockRows: 30, LearningRate: 1, NonFinite: s.Zeros()}
+		var before []Tensor
+		for _, weight := range update.Weights {
+			before, update.Momenta = append(before, weight.Scale(-1)), append(update.Momenta, s.Normal(weight.Shape()...))
+			weight.RequireGradient()
+		}
+		states, _ := s.Normal(60, 9).BiRNN(GRU, []int{25, 20, 15}, rnn)
+		states.Linear(s.Reused(mix, Tensor{})).Mul(s.Normal(60, 23)).View(-1).Sum(0).Backward()
+		update.Apply()
+		for i, weight := range update.Weights {
+			changes = append(changes, weight.Add(before[i]).Floats()...)
+		}
+	}))
+	return changes
+}
+
+func TestAStepIsTheSameWithEachKernel(t *testing.T) {
+	want := stepOf(t, DeviceConfig{Portable: true})
+	compare := func(t *testing.T, config DeviceConfig, margin float64) {
+		if diff := cmp.Diff(want, stepOf(t, config), cmpopts.EquateApprox(0, margin)); diff != "" {
+			t.Errorf("-libtorch +fused:\n%s", diff)
+		}
+	}
+	withEachKernel(t, func(t *testing.T) { compare(t, DeviceConfig{}, 1e-4) })
+	t.Run("bfloat16", func(t *testing.T) {
+		force(t, bfloat16Kernel)
+		compare(t, DeviceConfig{BFloat16: true}, 0.06)
+		cpuRoute.packs_all = false
+		compare(t, DeviceConfig{BFloat16: true}, 0.06)
 	})
 }

@@ -85,7 +85,7 @@ struct Tiles {
 
   // A perfect shuffle moves one bit of an element's column into its row.
   static INLINED void transpose(Vector (&square)[kLanes]) {
-    Words zip;
+    Words zip{};
 #pragma GCC unroll 16
     for (int i = 0; i < kLanes; i++) zip[i] = i / 2 + i % 2 * kLanes;
 #pragma GCC unroll 4

@@ -65,7 +65,7 @@ func (b *bench) repeat(ctx context.Context, duration time.Duration, work func(in
 	return time.Since(started).Seconds(), err
 }
 
-// referenceMatrix is random, and already in the precision of training's products, so that no product converts it.
+// referenceMatrix is random, and converted or packed once for all its products, so that they run as fast as they can.
 func referenceMatrix(device *cgo.Device, size int) (matrix cgo.Tensor, err error) {
 	err = cgo.Train(device, func(s *cgo.Scope) {
 		converted, _ := s.Reused(s.Normal(size, size), cgo.Tensor{})
@@ -111,8 +111,10 @@ func (b *bench) timeTraining(ctx context.Context) error {
 		learned = append(learned, batches[len(learned)%len(batches)])
 		return b.learner.Learn(next(), b.corpus.Step(b.keys.Train, len(learned)))
 	}
-	if _, err := b.repeat(ctx, b.duration/10, learn); err != nil {
-		return err
+	for _, duration := range []time.Duration{0, b.duration / 10} { // on a GPU, the first step alone may take that long
+		if _, err := b.repeat(ctx, duration, learn); err != nil {
+			return err
+		}
 	}
 	warmUp := len(learned)
 	seconds, err := b.repeat(ctx, b.duration, learn)
@@ -153,6 +155,9 @@ func (b *bench) countOperations(context.Context) (err error) {
 
 func (b *bench) timeDecoding(ctx context.Context) error {
 	batches := slices.Collect(slices.Chunk(b.sample, model.SearchBatch(b.keys.Search)))
+	if err := b.decode(spread(b.sample, 8)); err != nil { // CUDA loads each kernel when it is first used
+		return err
+	}
 	problems := 0
 	seconds, err := b.repeat(ctx, b.duration/5, func(i int) error {
 		problems += len(batches[i%len(batches)])

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,18 +15,18 @@ import (
 
 func TestTheReferenceMatrixHasTheRunsPrecision(t *testing.T) {
 	for _, bfloat16 := range []bool{false, true} {
-		device, err := cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu", BFloat16: bfloat16})
+		device, err := cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu", BFloat16: bfloat16, Portable: true})
 		testkit.Check(t, err)
-		testkit.Check(t, cgo.Run(device, func(s *cgo.Scope) { s.Seed(1) }))
-		matrix, err := referenceMatrix(device, 1)
+		matrix, err := referenceMatrix(device, 8)
 		testkit.Check(t, err)
 		defer matrix.Free()
-		testkit.Check(t, cgo.Train(device, func(s *cgo.Scope) {
-			product := s.Floats([]float32{1}, 1, 1).Linear(matrix, cgo.Tensor{}).Floats()[0]
-			if rounded := uint16(math.Float32bits(product)) == 0; rounded != bfloat16 {
-				t.Errorf("with bfloat16 %v, the matrix is multiplied as %x", bfloat16, product)
-			}
-		}))
+		testkit.Check(t, cgo.Train(device, func(s *cgo.Scope) { matrix.In(s).Linear(matrix, cgo.Tensor{}) }))
+		err = cgo.Run(device, func(s *cgo.Scope) { matrix.In(s).Floats() }) // reads only float32, and names any other type
+		if bfloat16 {
+			testkit.WantError(t, err, "got BFloat16")
+		} else {
+			testkit.Check(t, err)
+		}
 	}
 }
 

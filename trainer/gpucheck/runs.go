@@ -25,6 +25,9 @@ var shortRun = []string{
 // compareRuns trains on the device, once straight through and once with a stop, and opens the result on both devices.
 func compareRuns(found gaps, dir, recipe, device string, overrides []string) error {
 	whole, gap, err := trainTwice(dir, recipe, device, overrides)
+	if err == nil && gap > resumed.limit { // a fault would outlast a fixed order of sums, and rounding at a ReLU's corner would not
+		_, gap, err = trainTwice(filepath.Join(dir, "ordered"), recipe, device, append(slices.Clip(overrides), "train.deterministic=true"))
+	}
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,46 @@
+package gold
+
+import "math/big"
+
+// Accepts reports whether a value is right, by the rule for a user's own file. Published sets keep [Agree].
+func (s Solution) Accepts(value *big.Rat) bool {
+	if value == nil || s.Answer == nil {
+		return false
+	}
+	if isNear(value, s.Answer) {
+		return true
+	}
+	if s.Equation != nil {
+		exact, _ := s.Equation.Eval()
+		return exact != nil && roundsTo(exact, s.Answer) && isNear(value, exact)
+	}
+	// With no equation, only a precise answer is taken for a rounded one, and only for a value too long to write out.
+	places, _ := s.Answer.FloatPrec()
+	digits := new(big.Rat).Quo(s.Answer, unitAt(places))
+	valuePlaces, ends := value.FloatPrec()
+	return places >= 2 && digits.Num().CmpAbs(big.NewInt(100)) >= 0 && (!ends || valuePlaces > 6) && roundsTo(value, s.Answer)
+}
+
+// isNear is Agree, but within 1% of a small answer. Of 0 it allows only a float's error.
+func isNear(value, answer *big.Rat) bool {
+	bound := new(big.Rat).Mul(answer, hundredth)
+	if answer.Sign() == 0 {
+		bound = unitAt(9)
+	}
+	return Agree(value, answer) && isWithin(value, answer, bound)
+}
+
+func roundsTo(value, answer *big.Rat) bool {
+	places, ends := answer.FloatPrec()
+	return ends && isWithin(value, answer, new(big.Rat).Mul(unitAt(places), big.NewRat(1, 2)))
+}
+
+func isWithin(a, b, bound *big.Rat) bool {
+	gap := new(big.Rat).Sub(a, b)
+	return gap.Abs(gap).Cmp(new(big.Rat).Abs(bound)) <= 0
+}
+
+// unitAt is 1 in a decimal place.
+func unitAt(place int) *big.Rat {
+	return new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(place)), nil))
+}

@@ -19,7 +19,10 @@ import (
 //go:embed *.tmpl
 var sources embed.FS
 
-var templates = template.Must(template.ParseFS(sources, "*.tmpl"))
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"maxBatchProblems": func() int { return model.MaxBatchProblems },
+	"maxBatchTokens":   func() int { return model.MaxBatchTokens },
+}).ParseFS(sources, "*.tmpl"))
 
 const isString = `
 # TorchScript gets a string as the list of its characters, and so takes any such list for a string.

@@ -5,11 +5,17 @@ import (
 	"mathtree/decoder"
 )
 
+// These bound the memory of a search. 128 problems of Math23K have about 3,600 tokens.
+const (
+	MaxBatchProblems = 128
+	MaxBatchTokens   = 8192
+)
+
 // SearchBatch is how many problems to solve at once. It bounds the hypotheses of each length, whose vectors a search
 // keeps until its batch is done.
 func SearchBatch(search decoder.Search) int {
-	const problems, hypotheses = 128, 2048
-	return max(1, min(problems, hypotheses/search.Beam))
+	const hypotheses = 2048
+	return max(1, min(MaxBatchProblems, hypotheses/search.Beam))
 }
 
 // Predict encodes problems, and solves them.

@@ -15,9 +15,6 @@ type Prediction struct {
 	Significant []bool // the classifier's verdict on each number; nil without one
 }
 
-// maxBatchTokens bounds a search's memory. 128 problems of Math23K have about 3,600.
-const maxBatchTokens = 8192
-
 // Solve predicts an expression for each example. One with no word, or nothing to put in a leaf, gets no tokens.
 // A batch that has too many tokens, or does not fit in memory, is solved in halves.
 func (m *Model) Solve(batch []dataset.Example, search decoder.Search) ([]Prediction, error) {
@@ -34,7 +31,7 @@ func (m *Model) Solve(batch []dataset.Example, search decoder.Search) ([]Predict
 	if len(solvable) == 0 {
 		return predictions, nil
 	}
-	if tokens > maxBatchTokens && len(batch) > 1 {
+	if tokens > MaxBatchTokens && len(batch) > 1 {
 		return m.solveInHalves(batch, search)
 	}
 	err := cgo.Run(m.Device, func(s *cgo.Scope) {

@@ -43,6 +43,9 @@ func (s Source) String() string {
 	return line
 }
 
+// ErrNoField matches the error for a name in Fields that a file lacks.
+var ErrNoField = fields.ErrNoField
+
 // Require returns an error if the file lacks a field that f names. The error lists those that it has.
 func (s Source) Require(f Fields) error {
 	if err := s.all.Require(fields.Names(f)); err != nil {

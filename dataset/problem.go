@@ -20,6 +20,7 @@ type Number struct {
 // Problem is one word problem.
 type Problem struct {
 	ID       string
+	Text     string     // as its file has it, with any slots filled
 	Tokens   []string   // words, and numbers spelled like 17, 3.5, 20%, (1/6), 1(5/6) or (-4)
 	Numbers  []Number   // in order of the text
 	Equation *expr.Node // nil when absent or unparsable

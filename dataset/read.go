@@ -109,7 +109,10 @@ func problemOf(e fields.Entry, path string, byCharacter bool, reading int) (p Pr
 	} else if slotErr != nil && unlisted { // a text without its numbers must not be scored
 		p = Problem{}
 	}
-	p.ID, p.Labels, p.place = e.ID, e.Labels, path+":"+strconv.Itoa(e.Line)
+	p.ID, p.Text, p.Labels, p.place = e.ID, strings.TrimSpace(text), e.Labels, path+":"+strconv.Itoa(e.Line)
+	if e.Segmented != "" && withoutSpaces(e.Text) == withoutSpaces(text) {
+		p.Text = e.Text
+	}
 	record := gold.Record{Answer: e.Answer, Options: e.Options, PlainOnly: reading == 1}
 	var equationErr error
 	if record.Equation, equationErr = filler.Equation(e.Equation); equationErr != nil && unlisted {
@@ -121,6 +124,8 @@ func problemOf(e fields.Entry, path string, byCharacter bool, reading int) (p Pr
 	}
 	return p
 }
+
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func textOf(e fields.Entry, byCharacter bool) (_ string, segmented bool) {
 	chinese := spelling.HasHan(e.Segmented)

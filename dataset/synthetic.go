@@ -33,7 +33,7 @@ var generated = sync.OnceValues(func() (*Splits, error) {
 		if err := cmp.Or(err, p.setSolution(gold.Record{Equation: story.Equation})); err != nil {
 			return nil, fmt.Errorf("problem %s: %w", story.ID, err)
 		}
-		p.ID = story.ID
+		p.ID, p.Text = story.ID, story.Text
 		problems[i] = p
 		content = fmt.Appendln(content, p.ID, p.Tokens, story.Equation)
 	}

@@ -80,71 +80,27 @@ func dataCheckCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		var sources []dataset.Source
 		for _, part := range report.Parts {
-			if part.Source.Path != "" {
-				logSource(part.Source, config.Fields)
-			}
+			sources = append(sources, part.Source)
+		}
+		if err := logSources(config.Fields, sources...); err != nil {
+			return err
 		}
 		return printResult(command, report, report.String())
 	})
 	return command
 }
 
-func dataShowCommand() *cobra.Command {
-	var f problemFlags
-	var encoding string
-	command := &cobra.Command{
-		Use:     "show FILE-OR-NAME",
-		Short:   "Print a JSON line for each problem of a file, or of a set's test part, with the id that score expects",
-		Example: "  mathtree data show svamp > svamp.jsonl",
-		Args:    cobra.ExactArgs(1),
-	}
-	addFieldFlags(command, &f.fields)
-	addEncodingFlag(command, &encoding)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		f.data = args[0]
-		problems, _, err := f.read(command.Context(), readerOf(encoding))
-		for _, p := range problems {
-			line := map[string]any{"id": p.ID, "question": strings.Join(p.Tokens, " ")}
-			if p.Equation != nil {
-				line["equation"] = p.Equation.String()
-			}
-			if p.Answer != nil {
-				line["answer"], _ = p.Answer.Float64()
-			}
-			if err := writeJSON(command.OutOrStdout(), line); err != nil {
-				return err
-			}
-		}
-		return err
-	})
-	return command
-}
-
-func addEncodingFlag(command *cobra.Command, encoding *string) {
-	command.Flags().StringVar(encoding, "encoding", "", "the `name` of the file's encoding, such as gb18030 (default: detected)")
-}
-
-// logSource says how a file was read, and warns if a field that was asked for had to give way to a usual one.
-func logSource(source dataset.Source, asked dataset.Fields) {
-	log := newConsole().log
-	if err := source.Require(asked); err != nil {
-		log.Warn().Msg(err.Error())
-	}
-	log.Info().Msg(source.String())
-}
-
-// auditOf takes a set's name for the set, even beside a folder or a file of that name, which ./NAME reaches.
 func auditOf(config dataset.Config, args []string) (report *audit.Report, err error) {
-	names := append(dataset.Published(), "synthetic")
-	if slices.Contains(names, args[0]) {
+	if dataset.IsSet(args[0]) {
 		config.Name = args[0]
 		report, err = audit.Against(config, args[1:]...)
 	} else {
 		report, err = audit.Files(config, args...)
 	}
 	if errors.Is(err, os.ErrNotExist) && !errors.Is(err, dataset.ErrAbsent) {
-		err = fmt.Errorf("%w; give files, or one of the names %s", err, strings.Join(names, ", "))
+		err = fmt.Errorf("%w; give files, or one of the names %s, synthetic", err, strings.Join(dataset.Published(), ", "))
 	}
 	return report, adviseFieldFlags(err)
 }

@@ -2,6 +2,7 @@
 package fields
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -172,12 +173,8 @@ func (c chooser) noProblem(entries []Entry, header []string, named Names) *recor
 	case len(c.all) == 0 || len(entries) == 0 && named.Fit(records.Keys(header)) != records.NoFit:
 		err = errors.New(`no problem found; write JSON objects, or rows under a header, with "question", "equation" and "answer"`)
 	default:
-		place := "under a usual name"
-		if named.Text != "" {
-			place = fmt.Sprintf("in %.60q", named.Text)
-		}
-		err = fmt.Errorf("no problem found, as no record has a text %s; the fields are %s; give other names in data.fields",
-			place, c.all)
+		err = cmp.Or(c.all.Require(Names{Text: named.Text}),
+			fmt.Errorf("no problem found, as no record has a text; the fields are %s; give other names in data.fields", c.all))
 	}
 	return &records.FileError{Err: err}
 }

@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,11 +85,15 @@ func (l List) findJoined(name string) (parts []List) {
 	return parts
 }
 
+// ErrNoField is in the error for a name that was given, and that the file lacks.
+var ErrNoField = errors.New("no record has the field")
+
 // Require returns an error for the first of the names that the list lacks.
 func (l List) Require(n Names) error {
-	for _, name := range []string{n.Text, n.Equation, n.Answer, n.ID} {
+	for i, name := range []string{n.Text, n.Equation, n.Answer, n.ID} {
 		if name != "" && l.find(name) == nil && (name != n.Text || l.findJoined(name) == nil) {
-			return fmt.Errorf("no record has the field %.60q; the fields are %s; name one of them in data.fields", name, l)
+			return fmt.Errorf("%w %.60q; the fields are %s; name one of them in data.fields.%s",
+				ErrNoField, name, l, []string{"text", "equation", "answer", "id"}[i])
 		}
 	}
 	return nil

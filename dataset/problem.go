@@ -31,6 +31,7 @@ type Problem struct {
 	// Labels are the record's other fields that sort its file into at most 100 groups, such as a type or a grade.
 	Labels map[string]string
 
+	set     string // the published set that it is from, if any
 	place   string // file and line, if it was read from one
 	raw     string // the text, unless it came cut into words
 	reading int    // of the text
@@ -51,8 +52,14 @@ func (p Problem) Refused(reason error) Problem {
 	return p
 }
 
-// SolvedBy reports whether value is less than 1e-4 from the answer. It is false if either is nil.
-func (p Problem) SolvedBy(value *big.Rat) bool { return gold.Agree(value, p.Answer) }
+// SolvedBy reports whether value is right. It is false if that or the answer is nil.
+// Named sets keep the papers' rule: less than 1e-4 from the answer.
+func (p Problem) SolvedBy(value *big.Rat) bool {
+	if p.set != "" || p.place == "" {
+		return gold.Agree(value, p.Answer)
+	}
+	return gold.Solution{Equation: p.Equation, Answer: p.Answer}.Accepts(value)
+}
 
 // numbersWorth returns the indices in p.Numbers that have the value, however they are spelled.
 func (p Problem) numbersWorth(value *big.Rat) []int {

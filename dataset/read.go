@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"mathtree/dataset/internal/catalog"
 	"mathtree/dataset/internal/fields"
 	"mathtree/dataset/internal/gold"
 	"mathtree/dataset/internal/records"
@@ -59,7 +61,17 @@ func (c Config) decode(path string, content []byte) ([]Problem, Source, error) {
 	if chosen.Segmented != "" && (source.Fields.Text == "" || !byCharacter || !hasChinese(chosen.Entries)) {
 		source.Fields.Text = chosen.Segmented
 	}
-	return problemsOf(path, chosen.Entries, byCharacter, c.reading()), source, nil
+	problems := problemsOf(path, chosen.Entries, byCharacter, c.reading())
+	for _, name := range Published() {
+		set, _ := catalog.Find(name)
+		directory, _ := set.Directory()
+		if slices.ContainsFunc(set.Files, func(f catalog.File) bool { return filepath.Join(directory, f.Name) == path }) {
+			for i := range problems {
+				problems[i].set = name
+			}
+		}
+	}
+	return problems, source, nil
 }
 
 // problemsOf parses on every CPU, since that is most of the time that a file takes.

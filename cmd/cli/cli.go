@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"mathtree/cgo"
+	"mathtree/dataset"
 	"mathtree/trainer"
 )
 
@@ -55,7 +56,7 @@ func run() (exitCode int) {
 		fmt.Fprintf(os.Stderr, "usage: %s\nSee \"%s --help\".\n", command.UseLine(), command.CommandPath())
 		return 2
 	}
-	if errors.Is(err, trainer.ErrConfig) {
+	if errors.Is(err, trainer.ErrConfig) || errors.Is(err, dataset.ErrNoField) {
 		return 2
 	}
 	return 1

@@ -85,7 +85,7 @@ func dataCheckCommand() *cobra.Command {
 			sources = append(sources, part.Source)
 		}
 		if err := logSources(config.Fields, sources...); err != nil {
-			return err
+			return adviseFieldFlags(err)
 		}
 		return printResult(command, report, report.String())
 	})

@@ -43,7 +43,7 @@ func logSources(asked dataset.Fields, sources ...dataset.Source) error {
 	}
 	for _, one := range []dataset.Fields{{Text: asked.Text}, {Equation: asked.Equation}, {Answer: asked.Answer}, {ID: asked.ID}} {
 		if len(sources) > 0 && !slices.ContainsFunc(sources, func(s dataset.Source) bool { return s.Require(one) == nil }) {
-			return adviseFieldFlags(sources[0].Require(one))
+			return sources[0].Require(one)
 		}
 	}
 	for _, source := range sources {
@@ -51,8 +51,6 @@ func logSources(asked dataset.Fields, sources ...dataset.Source) error {
 	}
 	return nil
 }
-
-func logSource(source dataset.Source, asked dataset.Fields) { _ = logSources(asked, source) }
 
 var fieldKey = regexp.MustCompile(`in data\.fields(?:\.(\w+))?$`)
 

@@ -52,8 +52,8 @@ func (f problemFlags) read(ctx context.Context, read problemReader) ([]dataset.P
 			problems, source, err = read(f.data, f.fields)
 		}
 	}
-	if source.Path != "" {
-		logSource(source, f.fields)
+	if err == nil {
+		err = logSources(f.fields, source)
 	}
 	return problems, source, adviseFieldFlags(err)
 }

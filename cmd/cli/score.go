@@ -35,7 +35,7 @@ func scoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		logSource(source, dataset.Fields{})
+		newConsole().log.Info().Msg(source.String())
 		problems, _, err := f.read(command.Context(), readerOf(f.Encoding))
 		if err != nil {
 			return err

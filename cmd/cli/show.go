@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"math/big"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,7 +52,8 @@ func partReader(data dataset.Config, part string) problemReader {
 		}
 		switch err := data.Validate(); {
 		case err != nil:
-			return nil, source, usageError("--fold: %w", err)
+			cause, _, _ := strings.Cut(err.Error(), "; set split")
+			return nil, source, usageError("--fold: %s", cause)
 		case part != "train" && part != "valid" && part != "test":
 			return nil, source, usageError("there is no split %q; name train, valid or test", part)
 		case part != "train" && !data.Has(part):

@@ -10,7 +10,9 @@ import (
 
 	"mathtree/configs"
 	"mathtree/trainer/internal/config"
+	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/output"
+	"mathtree/trainer/internal/settings"
 )
 
 // ErrConfig matches, by [errors.Is], an error that a change to the config or to the call would mend.
@@ -23,7 +25,7 @@ func (e configError) Unwrap() []error { return []error{e.error, ErrConfig} }
 // A Config is a checked recipe. Only [LoadConfig] makes one.
 type Config struct {
 	keys    config.Config
-	warning string
+	refusal error // of a new run
 }
 
 // LoadConfig reads a TOML recipe, or takes the defaults if path is empty, and then applies overrides such as
@@ -38,7 +40,23 @@ func LoadConfig(path string, overrides ...string) (_ *Config, err error) {
 	if err != nil {
 		return nil, configError{err}
 	}
-	return &Config{keys, config.EmptyRecipe(path)}, nil
+	entries, _ := settings.Read(path) // as Load just has
+	refusal := keys.CheckNew(path, entries)
+	for _, override := range overrides {
+		if key := settings.KeyOf(override); refusal == nil && keys.Idle(key) != "" {
+			refusal = fmt.Errorf("--set %s: %s has no effect %s; remove it", override, key, keys.Idle(key))
+		}
+	}
+	return &Config{keys, refusal}, nil
+}
+
+// CheckFor refuses to start a run in a folder from an empty recipe, or with an override or a preference that cannot
+// have any effect. A run that has begun there may go on as it began.
+func (c *Config) CheckFor(dir string) error {
+	if c.refusal == nil || dir != "" && folder.IsRun(dir) {
+		return nil
+	}
+	return configError{c.refusal}
 }
 
 // CopyConfig writes out a shipped recipe or table, to be edited.
@@ -58,7 +76,7 @@ func CopyConfig(name string, to Destination) error {
 }
 
 // Warning says why the recipe may not be what was meant, or is empty.
-func (c *Config) Warning() string { return c.warning }
+func (c *Config) Warning() string { return "" }
 
 // String is every key, as TOML.
 func (c *Config) String() string { return c.keys.String() }

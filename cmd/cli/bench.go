@@ -33,7 +33,10 @@ func benchCommand() *cobra.Command {
 		if len(args) > 0 {
 			path = args[0]
 		}
-		config, err := loadConfig(path, overrides)
+		config, err := trainer.LoadConfig(path, overrides...)
+		if err == nil {
+			err = config.CheckFor("")
+		}
 		if err != nil {
 			return err
 		}

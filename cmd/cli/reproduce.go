@@ -48,7 +48,7 @@ func reproduceCommand() *cobra.Command {
 }
 
 func reproduce(command *cobra.Command, table string, f reproduceFlags) error {
-	ctx, given := untilSignal(command.Context()), command.Flags().Changed
+	given := command.Flags().Changed
 	if given("jobs") && f.workers.Jobs < 1 {
 		return usageError("--jobs must be at least 1, not %d", f.workers.Jobs)
 	}
@@ -59,9 +59,13 @@ func reproduce(command *cobra.Command, table string, f reproduceFlags) error {
 	if err != nil {
 		return err
 	}
+	if err := plan.Check(); err != nil {
+		return err
+	}
 	if f.workers.Program, err = os.Executable(); err != nil {
 		return err
 	}
+	ctx := untilSignal(command.Context()) // until here there was nothing to save, and a signal ended the program
 	f.workers.Log, plan.Force = newConsole(), f.force
 
 	for _, name := range plan.TestSets() {

@@ -118,6 +118,15 @@ func Load(path string, options Options) (*Plan, error) {
 	return newPlan(name, dir, expanded, cmp.Or(options.Store, storeDir))
 }
 
+// Check refuses to start runs from an empty recipe, or with a key that cannot have any effect. A table whose runs have
+// all begun may go on as it began.
+func (p *Plan) Check() error {
+	if p.table.Refusal != nil && slices.ContainsFunc(p.runs, func(r run) bool { return !folder.IsRun(r.folder.Dir) }) {
+		return wrongCall(p.table.Refusal)
+	}
+	return nil
+}
+
 // Open reads the plan that was last saved in a folder. For a run's folder, it makes a plan of that run alone.
 func Open(dir string) (*Plan, error) {
 	if folder.IsRun(dir) {

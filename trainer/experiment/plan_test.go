@@ -9,6 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"mathtree/configs"
+	"mathtree/trainer/experiment/internal/table"
 	"mathtree/trainer/internal/settings"
 	"mathtree/trainer/internal/testkit"
 )
@@ -68,5 +70,15 @@ func TestJobsAreDealtToDevices(t *testing.T) {
 	want := []slot{{"cuda:0", share}, {"cuda:1", share}, {"cuda:0", share}}
 	if diff := cmp.Diff(want, slots, cmp.AllowUnexported(slot{})); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestShippedTablesHoldNoIdleKeyOfTheirOwn(t *testing.T) {
+	for _, name := range configs.Tables.Names() {
+		for _, small := range []bool{false, true} {
+			if expanded, err := table.Load(name, small, nil); err != nil || expanded.Refusal != nil {
+				t.Errorf("%s, with small = %v: %v, %v", name, small, err, expanded.Refusal)
+			}
+		}
 	}
 }

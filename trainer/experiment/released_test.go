@@ -28,7 +28,7 @@ func TestReleasedDefaultsRecipesAndTablesHold(t *testing.T) {
 		t.Fatalf("the archive holds %v", plans)
 	}
 	wording := cmp.Options{
-		cmpopts.IgnoreFields(table.Table{}, "Title", "Source", "Notes", "Files"),
+		cmpopts.IgnoreFields(table.Table{}, "Title", "Source", "Notes", "Files", "Refusal"),
 		cmpopts.IgnoreFields(table.Row{}, "Note"),
 	}
 	for _, path := range plans {

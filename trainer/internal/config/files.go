@@ -4,9 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
-
-	"mathtree/trainer/internal/settings"
 )
 
 // ErrWrong is trainer.ErrConfig, for the packages below that one.
@@ -33,13 +30,4 @@ func (c Config) Inputs() map[string]string {
 	}
 	maps.DeleteFunc(inputs, func(_, path string) bool { return path == "" })
 	return inputs
-}
-
-// EmptyRecipe warns of a recipe that sets nothing, as when its editor never saved it. For any other it is empty.
-func EmptyRecipe(path string) (warning string) {
-	entries, err := settings.Read(path)
-	if err != nil || slices.ContainsFunc(entries, func(e settings.Entry) bool { return e.Setting() != "" }) {
-		return ""
-	}
-	return path + " is empty: a recipe that sets no key stands for the defaults, which are GTS on Math23K"
 }

@@ -28,6 +28,12 @@ func Override(into any, overrides []string) error {
 	return nil
 }
 
+// KeyOf is the key that an override or an [Entry.Setting] sets.
+func KeyOf(setting string) string {
+	key, _, _ := strings.Cut(setting, "=")
+	return strings.TrimSpace(key)
+}
+
 func (s schema) applyEntry(entry Entry, otherKeys []string) error {
 	key := entry.rest().String()
 	if field, ok := s.find(key); ok {
@@ -49,8 +55,8 @@ func (s schema) applyEntry(entry Entry, otherKeys []string) error {
 }
 
 func (s schema) applyOverride(override string) error {
-	key, text, hasValue := strings.Cut(override, "=")
-	key = strings.TrimSpace(key)
+	_, text, hasValue := strings.Cut(override, "=")
+	key := KeyOf(override)
 	if !hasValue || key == "" {
 		return errors.New("an override must look like key=value")
 	}

@@ -111,6 +111,9 @@ func (f field) typeMend(value any) string {
 }
 
 func parseValue(text string) any {
+	if _, deep := tooDeep(text); deep {
+		return bareWord(text)
+	}
 	var parsed map[string]any
 	if _, err := toml.Decode("value = "+text, &parsed); err != nil || len(parsed) != 1 {
 		return bareWord(text)

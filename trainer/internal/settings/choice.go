@@ -26,6 +26,12 @@ func (c Choice) table(name string) (table any, found bool) {
 	return table, found
 }
 
+// Registered reports whether the chosen table is one that [Register] added.
+func (c Choice) Registered() bool {
+	_, found := c.table(c.Name)
+	return found
+}
+
 // An option is a registered table, as it was given.
 type option struct {
 	name  string

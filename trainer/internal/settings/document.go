@@ -26,18 +26,28 @@ func decode(name, content string) (string, error) {
 }
 
 func parseDocument(name, content string) (document, error) {
+	if len(content) > maxBytes {
+		return document{}, fmt.Errorf("%s is too large for a config, which may have %d KiB", name, maxBytes>>10)
+	}
 	text, err := decode(name, content)
 	if err != nil {
 		return document{}, err
+	}
+	if offset, found := tooDeep(text); found {
+		return document{}, fmt.Errorf("%s: this is nested more than %d deep, as no key is", place(name, text, offset), maxDepth)
 	}
 	var root toml.Primitive
 	meta, err := toml.Decode(text, &root)
 	if err != nil {
 		return document{}, syntaxError(name, text, err)
 	}
+	if len(meta.Keys()) > maxKeys {
+		return document{}, fmt.Errorf("%s is too large for a config, which may have %d keys", name, maxKeys)
+	}
 	var doc document
+	tree := &node{value: root}
 	for _, key := range meta.Keys() {
-		value, offset := locate(&meta, root, key)
+		value, offset := tree.locate(&meta, key)
 		found := Entry{key: key, value: value, file: name, place: place(name, text, offset)}
 		// After "a.b = 1" the parser drops "a = 2" without a word, but it does note the new type.
 		if found.isTable() && meta.Type(key...) != "Hash" {
@@ -75,19 +85,30 @@ func place(name, text string, offset int) string {
 	return fmt.Sprintf("%s:%d", name, 1+strings.Count(before, "\n"))
 }
 
+// A node is a value that is not decoded yet. If it is a table, it is opened once for all the keys in it.
+type node struct {
+	value toml.Primitive
+	inner map[string]*node
+}
+
 // locate finds a key's value and its byte offset in the text.
 // Inside an array it finds neither, but nothing takes an array of tables, so those keys are never reached.
-func locate(meta *toml.MetaData, root toml.Primitive, key toml.Key) (value any, offset int) {
-	node := root
+func (n *node) locate(meta *toml.MetaData, key toml.Key) (value any, offset int) {
 	for _, name := range key {
-		var table map[string]toml.Primitive
-		if err := meta.PrimitiveDecode(node, &table); err != nil {
+		if n.inner == nil {
+			var table map[string]toml.Primitive
+			_ = meta.PrimitiveDecode(n.value, &table) // an array has no keys
+			n.inner = map[string]*node{}
+			for name, value := range table {
+				n.inner[name] = &node{value: value}
+			}
+		}
+		if n = n.inner[name]; n == nil {
 			return nil, 0
 		}
-		node = table[name]
 	}
 	var seen probe
-	failure, _ := errors.AsType[toml.ParseError](meta.PrimitiveDecode(node, &seen))
+	failure, _ := errors.AsType[toml.ParseError](meta.PrimitiveDecode(n.value, &seen))
 	return seen.value, failure.Position.Start
 }
 

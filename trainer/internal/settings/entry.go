@@ -2,7 +2,6 @@ package settings
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -111,14 +110,16 @@ func (e Entry) Each(key string) (entries []Entry, _ error) {
 	if !ok || len(e.rest()) > 1 {
 		return nil, e.mustBe("a list such as [1, 2]")
 	}
-	for i, value := range values {
+	listed := map[string]bool{}
+	for _, value := range values {
 		if _, isTable := value.(map[string]any); isTable {
 			return nil, e.Errorf("%s must list plain values, not a table", e.key)
 		}
-		// Printed, because a list inside the list cannot be compared.
-		if slices.ContainsFunc(values[:i], func(earlier any) bool { return fmt.Sprint(earlier) == fmt.Sprint(value) }) {
+		printed := fmt.Sprint(value) // because a list inside the list cannot be compared
+		if listed[printed] {
 			return nil, e.Errorf("%s lists %s twice; remove one", e.key, describe(value))
 		}
+		listed[printed] = true
 		entries = append(entries, Entry{key: strings.Split(key, "."), value: value, file: e.file, place: e.place})
 	}
 	return entries, nil
@@ -126,6 +127,15 @@ func (e Entry) Each(key string) (entries []Entry, _ error) {
 
 // Value is as the TOML library decodes it.
 func (e Entry) Value() any { return e.value }
+
+// File is the path of the file that has the entry.
+func (e Entry) File() string { return e.file }
+
+// Key is the dotted key that Apply sets, and empty for a table's header.
+func (e Entry) Key() string {
+	_, key := e.Leaf()
+	return key
+}
 
 // Setting is "key = value" for an entry that Apply takes, and empty for a table's header.
 func (e Entry) Setting() string {

@@ -39,6 +39,7 @@ func Load(path string, small bool, overrides []string) (Table, error) {
 	if err := d.expand(configOverrides); err != nil {
 		return Table{}, err
 	}
+	d.Refusal = d.checkNew(configOverrides)
 	for _, g := range d.groups {
 		d.Groups = append(d.Groups, g.Group)
 	}
@@ -62,8 +63,8 @@ func (d *draft) shrink(path string) error {
 
 func (d *draft) noteBudget(prefix string, entries []entry) {
 	for _, e := range entries {
-		if key, _, isSetting := strings.Cut(e.Setting(), "="); isSetting {
-			beaten := func(earlier string) bool { return strings.HasPrefix(earlier, prefix+key+"=") }
+		if key := e.Key(); key != "" {
+			beaten := func(earlier string) bool { return strings.HasPrefix(earlier, prefix+key+" =") }
 			d.Budget = append(slices.DeleteFunc(d.Budget, beaten), prefix+e.Setting())
 		}
 	}
@@ -72,8 +73,7 @@ func (d *draft) noteBudget(prefix string, entries []entry) {
 // override applies the overrides of the table's own keys, and returns the others.
 func (d *draft) override(overrides []string) (others []string, _ error) {
 	for _, override := range overrides {
-		key, _, _ := strings.Cut(override, "=")
-		key = strings.TrimSpace(key)
+		key := settings.KeyOf(override)
 		section, _, _ := strings.Cut(key, ".")
 		if section != "grid" && section != "slurm" && section != "tune" {
 			others = append(others, override)
@@ -98,10 +98,21 @@ func (d *draft) expand(overrides []string) error {
 	if err != nil {
 		return err
 	}
+	least := 0 // so that a large table is refused before any config is made
+	for _, r := range d.rows {
+		r.choices = d.choicesOf(r, overrides)
+		runs := 1
+		if r.trains() {
+			runs = len(r.choices) * d.Grid.Seeds
+		}
+		if least += runs * len(points); least > maxCells {
+			return tooLarge(r)
+		}
+	}
 	cells := 0
 	for _, point := range points {
 		for _, r := range d.rows {
-			for _, choice := range d.choicesOf(r, overrides) {
+			for _, choice := range r.choices {
 				variant := Variant{Row: r.Row, Choice: settingsOf(choice)}
 				if point != nil {
 					variant.Value = fmt.Sprint(point[0].Value())
@@ -115,7 +126,7 @@ func (d *draft) expand(overrides []string) error {
 					return r.first.Errorf("the row %s is tuned on a validation part, which %s lacks; set data.holdout, as to 0.1", r.Name, variant.Cells[0].Config.Data)
 				}
 				if cells += len(variant.Cells); cells > maxCells {
-					return r.first.Errorf("by here the table has over %d runs; split it, or lower grid.seeds or tune.draws", maxCells)
+					return tooLarge(r)
 				}
 				d.Variants = append(d.Variants, variant)
 			}
@@ -129,6 +140,10 @@ func (d *draft) expand(overrides []string) error {
 		}
 	}
 	return nil
+}
+
+func tooLarge(r *rowDraft) error {
+	return r.first.Errorf("by here the table has over %d runs; split it, or lower grid.seeds or tune.draws", maxCells)
 }
 
 // sweepPoints gives what each point of the sweep sets. Without a sweep there is one point, which sets nothing.
@@ -163,27 +178,37 @@ func (d *draft) cellsOf(r *rowDraft, point []entry, overrides []string) (cells [
 	return cells, nil
 }
 
-func (d *draft) configOf(r *rowDraft, point []entry, overrides []string) (c config.Config, _ error) {
-	recipe, err := r.recipe.Path()
-	if err != nil {
-		return c, err
+// readRecipe reads a row's once, however many variants it has.
+func (d *draft) readRecipe(r *rowDraft) (err error) {
+	if r.recipePath != "" {
+		return nil
 	}
-	if err := settings.Load(&c, recipe, nil); errors.Is(err, fs.ErrNotExist) {
-		return c, r.recipe.Errorf("%w; a relative path starts at this file's folder", err)
+	if r.recipePath, err = r.recipe.Path(); err != nil {
+		return err
+	}
+	if err := settings.Load(&r.base, r.recipePath, nil); errors.Is(err, fs.ErrNotExist) {
+		return r.recipe.Errorf("%w; a relative path starts at this file's folder", err)
 	} else if err != nil {
+		return err
+	}
+	r.recipeEntries, _ = settings.Read(r.recipePath) // as Load just has
+	d.noteFiles(r.recipePath, r.recipeEntries)
+	return settings.Apply(&r.base, slices.Concat(d.set, r.set))
+}
+
+func (d *draft) configOf(r *rowDraft, point []entry, overrides []string) (c config.Config, _ error) {
+	if err := d.readRecipe(r); err != nil {
 		return c, err
 	}
-	entries, _ := settings.Read(recipe) // as Load just has
-	d.noteFiles(recipe, entries)
-	if note := config.EmptyRecipe(recipe); note != "" && !slices.Contains(d.Notes, note+".") {
-		d.Notes = append(d.Notes, note+".")
-	}
-	if err := settings.Apply(&c, slices.Concat(d.set, r.set, point)); err != nil {
+	c = r.base
+	if err := settings.Apply(&c, point); err != nil {
 		return c, err
 	}
+	r.written = append(r.written, c)
 	if err := settings.Override(&c, overrides); err != nil {
 		return c, err
 	}
+	r.overridden = append(r.overridden, c)
 	if err := c.Settle(); err != nil {
 		return c, r.first.Errorf("the row %s: %w", r.Name, err)
 	}

@@ -30,6 +30,14 @@ type rowDraft struct {
 	recipe         *entry
 	set, smallSet  []entry
 	axes           []axis
+
+	// The rest is filled as the table expands.
+	choices       [][]entry
+	recipePath    string
+	recipeEntries []entry
+	base          config.Config // the recipe, with the table's and the row's keys
+	// The config of each variant, before and after the command line has had its say.
+	written, overridden []config.Config
 }
 
 func (r *rowDraft) trains() bool { return r.recipe != nil }

@@ -34,6 +34,8 @@ type Table struct {
 	Overrides []string `toml:"-" json:"overrides,omitempty"` // those of the command line that can change a figure
 
 	Files []string `toml:"-" json:"-"` // the table's, its recipes', and those that they extend
+	// Refusal says why no new run of the table may start. Those that are in a store still count.
+	Refusal error `toml:"-" json:"-"`
 }
 
 // A Grid says how often each variant is trained. Seeds count up from train.seed, and folds from data.fold.

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"mathtree/trainer/internal/settings"
 )
 
 // Tune says how many of the combinations of tune.values a row tries.
@@ -46,7 +48,7 @@ func axesOf(into *[]axis) reader {
 func (d *draft) choicesOf(r *rowDraft, overrides []string) (choices [][]entry) {
 	axes, size := slices.Concat(d.axes, r.axes), 1
 	for i := len(axes) - 1; i >= 0; i-- {
-		overridden := slices.ContainsFunc(overrides, func(o string) bool { return strings.TrimSpace(strings.Split(o, "=")[0]) == axes[i].key })
+		overridden := slices.ContainsFunc(overrides, func(o string) bool { return settings.KeyOf(o) == axes[i].key })
 		if overridden || !r.trains() || slices.ContainsFunc(axes[i+1:], func(later axis) bool { return later.key == axes[i].key }) {
 			axes = slices.Delete(axes, i, i+1)
 		} else {
@@ -71,9 +73,9 @@ func (d *draft) choicesOf(r *rowDraft, overrides []string) (choices [][]entry) {
 	return choices
 }
 
-func settingsOf(entries []entry) (settings []string) {
+func settingsOf(entries []entry) (written []string) {
 	for _, e := range entries {
-		settings = append(settings, e.Setting())
+		written = append(written, e.Setting())
 	}
-	return settings
+	return written
 }

@@ -94,6 +94,9 @@ func (c *Config) Settle() error {
 	return nil
 }
 
+// HasRegisteredPart reports whether the encoder or the decoder is one that this program added.
+func (c Config) HasRegisteredPart() bool { return c.Encoder.Registered() || c.Decoder.Registered() }
+
 // Parse reads what String wrote. Errors call the text by name.
 func Parse(name, text string) (Config, error) {
 	var c Config

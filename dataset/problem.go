@@ -35,6 +35,7 @@ type Problem struct {
 	place   string // file and line, if it was read from one
 	raw     string // the text, unless it came cut into words
 	reading int    // of the text
+	notes   textNotes
 }
 
 // describe names the problem in an error.

@@ -61,7 +61,7 @@ func (c Config) decode(path string, content []byte) ([]Problem, Source, error) {
 	if chosen.Segmented != "" && (source.Fields.Text == "" || !byCharacter || !hasChinese(chosen.Entries)) {
 		source.Fields.Text = chosen.Segmented
 	}
-	problems := problemsOf(path, chosen.Entries, byCharacter, c.reading())
+	problems := c.problemsOf(path, chosen.Entries, byCharacter)
 	for _, name := range Published() {
 		set, _ := catalog.Find(name)
 		directory, _ := set.Directory()
@@ -75,7 +75,7 @@ func (c Config) decode(path string, content []byte) ([]Problem, Source, error) {
 }
 
 // problemsOf parses on every CPU, since that is most of the time that a file takes.
-func problemsOf(path string, entries []fields.Entry, byCharacter bool, reading int) []Problem {
+func (c Config) problemsOf(path string, entries []fields.Entry, byCharacter bool) []Problem {
 	problems := make([]Problem, len(entries))
 	var workers sync.WaitGroup
 	share := len(entries)/runtime.GOMAXPROCS(0) + 1
@@ -84,7 +84,7 @@ func problemsOf(path string, entries []fields.Entry, byCharacter bool, reading i
 			for i := start; i < min(start+share, len(entries)); i++ {
 				e := entries[i]
 				e.ID = cmp.Or(e.ID, strconv.Itoa(i+1))
-				problems[i] = problemOf(e, path, byCharacter, reading)
+				problems[i] = c.problemOf(e, path, byCharacter)
 			}
 		})
 	}
@@ -105,16 +105,17 @@ func hasChinese(entries []fields.Entry) bool {
 }
 
 // problemOf reads all it can, and keeps the first fault.
-func problemOf(e fields.Entry, path string, byCharacter bool, reading int) (p Problem) {
+func (c Config) problemOf(e fields.Entry, path string, byCharacter bool) (p Problem) {
 	defer func() { // on a goroutine of ours, no caller could recover
 		if cause := recover(); cause != nil {
 			p = Problem{ID: e.ID, Fault: fmt.Errorf("internal error, please report it: %s:%d: %v", path, e.Line, cause)}
 		}
 	}()
+	reading := c.reading()
 	filler := slots.New(e.Numbers, reading == 1)
 	text, segmented := textOf(e, byCharacter)
 	text, slotErr := filler.Text(text)
-	p, textErr := readText(text, segmented, reading)
+	p, textErr := c.readText(text, segmented)
 	unlisted := len(filler.Values) == 0 && reading > 1
 	if e.Text == "" && e.Segmented == "" {
 		textErr = errors.New(`no text; add "question"`)

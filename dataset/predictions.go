@@ -3,7 +3,9 @@ package dataset
 import (
 	"cmp"
 	"errors"
+	"math/big"
 	"regexp"
+	"strings"
 
 	"mathtree/dataset/internal/fields"
 	"mathtree/dataset/internal/gold"
@@ -13,45 +15,79 @@ import (
 
 // A Prediction is what another program answered to a problem, as its file has it.
 type Prediction struct {
-	ID, Answer, Expression string
-	Line                   int
-	Fault                  error // why its fields cannot be read
+	ID, Text           string // of its problem
+	Answer, Expression string
+	Line               int
+	Fault              error // why its fields cannot be read
+
+	mayBeGold bool // its fields are named as a problem's are
 }
 
-// ReadPredictions reads a file in any layout that [ReadFile] takes. Each record has an id, and an answer or an expression.
-// Field, unless empty, names the one that holds either. The Source says which fields were taken.
+// ReadPredictions reads a file in any layout that [ReadFile] takes. Field, unless empty, names the one that holds the
+// answer or the expression. The Source says which fields were taken.
 func ReadPredictions(path, field, encoding string) ([]Prediction, Source, error) {
 	content, err := text.ReadFile(path)
 	if err != nil {
 		return nil, Source{}, err
 	}
-	file, fault := records.Read(content, encoding, fields.FitPredictions)
+	file, fault := records.Read(content, encoding, fields.FitPredictions(field))
 	if fault != nil {
 		return nil, Source{}, fault.In(path)
 	}
-	chosen, fault := fields.ChoosePredictions(file, field)
+	chosen, mayBeGold, fault := fields.ChoosePredictions(file, field)
 	if fault != nil {
 		return nil, Source{}, fault.In(path)
 	}
 	var predictions []Prediction
 	for _, e := range chosen.Entries {
-		predictions = append(predictions, Prediction{e.ID, e.Answer, e.Equation, e.Line, e.Fault})
+		predictions = append(predictions, Prediction{e.ID, e.Text, e.Answer, e.Equation, e.Line, e.Fault, mayBeGold})
 	}
 	return predictions, Source{Path: path, Fields: Fields(chosen.Taken), GuessedEncoding: file.GuessedEncoding}, nil
 }
 
-// A language model may write "12." or "3 + 2 = 5" for an answer.
-var finalStop, workings = regexp.MustCompile(`(\d)\.$`), regexp.MustCompile(`^[^\pL=]+=\s*(-?[\d.,]+)$`)
+// markup is what a language model puts around an answer, and what stands in its place. The order matters.
+var markup = []struct {
+	pattern *regexp.Regexp
+	plain   string
+}{
+	{regexp.MustCompile(`\\(?:left|right|[!()[\]])|\\?\$|\^\{?\\circ\}?`), ""},
+	{regexp.MustCompile(`\\?\{,\}|,\\,`), ","},
+	{regexp.MustCompile(`\\[ ,;]`), " "},
+	{regexp.MustCompile(`\\%`), "%"},
+	{regexp.MustCompile(`\\(?:times|cdot)\b`), "*"},
+	{regexp.MustCompile(`\\div\b`), "/"},
+	{regexp.MustCompile(`\\(?:text|textbf|mathrm|mathbf|mbox)\{([^{}]*)\}`), "$1"},
+	{regexp.MustCompile(`(\d*) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}`), "$1($2/$3)"},
+	{regexp.MustCompile(`\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}`), "(($1)/($2))"},
+	{regexp.MustCompile(`^\s*\*\*(.+)\*\*\.?\s*$`), "$1"},
+	{regexp.MustCompile(`^\s*\\boxed\{(.+)\}\.?\s*$`), "$1"},
+	{regexp.MustCompile(`([\d%])\.$`), "$1"},
+}
+
+func withoutMarkup(field string) string {
+	for _, m := range markup {
+		field = m.pattern.ReplaceAllString(field, m.plain)
+	}
+	return strings.TrimSpace(field)
+}
+
+// An answer may follow its working, as in "3 + 2 = 5".
+var workings = regexp.MustCompile(`^[^\pL=]+=\s*(-?[\d.,]+%?)$`)
 
 // As returns p with a prediction's Equation and Answer in place of its own. They are read as a record's are, so a stated
 // answer comes before the expression's value. The error says why there is no answer.
 func (p Problem) As(prediction Prediction) (Problem, error) {
-	tidy := func(field string) string { return finalStop.ReplaceAllString(field, "$1") }
-	record := gold.Record{Equation: tidy(prediction.Expression), Answer: workings.ReplaceAllString(tidy(prediction.Answer), "$1")}
+	record := gold.Record{Equation: withoutMarkup(prediction.Expression), Answer: workings.ReplaceAllString(withoutMarkup(prediction.Answer), "$1")}
 	if filled, err := p.fillFromText(record, p.spacedText()); err == nil {
 		record.Equation = filled
 	}
+	asked := p
 	err := p.setSolution(record)
+	if p.Answer != nil && strings.HasSuffix(record.Answer, "%") { // to "what percentage?", the sign is only the unit
+		if points := new(big.Rat).Mul(p.Answer, big.NewRat(100, 1)); asked.SolvedBy(points) {
+			p.Answer = points
+		}
+	}
 	if value, _ := p.Equation.Eval(); value != nil && p.Answer != nil {
 		exact, _ := value.Float64()
 		if stated, _ := p.Answer.Float64(); stated == exact { // a float cannot hold a large value to 1e-4

@@ -1,6 +1,8 @@
 package dataset
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +14,11 @@ func TestAnswersAsLanguageModelsWriteThem(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for written, want := range map[string]string{"12.": "12", "3 + 2 = 4.": "4", "x = 3 - 2": "1", "3,5": "7/2", "[3,5]": "none"} {
+	for written, want := range map[string]string{
+		"12.": "12", "3 + 2 = 4.": "4", "x = 3 - 2": "1", "3,5": "7/2", "[3,5]": "none",
+		`$\boxed{\dfrac{1}{2}}$`: "1/2", `2\frac{1}{2}`: "5/2", `-\frac{1+2}{4}`: "-3/4", `\$9{,}500`: "9500", `**\boxed{7}**.`: "7", `2**3**2`: "512",
+		`12.5\%`: "1/8", `3 \times 4`: "12", `2\text{ million}`: "none", `\sqrt{4}`: "none", `2\pi`: "none", `\boxed{1} or \boxed{2}`: "none",
+	} {
 		got := "none"
 		if answered, err := problem.As(Prediction{Answer: written, Expression: written}); err == nil {
 			got = answered.Answer.RatString()
@@ -23,15 +29,43 @@ func TestAnswersAsLanguageModelsWriteThem(t *testing.T) {
 	}
 }
 
-func TestTheDatasOwnAnswerIsNoPrediction(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "replies.jsonl")
-	if err := os.WriteFile(file, []byte(`{"id": 1, "question": "Add 3 and 2.", "equation": "3+2", "answer": 5, "output": "0"}`), 0o666); err != nil {
-		t.Fatal(err)
+func TestPairingPredictions(t *testing.T) {
+	write := func(content string) string {
+		path := filepath.Join(t.TempDir(), "file")
+		if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		return path
 	}
-	if _, _, err := ReadPredictions(file, "", ""); err == nil || !strings.Contains(err.Error(), "probably the data's own") {
-		t.Errorf("the error is %v", err)
-	}
-	if predictions, _, err := ReadPredictions(file, "output", ""); err != nil || predictions[0].Answer != "0" {
-		t.Errorf("with its field named, it gives %+v, %v", predictions, err)
+	problems := must(ReadFile(write("question,answer\nAdd 3 and 2.,5\n\"Take 1,200 from 1900.\",700\nAdd 3 and 2.,5\n")))
+	// Each gives the line of each problem's prediction, or an error.
+	for content, want := range map[string]string{
+		"question,pred\nTAKE 1200.0 from 1900,1\nadd 3 and 2,1\nadd 3 and 2,1": "3 2 4",
+		"id,question,pred\n3,Add 3 and 2.,1":                                   "0 0 2",
+		"id,body,question,pred\n1,Take 1200,from 1900.,1":                      "0 2 0",
+		"id,prompt,pred\n2,Q: Take 1200 from 1900. A:,1":                       "0 2 0",
+		"id,question,answer\n1,Add 3 and 2.,5\n2,Take 1200 from 1900.,6":       "2 3 0",
+		"id,answer,expression\n1,5,3-2\n2,6,1900+1200":                         "2 3 0",
+		"id,answer,expression\n1,5,3-2\n2,700,1900-1200":                       "may be the data's own",
+		"id,question,equation\n1,Add 3 and 2.,3+2":                             "may be the data's own",
+		"id,answer,output\n1,4,0":                                              "not clear which field",
+		"id,pred,prediction\n1,4,0":                                            "not clear which field",
+		"id,prompt,pred\n1,Q: Take 1200 from 1900. A:,1":                       "lacks the numbers of the problem",
+		"id,question,pred\n1,Take 1200 from 1900.,1\n3,Sum 3 and 2.,1":         "numbers the problems differently",
+		"question,pred\nTake 12.00 from 1900.,1":                               "--in-order",
+		"question,pred\nTake 1200 from 1900.,1\nTake 1200 from 1900.,2":        "repeated from line 2",
+	} {
+		predictions, _, err := ReadPredictions(write(content), "", "")
+		var pairs []Pair
+		if err == nil {
+			pairs, err = PairUp(problems, "", predictions, false)
+		}
+		var lines []int
+		for _, pair := range pairs {
+			lines = append(lines, cmp.Or(pair.Prediction, &Prediction{}).Line)
+		}
+		if got := fmt.Sprint(lines, err); !strings.Contains(got, want) {
+			t.Errorf("%q gives %s, and not %s", content, got, want)
+		}
 	}
 }

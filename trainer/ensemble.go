@@ -20,6 +20,8 @@ type EnsembleOptions struct {
 	// Threshold is the similarity above which a retrieval member answers in the models' place. If it is nil, it is chosen
 	// on the validation part of the first member's data.
 	Threshold *float64
+	// Plain has the members search with no preference for round answers and no ranker.
+	Plain bool
 }
 
 // Join opens checkpoints or run folders as one ensemble, which [Solver.SaveTo] can keep. An ensemble among them gives its
@@ -35,6 +37,9 @@ func Join(ctx context.Context, paths []string, options EnsembleOptions) (_ *Solv
 		return nil, config.Wrongf("the threshold is a similarity, from 0 to 1, and cannot be %v", rule.Threshold)
 	}
 	s := &Solver{models: checkpoint.Models{Rule: rule}}
+	if options.Plain {
+		s.options.PreferRound = 1
+	}
 	defer func() {
 		if err != nil {
 			s.Close()

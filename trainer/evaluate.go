@@ -3,7 +3,9 @@ package trainer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -27,19 +29,25 @@ type Outcome struct {
 	// right one in the beam, or 0 if it holds none.
 	Error     string `json:"error,omitempty"`
 	RightRank int    `json:"right_rank,omitempty"`
-	// Leaked says that the model trained on a problem with these words. It is nil where that is not known.
+	Missing   bool   `json:"missing,omitempty"` // a file of predictions has none for it
+	// Leaked says that a training problem has the same wording, and is nil where that is not known. A Copy has its numbers too.
 	Leaked *bool             `json:"leaked,omitempty"`
+	Copy   bool              `json:"leaked_whole,omitempty"`
 	Labels map[string]string `json:"labels,omitempty"` // see [dataset.Problem]
 
 	problem         dataset.Problem
+	unscorable      bool
 	goldSignificant []bool // nil where the classifier cannot be judged
 }
 
 // An Evaluation is a score and the outcomes behind it.
 type Evaluation struct {
 	Score
+	*Leaks         // nil if they cannot be told
 	BadRecords int `json:"bad_records"` // the outcomes with a Fault
 	Unscorable int `json:"unscorable"`  // those of them that lack a text or an answer, and so count as wrong
+	// Unread counts the texts with a quantity that is not read; see [dataset.Problem.Unread].
+	Unread int `json:"unread"`
 	// Errors counts the outcomes by their Error, and LowerInBeam those that have a RightRank.
 	Errors      map[string]int `json:"errors"`
 	LowerInBeam int            `json:"lower_in_beam"`
@@ -54,9 +62,7 @@ func (s *Solver) Evaluate(ctx context.Context, problems []dataset.Problem) (Eval
 	if err != nil {
 		return Evaluation{}, err
 	}
-	if !slices.ContainsFunc(s.models.Members, func(m checkpoint.Member) bool { return m.TrainedOn == nil }) {
-		_, _ = s.Leaks(evaluation) // which marks the outcomes, and can fail only without fingerprints
-	}
+	evaluation.Leaks, _ = s.Leaks(evaluation)
 	// Runners-up cost time, so only the problems that went wrong are searched for them.
 	var wrong []*Outcome
 	var again []dataset.Problem
@@ -111,7 +117,10 @@ func sumUp(outcomes []Outcome) Evaluation {
 		if outcome.Fault != "" {
 			evaluation.BadRecords++
 		}
-		if !canBeScored(outcome.problem) {
+		if len(outcome.problem.Unread()) > 0 {
+			evaluation.Unread++
+		}
+		if outcome.unscorable {
 			evaluation.Unscorable++
 		} else if len(outcome.problem.Numbers) < 2 {
 			bare++
@@ -131,7 +140,7 @@ func canBeScored(problem dataset.Problem) bool {
 func judge(problem dataset.Problem, solution Solution) Outcome {
 	outcome := Outcome{
 		ID: problem.ID, Tokens: problem.Tokens, Solution: solution, Labels: problem.Labels,
-		GoldAnswer: approximate(problem.Answer), Correct: problem.SolvedBy(solution.value), problem: problem,
+		GoldAnswer: approximate(problem.Answer), Correct: problem.SolvedBy(solution.value), problem: problem, unscorable: !canBeScored(problem),
 	}
 	if fault := problem.ScoringFault(); fault != nil {
 		outcome.Fault = fault.Error()
@@ -153,12 +162,20 @@ func (c candidate) judge() Outcome {
 	if outcome.Significant != nil && target != nil {
 		outcome.goldSignificant = c.Model.GoldSignificance(c.example)
 	}
-	if gold := c.problem.Equation; !outcome.Correct && (gold != nil || !canBeScored(c.problem)) {
+	if gold := c.problem.Equation; !outcome.Correct && (gold != nil || outcome.unscorable) {
 		if value, _ := gold.Eval(); target == nil || !c.problem.SolvedBy(value) {
 			outcome.Error = mistake.UnwritableGold
 		}
 	}
 	return outcome
+}
+
+// Search is "ranked" if round answers or a ranker reorder what the beam finds, and otherwise "plain".
+func (s *Solver) Search() string {
+	if slices.ContainsFunc(s.models.Members, func(m checkpoint.Member) bool { return s.search(m).PreferRound > 1 }) {
+		return "ranked"
+	}
+	return "plain"
 }
 
 // DataName names the data that the model was trained on, and its split. For an ensemble, that is its first member's.
@@ -188,14 +205,16 @@ func (s *Solver) splitOf(member *checkpoint.Member, name string) ([]dataset.Prob
 	data := member.Config.Data
 	data.Encoding = cmp.Or(s.options.Encoding, data.Encoding)
 	splits, err := dataset.Load(data)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, dataset.ErrAbsent) {
+		return nil, fmt.Errorf("%w; work in the folder that holds it, or name other problems with --data", err)
+	} else if err != nil {
 		return nil, err
 	}
 	if changes := dataChanges(member.Data, splits.Hashes); len(changes) > 0 {
 		return nil, fmt.Errorf("the data is not what the model was trained with, so its split may differ: %s",
 			strings.Join(changes, "; "))
 	}
-	if member.TrainedOn == nil {
+	if member.TrainedOn == nil && member.Config.Train.InitFrom == "" {
 		member.TrainedOn = member.TrainedOn.With(splits.Train)
 	}
 	problems := map[string][]dataset.Problem{"train": splits.Train, "valid": splits.Valid, "test": splits.Test}[name]

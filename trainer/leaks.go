@@ -1,6 +1,7 @@
 package trainer
 
 import (
+	"errors"
 	"fmt"
 
 	"mathtree/dataset"
@@ -9,50 +10,96 @@ import (
 
 // Leaks counts the problems of an evaluation that the model met in training, its own or that of train.init_from.
 type Leaks struct {
-	Leaked      int `json:"leaked"`       // those with the words of a training problem
-	LeakedWhole int `json:"leaked_whole"` // those with its numbers too
-	// UnleakedAccuracy is that on the problems that are not Leaked, or nil if all are.
+	Leaked      int `json:"leaked"`       // those with the same wording as a training problem, and any numbers
+	LeakedWhole int `json:"leaked_whole"` // the copies among them, which have its numbers too
+	// UnleakedAccuracy is the leak-free figure: that on the problems that are not Leaked, or nil if all are.
 	UnleakedAccuracy *float64 `json:"unleaked_accuracy"`
 }
 
-// Leaks looks for the problems of an evaluation among those that the model trained on, and marks its outcomes. It fails
-// only for a checkpoint that is too old to have their fingerprints, and whose data is gone.
-func (s *Solver) Leaks(evaluation Evaluation) (*Leaks, error) {
-	trainedOn, err := s.trainedOn()
-	if err != nil {
-		return nil, err
-	}
+// LeaksAmong is nil unless every outcome says whether it is leaked.
+func LeaksAmong(outcomes []Outcome) *Leaks {
 	var leaks Leaks
 	var unleaked share
-	for i, outcome := range evaluation.Outcomes {
-		words, whole := trainedOn.Find(outcome.problem)
-		if evaluation.Outcomes[i].Leaked = &words; words {
+	for _, outcome := range outcomes {
+		switch {
+		case outcome.Leaked == nil:
+			return nil
+		case *outcome.Leaked:
 			leaks.Leaked++
-		} else {
+		default:
 			unleaked.add(outcome.Correct)
 		}
-		if whole {
+		if outcome.Copy {
 			leaks.LeakedWhole++
 		}
 	}
 	if unleaked.total > 0 {
 		leaks.UnleakedAccuracy = new(unleaked.value())
 	}
-	return &leaks, nil
+	return &leaks
 }
 
-func (s *Solver) trainedOn() (all audit.Fingerprints, _ error) {
+// Leaks looks for the problems of an evaluation among those that the model trained on, and marks its outcomes. It fails
+// only for a model that cannot tell what those were.
+func (s *Solver) Leaks(evaluation Evaluation) (*Leaks, error) {
+	trainedOn, err := s.trainedOn()
+	for i := range evaluation.Outcomes {
+		outcome := &evaluation.Outcomes[i]
+		words, whole := trainedOn.Find(outcome.problem)
+		if outcome.Copy = whole; err == nil {
+			outcome.Leaked = &words
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return LeaksAmong(evaluation.Outcomes), nil
+}
+
+// Unseen leaves out the copies of what the model trained on, and fails if nothing is left. data names the file or the set
+// that the problems are from, and is empty for the model's own validation or test part.
+func (s *Solver) Unseen(problems []dataset.Problem, data string) ([]dataset.Problem, error) {
+	trainedOn, _ := s.trainedOn() // a model that cannot tell all gives no leak-free figure
+	var unseen []dataset.Problem
+	allOwn := true
+	for i, problem := range s.Reread(problems) {
+		if _, isCopy := trainedOn.Find(problem); !isCopy {
+			unseen = append(unseen, problems[i])
+		} else if _, own := s.first().TrainedOn.Find(problem); !own {
+			allOwn = false
+		}
+	}
+	// These keep their counts, so that their figures can be set beside those of the run and of the papers.
+	isOwnPart := data == "" && allOwn
+	isPublishedPart := dataset.IsSet(data) && dataset.Config{Name: data}.FoldCount() == 0 && 2*len(unseen) >= len(problems)
+	switch {
+	case isOwnPart, isPublishedPart:
+		return problems, nil
+	case unseen == nil && data == "":
+		return nil, fmt.Errorf("other members trained on the first member's %d problems, so there is no score; name new ones with --data", len(problems))
+	case unseen == nil:
+		return nil, fmt.Errorf("%s: all %d problems are copies of what the model trained on, so there is no score; "+
+			`name new ones, or use "eval --split train"`, data, len(problems))
+	}
+	return unseen, nil
+}
+
+// trainedOn gives as much as is known, with an error if that is not all.
+func (s *Solver) trainedOn() (all audit.Fingerprints, unknown error) {
 	for i := range s.models.Members {
 		member := &s.models.Members[i]
 		if member.TrainedOn == nil {
-			if _, err := s.splitOf(member, "train"); err != nil {
-				return nil, fmt.Errorf("leaks were not looked for, as the checkpoint does not record what it trained on: %w", err)
-			}
+			_, _ = s.splitOf(member, "train") // which fills it in, if it can
 		}
-		all = append(all, member.TrainedOn...)
+		if all = append(all, member.TrainedOn...); member.TrainedOn == nil {
+			unknown = errTrainingUnknown
+		}
 	}
-	return all.With(nil), nil
+	return all.With(nil), unknown
 }
+
+var errTrainingUnknown = errors.New("copies of training problems may be counted, and there is no leak-free figure, as this file does not " +
+	"record all that the model trained on; use the model's run, or work in the folder that holds its training data")
 
 // warnOfLeaks tells of held-out problems that stand, with the same numbers, where the model can learn from them.
 func (r *run) warnOfLeaks() {
@@ -64,7 +111,7 @@ func (r *run) warnOfLeaks() {
 			}
 		}
 		if copies > 0 {
-			r.log.Warn().Msgf("leak: %d of the %d %s problems are also in %s", copies, len(problems), part, where)
+			r.log.Warn().Msgf("%d of the %d %s problems have a copy in %s", copies, len(problems), part, where)
 		}
 	}
 	training := "the training part"

@@ -1,54 +1,77 @@
 package trainer
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"mathtree/dataset"
+	"mathtree/dataset/expr"
 	"mathtree/trainer/internal/mistake"
 )
 
-// A Marking is the evaluation of predictions that were made elsewhere.
-type Marking struct {
-	Evaluation
-	Missing    int `json:"missing"`    // the problems with no prediction, which count as wrong
-	Unreadable int `json:"unreadable"` // those whose prediction has no value, which do too
+// A PredictionFile holds predictions that were made elsewhere.
+type PredictionFile struct {
+	Path     string
+	Field    string // the one with the answer or the expression; if empty, its name must tell
+	Encoding string
+	InOrder  bool // pairs a prediction with the problem at its place, and not with that of its id
 }
 
-// Mark scores a file's predictions by the rules of [Solver.Evaluate]. An id that is unknown or repeated is an error.
+// A Marking is the evaluation of such predictions.
+type Marking struct {
+	Evaluation
+	Missing    int            `json:"missing"`    // the problems with no prediction, which count as wrong
+	Unreadable int            `json:"unreadable"` // those whose prediction has no value, which do too
+	Source     dataset.Source `json:"-"`          // how the file was read
+}
+
+// Mark scores the file by the rules of [Solver.Evaluate]. It fails if it cannot tell a prediction or its problem; see
+// [dataset.PairUp].
+func (f PredictionFile) Mark(problems []dataset.Problem) (Marking, error) {
+	predictions, source, err := dataset.ReadPredictions(f.Path, f.Field, f.Encoding)
+	if err != nil {
+		return Marking{}, err
+	}
+	marking, err := f.mark(problems, predictions)
+	marking.Source = source
+	return marking, err
+}
+
+// Mark is [PredictionFile.Mark] for predictions that have been read.
 func Mark(problems []dataset.Problem, path string, predictions []dataset.Prediction) (Marking, error) {
-	given := map[string]*dataset.Prediction{}
-	for _, problem := range problems {
-		if _, repeated := given[problem.ID]; repeated {
-			return Marking{}, fmt.Errorf("two problems have the id %.60q, so predictions cannot be matched to them; give each its own", problem.ID)
-		}
-		given[problem.ID] = nil
+	return PredictionFile{Path: path}.mark(problems, predictions)
+}
+
+func (f PredictionFile) mark(problems []dataset.Problem, predictions []dataset.Prediction) (marking Marking, _ error) {
+	pairs, err := dataset.PairUp(problems, f.Path, predictions, f.InOrder)
+	if err != nil {
+		return Marking{}, err
 	}
-	for _, p := range predictions {
-		switch earlier, known := given[p.ID]; {
-		case !known && len(problems) > 0:
-			return Marking{}, fmt.Errorf("%s:%d: no problem has the id %.60q; the first of the %d has %.60q", path, p.Line, p.ID, len(problems), problems[0].ID)
-		case earlier != nil:
-			return Marking{}, fmt.Errorf("%s:%d: the id %.60q is repeated from line %d; keep one prediction for each problem", path, p.Line, p.ID, earlier.Line)
-		}
-		given[p.ID] = &p
-	}
-	var marking Marking
 	var outcomes []Outcome
-	for _, problem := range problems {
+	var firstFailure string
+	for _, pair := range pairs {
 		solution := Solution{Failure: "there is no prediction"}
-		if prediction := given[problem.ID]; prediction == nil {
+		if pair.Prediction == nil {
 			marking.Missing++
-		} else if solution = solutionIn(*prediction, problem); solution.Answer == nil {
+		} else if solution = solutionIn(*pair.Prediction, pair.Problem); solution.Answer == nil {
 			marking.Unreadable++
-			solution.Failure = fmt.Sprintf("%s:%d: %s", path, prediction.Line, solution.Failure)
+			solution.Failure = fmt.Sprintf("%s:%d: %s", f.Path, pair.Prediction.Line, solution.Failure)
+			firstFailure = cmp.Or(firstFailure, solution.Failure)
 		}
-		outcome := judge(problem, solution)
-		if outcome.ExactMatch = solution.Expression != "" && solution.Expression == outcome.GoldExpression; !canBeScored(problem) {
+		outcome := judge(pair.Problem, solution)
+		outcome.Missing, outcome.ExactMatch = pair.Prediction == nil, solution.Expression != "" && solution.Expression == outcome.GoldExpression
+		if outcome.unscorable = pair.Problem.Answer == nil; outcome.unscorable { // another program may read a text that we cannot
 			outcome.Error = mistake.UnwritableGold
 		}
 		outcomes = append(outcomes, outcome)
 	}
+	if marking.Unreadable == len(predictions) {
+		return Marking{}, fmt.Errorf("no prediction can be read, so there is no score; if their field has another name, "+
+			"give it with --prediction-field, or a row's prediction_field; the first is %s", firstFailure)
+	}
 	marking.Evaluation = sumUp(outcomes)
+	marking.NoEquations = marking.NoEquations || !slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.tree != nil })
 	return marking, nil
 }
 
@@ -62,8 +85,13 @@ func solutionIn(prediction dataset.Prediction, problem dataset.Problem) Solution
 		return Solution{Failure: "the value is too large"}
 	}
 	// A lone number is an answer, and a tree with another value does not explain it.
-	if value, _ := answered.Equation.Eval(); answered.SolvedBy(value) && !answered.Equation.IsNumber() {
+	if value, _ := answered.Equation.Eval(); answered.SolvedBy(value) && !isLoneNumber(answered.Equation) {
 		solution.tree, solution.Expression, solution.Prefix = answered.Equation, answered.Equation.String(), answered.Equation.Prefix()
 	}
 	return solution
+}
+
+// isLoneNumber includes -5, whose tree is 0 - 5.
+func isLoneNumber(n *expr.Node) bool {
+	return n.IsNumber() || n.Operator == expr.Subtract && n.Left.IsNumber() && n.Left.Value.Sign() == 0 && n.Right.IsNumber()
 }

@@ -1,15 +1,39 @@
 package trainer
 
+import (
+	"encoding/json"
+	"slices"
+)
+
 // A Score counts solved problems. One that cannot be read or expressed is wrong, never absent.
 type Score struct {
-	Accuracy   float64 `json:"accuracy"`    // the share whose value is within 1e-4 of the answer
+	Accuracy   float64 `json:"accuracy"`    // the share whose value is right
 	ExactMatch float64 `json:"exact_match"` // the share whose tree is the gold one, as the preprocessing rewrites it
+	// NoEquations says that there were no trees to compare, so that ExactMatch means nothing.
+	NoEquations bool `json:"no_equations,omitempty"`
 	// InvalidTemplates is the share for which the model wrote no tree, or a slot past the text's numbers.
 	InvalidTemplates float64 `json:"invalid_templates"`
 	Correct          int     `json:"correct"`
 	Total            int     `json:"total"`
 	// Significance is zero for a model without a classifier of significant numbers.
 	Significance NumberScore `json:"significance,omitzero"`
+}
+
+// KnownExactMatch is nil where ExactMatch means nothing.
+func (s Score) KnownExactMatch() *float64 {
+	if s.NoEquations {
+		return nil
+	}
+	return &s.ExactMatch
+}
+
+// MarshalJSON leaves out an exact match that means nothing.
+func (r Result) MarshalJSON() ([]byte, error) {
+	type fields Result
+	return json.Marshal(struct {
+		fields
+		ExactMatch *float64 `json:"exact_match,omitempty"`
+	}{fields(r), r.KnownExactMatch()})
 }
 
 // A NumberScore rates the classifier of significant numbers, on the problems whose gold tree the model can write.
@@ -32,7 +56,8 @@ func scoreOf(outcomes []Outcome) Score {
 	}
 	return Score{
 		Accuracy: correct.value(), ExactMatch: exact.value(), InvalidTemplates: invalid.value(),
-		Correct: correct.hits, Total: correct.total,
+		NoEquations: !slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.GoldExpression != "" }),
+		Correct:     correct.hits, Total: correct.total,
 		Significance: NumberScore{judged.value(), significant.value(), judged.total},
 	}
 }

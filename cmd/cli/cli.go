@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -91,7 +92,7 @@ func refuseEmptyValues(command *cobra.Command, args []string) (err error) {
 		return errors.New("the first argument is empty")
 	}
 	command.Flags().Visit(func(flag *pflag.Flag) {
-		if flag.Value.String() == "" {
+		if flag.Value.String() == "" && flag.NoOptDefVal == "" {
 			err = fmt.Errorf("--%s is empty", flag.Name)
 		}
 	})
@@ -126,6 +127,18 @@ func addSolverFlags(command *cobra.Command, options *trainer.SolverOptions) {
 	command.Flags().StringVar(&options.Device, "device", "auto", "auto, cpu, cuda or cuda:N")
 	command.Flags().IntVar(&options.Beam, "beam", 0, "beam width (default: the checkpoint's)")
 	addPreferRoundFlag(command, options)
+	addPlainFlag(command, options)
+	command.MarkFlagsMutuallyExclusive("plain", "prefer-round")
+}
+
+func addPlainFlag(command *cobra.Command, options *trainer.SolverOptions) {
+	command.Flags().BoolFunc("plain", "search with no preference for round answers and no ranker", func(value string) error {
+		plain, err := strconv.ParseBool(value)
+		if plain {
+			options.PreferRound = 1
+		}
+		return err
+	})
 }
 
 func openSolver(path string, options trainer.SolverOptions) (*trainer.Solver, error) {
@@ -137,8 +150,10 @@ func openSolver(path string, options trainer.SolverOptions) (*trainer.Solver, er
 }
 
 func describeScore(score trainer.Score) string {
-	text := fmt.Sprintf("accuracy %.1f%% (%d of %d), exact match %.1f%%",
-		100*score.Accuracy, score.Correct, score.Total, 100*score.ExactMatch)
+	text := fmt.Sprintf("accuracy %.1f%% (%d of %d)", 100*score.Accuracy, score.Correct, score.Total)
+	if !score.NoEquations {
+		text += fmt.Sprintf(", exact match %.1f%%", 100*score.ExactMatch)
+	}
 	if score.InvalidTemplates > 0 {
 		text += fmt.Sprintf(", invalid templates %.1f%%", 100*score.InvalidTemplates)
 	}
@@ -147,4 +162,18 @@ func describeScore(score trainer.Score) string {
 			100*numbers.Accuracy, numbers.Numbers, 100*numbers.AlwaysSignificant)
 	}
 	return text
+}
+
+// describeLeaks is a line to follow a score's, or nothing if the leaks cannot be told.
+func describeLeaks(leaks *trainer.Leaks, total int) string {
+	switch {
+	case leaks == nil:
+		return ""
+	case leaks.UnleakedAccuracy == nil:
+		return fmt.Sprintf("\nleak-free: none, as all have the same wording as a training problem (copies: %d)", leaks.LeakedWhole)
+	case leaks.Leaked == 0:
+		return fmt.Sprintf("\nleak-free: %.1f%% too, as none has the same wording as a training problem", 100**leaks.UnleakedAccuracy)
+	}
+	return fmt.Sprintf("\nleak-free: %.1f%% on %d, without %d with the same wording as a training problem (copies: %d)",
+		100**leaks.UnleakedAccuracy, total-leaks.Leaked, leaks.Leaked, leaks.LeakedWhole)
 }

@@ -44,9 +44,11 @@ func evalCommand() *cobra.Command {
 
 type evalResult struct {
 	trainer.Evaluation
-	*trainer.Leaks                // nil if they cannot be told
-	Source         dataset.Source `json:"source,omitzero"`
-	Groups         any            `json:"groups,omitempty"`
+	ExactMatch *float64       `json:"exact_match,omitempty"` // hides the score's, which is 0 without equations
+	LeftOut    int            `json:"copies_left_out,omitempty"`
+	Search     string         `json:"search,omitempty"`
+	Source     dataset.Source `json:"source,omitzero"`
+	Groups     any            `json:"groups,omitempty"`
 	// Only score has these.
 	Missing    *int `json:"missing,omitempty"`
 	Unreadable *int `json:"unreadable,omitempty"`
@@ -62,18 +64,18 @@ func evaluate(command *cobra.Command, checkpoint string, f evalFlags) error {
 		return err
 	}
 	defer solver.Close()
-	problems, name, source, err := f.of(command.Context(), solver)
+	chosen, err := f.of(command.Context(), solver)
 	if err != nil {
 		return err
 	}
-	result := evalResult{Source: source}
-	if result.Evaluation, err = solver.Evaluate(command.Context(), problems); err != nil {
+	result := evalResult{Source: chosen.source, LeftOut: chosen.leftOut, Search: solver.Search()}
+	if result.Evaluation, err = solver.Evaluate(command.Context(), chosen.problems); err != nil {
 		return err
 	}
-	if result.Leaks, err = solver.Leaks(result.Evaluation); err != nil {
+	if _, err := solver.Leaks(trainer.Evaluation{}); err != nil {
 		newConsole().log.Warn().Msg(err.Error())
 	}
-	return errors.Join(result.print(command, name, f.by), writePredictions(result.Outcomes))
+	return errors.Join(result.print(command, chosen.name, f.by), writePredictions(result.Outcomes))
 }
 
 func (r evalResult) print(command *cobra.Command, name string, by []string) error {
@@ -81,9 +83,6 @@ func (r evalResult) print(command *cobra.Command, name string, by []string) erro
 	warnOfSome(r.Outcomes, "bad records", "fault", func(o trainer.Outcome) string { return o.Fault })
 	if r.Warning != "" {
 		log.Warn().Msg(r.Warning)
-	}
-	if r.Leaks != nil && r.LeakedWhole > 0 {
-		log.Warn().Msgf("leak: the model trained on %d of these %d problems", r.LeakedWhole, r.Total)
 	}
 	if r.Unscorable == r.Total {
 		return fmt.Errorf("%s: no record has an answer and a text that can be read, so there is no score; "+
@@ -97,6 +96,7 @@ func (r evalResult) print(command *cobra.Command, name string, by []string) erro
 		}
 		r.Groups, text = groups.Data, text+"\n\n"+groups.Text
 	}
+	r.ExactMatch = r.KnownExactMatch()
 	return printResult(command, r, text)
 }
 
@@ -117,18 +117,18 @@ func warnOfSome(outcomes []trainer.Outcome, what, field string, reasonOf func(tr
 }
 
 func (r evalResult) describe() string {
-	text := describeScore(r.Score)
+	text := describeScore(r.Score) + describeLeaks(r.Leaks, r.Total)
+	if r.LeftOut > 0 {
+		text += fmt.Sprintf("\ncopies of training problems, which are left out: %d", r.LeftOut)
+	}
 	if r.Missing != nil {
 		text += fmt.Sprintf("\npredictions: %d missing and %d that cannot be read, which count as wrong", *r.Missing, *r.Unreadable)
 	}
 	if r.BadRecords > 0 {
 		text += fmt.Sprintf("\nbad records: %d, of which %d cannot be scored and count as wrong", r.BadRecords, r.Unscorable)
 	}
-	if r.Leaks != nil && r.Leaked > 0 {
-		text += fmt.Sprintf("\nleaked: %d with the words of a training problem, %d of them with its numbers too", r.Leaked, r.LeakedWhole)
-		if r.UnleakedAccuracy != nil {
-			text += fmt.Sprintf("; accuracy %.1f%% on the other %d", 100**r.UnleakedAccuracy, r.Total-r.Leaked)
-		}
+	if r.Unread > 0 && r.Missing == nil {
+		text += fmt.Sprintf("\ntexts with a quantity that is not read as one number: %d", r.Unread)
 	}
 	var kinds []string
 	for _, kind := range slices.SortedFunc(maps.Keys(r.Errors), func(a, b string) int { return cmp.Or(r.Errors[b]-r.Errors[a], cmp.Compare(a, b)) }) {

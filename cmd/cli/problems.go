@@ -58,14 +58,27 @@ func (f problemFlags) read(ctx context.Context, read problemReader) ([]dataset.P
 	return problems, source, adviseFieldFlags(err)
 }
 
-// of gives the problems for a model, and their name.
-func (f problemFlags) of(ctx context.Context, solver *trainer.Solver) (_ []dataset.Problem, name string, _ dataset.Source, _ error) {
-	if f.data != "" {
-		problems, source, err := f.read(ctx, solver.Read)
-		return problems, f.data, source, err
+// chosen are the problems to test a model on.
+type chosen struct {
+	problems []dataset.Problem
+	name     string
+	source   dataset.Source
+	leftOut  int // the copies of what it trained on
+}
+
+func (f problemFlags) of(ctx context.Context, solver *trainer.Solver) (c chosen, err error) {
+	var all []dataset.Problem
+	if c.name = f.data; f.data != "" {
+		all, c.source, err = f.read(ctx, solver.Read)
+	} else {
+		all, err = solver.Split(f.split)
+		c.name, err = solver.DataName()+" "+f.split, adviseFieldFlags(err)
 	}
-	problems, err := solver.Split(f.split)
-	return problems, solver.DataName() + " " + f.split, dataset.Source{}, adviseFieldFlags(err)
+	if c.problems = all; err == nil && f.split != "train" {
+		c.problems, err = solver.Unseen(all, f.data)
+	}
+	c.leftOut = len(all) - len(c.problems)
+	return c, err
 }
 
 func addPredictionsFlag(command *cobra.Command, to *trainer.Destination) {

@@ -20,9 +20,12 @@ func compareCommand() *cobra.Command {
 	}
 	f.add(command, &options.Solver.Encoding)
 	command.Flags().StringVar(&options.Solver.Device, "device", "auto", "auto, cpu, cuda or cuda:N")
+	addPlainFlag(command, &options.Solver)
+	addPairingFlags(command, &options.File)
 	command.Flags().IntVar(&options.Cases, "cases", 5, "show `N` problems that only the one solves, and N that only the other does")
 	command.RunE = action(func(command *cobra.Command, args []string) (err error) {
 		if err = f.check(); err == nil && f.data != "" {
+			options.Data, options.File.Encoding = f.data, options.Solver.Encoding
 			options.Problems, _, err = f.read(command.Context(), readerOf(options.Solver.Encoding))
 		}
 		if err != nil {
@@ -59,11 +62,11 @@ func probeCommand() *cobra.Command {
 			return err
 		}
 		defer solver.Close()
-		problems, _, _, err := f.of(command.Context(), solver)
+		chosen, err := f.of(command.Context(), solver)
 		if err != nil {
 			return err
 		}
-		output, outcomes, err := study.Probe(command.Context(), solver, problems, *seed)
+		output, outcomes, err := study.Probe(command.Context(), solver, chosen.problems, chosen.leftOut, *seed)
 		if err != nil {
 			return err
 		}

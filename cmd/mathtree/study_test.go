@@ -143,7 +143,7 @@ func TestAWholeStudy(t *testing.T) {
 		t.Errorf("the probes are %+v", probes)
 	}
 	for _, command := range [][]string{{"probe", run}, {"compare", run, best["1"].Dir}} {
-		if text := output(t, "mathtree", append(command, "--data", "problems.jsonl")...); !strings.Contains(text, "trained on the words of") {
+		if text := output(t, "mathtree", append(command, "--data", "problems.jsonl")...); !strings.Contains(text, "which are left out") {
 			t.Errorf("%s is silent about leaks:\n%s", command[0], text)
 		}
 	}

@@ -6,78 +6,116 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"mathtree/dataset/internal/records"
 )
 
-// A field with one of these names holds an answer or an expression. Any "answer" beside it is probably the gold one.
-var predictedKeys = []string{"prediction", "predicted", "pred", "predictedanswer", "predanswer", "modelanswer", "predictedexpression", "predictedequation"}
+// A field with one of these names holds a prediction. Any "answer" beside it is the gold one.
+var (
+	predictedKeys     = []string{"prediction", "predicted", "pred", "predictedanswer", "predanswer", "modelanswer"}
+	predictedTreeKeys = []string{"predictedexpression", "predictedequation"}
+)
 
-// "data show" prints these, and a user may have added a model's reply to them.
-var shownKeys = []string{"id", "question", "equation", "answer"}
+// Only the lines that mathtree writes have all of these.
+var ownKeys = []string{"expression", "prefix", "answer", "probability"}
+
+// HowToName ends a refusal that naming the prediction's field would lift.
+const HowToName = "name the field of the prediction with --prediction-field, or a row's prediction_field"
 
 // FitPredictions is [Names.Fit] for a file of predictions.
-func FitPredictions(keys []string) records.Fit {
-	if List(keys).withKeys(idKeys...) == nil {
+func FitPredictions(named string) func(keys []string) records.Fit {
+	return func(keys []string) records.Fit {
+		has := func(wanted ...[]string) bool { return List(keys).withKeys(slices.Concat(wanted...)...) != nil }
+		isPaired, isPredicted := has(idKeys, questionKeys), has(predictedKeys, predictedTreeKeys, []string{records.Key(named)})
+		switch {
+		case isPaired && (isPredicted || has(answerKeys, equationKeys)):
+			return records.FullFit
+		case isPaired, isPredicted, has(answerKeys, equationKeys):
+			return records.PartFit
+		}
 		return records.NoFit
 	}
-	return records.FullFit
 }
 
-// ChoosePredictions reads the id, and the named field or else the usual ones.
-func ChoosePredictions(file records.File, named string) (Choice, *records.FileError) {
+// ChoosePredictions reads each record's id, text and prediction. mayBeGold says that the last came from a field that a
+// file of problems has too.
+func ChoosePredictions(file records.File, named string) (choice Choice, mayBeGold bool, _ *records.FileError) {
 	rows, seen := slices.Collect(file.Records), map[string]bool{}
 	for _, row := range rows {
+		if row.Broken != nil { // whose prediction this is cannot be told
+			return Choice{}, false, &records.FileError{Line: row.Line, Err: row.Broken}
+		}
 		for name := range row.Names() {
 			seen[name] = true
 		}
 	}
+	delete(seen, "")
 	c := chooser{all: slices.Sorted(maps.Keys(seen))}
 	if len(rows) == 0 {
 		c.all = file.Header
 	}
-	id, answer, equation := c.source("", idKeys), c.source("", answerKeys), c.source("", equationKeys)
-	if own := cmp.Or(append([]string{named}, c.all.withKeys(predictedKeys...)...)...); own != "" {
-		answer = c.source(own, nil)
-		equation = answer
+	if len(c.all) == 0 {
+		return Choice{}, false, &records.FileError{Err: errNoPrediction}
 	}
-	var err error
-	switch {
-	case len(rows) > 0 && len(c.all) == 0:
-		return Choice{}, &records.FileError{Line: rows[0].Line, Err: cmp.Or(rows[0].Broken, errNoPrediction)}
-	case len(c.all) == 0, len(rows) == 0 && id.usual != nil:
+	answer, equation, mayBeGold, err := c.prediction(named)
+	if err == nil && len(rows) == 0 {
 		err = errNoPrediction
-	case id.usual == nil:
-		err = fmt.Errorf(`no record has an "id"; the fields are %s`, c.all)
-	case answer.named == nil && len(c.all) > len(shownKeys) && len(c.all.withKeys(shownKeys...)) == len(shownKeys):
-		err = fmt.Errorf(`its "answer" and "equation" are probably the data's own; the fields are %s; rename the one with the prediction to "prediction"`, c.all)
-	case answer.named == nil && answer.usual == nil && equation.usual == nil:
-		err = fmt.Errorf(`no record has %s; the fields are %s; name the one with the prediction`, cmp.Or(quoted(named), `"answer" or "expression"`), c.all)
 	}
 	if err != nil {
-		return Choice{}, &records.FileError{Err: err}
+		return Choice{}, false, &records.FileError{Err: err}
 	}
-	var choice Choice
+	id, body := c.source("", idKeys), c.source("", slices.Concat(bodyKeys, spareBodyKeys))
+	question := c.source("", slices.Concat(questionKeys, segmentedKeys, spareQuestionKeys, []string{"tokens"}))
 	for _, row := range rows {
-		e, faults := Entry{Line: row.Line}, [3]error{}
-		e.ID, faults[0] = id.read(row)
-		e.Answer, faults[1] = answer.read(row)
-		e.Equation, faults[2] = equation.read(row)
-		if err := cmp.Or(row.Broken, faults[0]); err != nil { // whose prediction this is cannot be told
-			return Choice{}, &records.FileError{Line: row.Line, Err: err}
+		e, faults := Entry{Line: row.Line}, [2]error{}
+		if e.ID, err = id.read(row); err != nil {
+			return Choice{}, false, &records.FileError{Line: row.Line, Err: err}
 		}
-		e.Fault = cmp.Or(faults[1], faults[2])
+		e.Text, _ = question.read(row) // a list of tokens serves as it is
+		if story, _ := body.read(row); !strings.HasPrefix(e.Text, story) {
+			e.Text = story + " " + e.Text
+		}
+		e.Answer, faults[0] = answer.read(row)
+		e.Equation, faults[1] = equation.read(row)
+		e.Fault = cmp.Or(faults[:]...)
 		choice.Entries = append(choice.Entries, e)
 	}
-	choice.Taken = Names{ID: id.name(), Answer: answer.name(), Equation: equation.name()}
-	return choice, nil
-}
-
-var errNoPrediction = errors.New(`no prediction found; write JSON objects, or rows under a header, with "id" and "answer" or "expression"`)
-
-func quoted(name string) string {
-	if name == "" {
-		return ""
+	choice.Taken = Names{ID: id.name(), Text: question.name(), Answer: answer.name(), Equation: equation.name()}
+	if body.name() != "" && question.name() != "" {
+		choice.Taken.Text = body.name() + " + " + question.name()
 	}
-	return fmt.Sprintf("%.60q", name)
+	return choice, mayBeGold, nil
 }
+
+// prediction takes a plain "answer" or "expression" only if no other field could hold the prediction.
+func (c chooser) prediction(named string) (answer, equation *source, mayBeGold bool, _ error) {
+	from := func(names, others List) *source {
+		if names == nil {
+			names = others
+		}
+		return &source{named: names}
+	}
+	values, trees := c.all.withKeys(predictedKeys...), c.all.withKeys(predictedTreeKeys...)
+	switch {
+	case named != "":
+		if values, trees = c.all.find(named), nil; values == nil {
+			return nil, nil, false, fmt.Errorf("%w %.60q; the fields are %s; %s", ErrNoField, named, c.all, HowToName)
+		}
+	case values != nil || trees != nil:
+	case len(c.all.withKeys(ownKeys...)) == len(ownKeys):
+		values, trees = c.all.withKeys("answer"), c.all.withKeys("expression")
+	default:
+		values, trees, mayBeGold = c.all.withKeys(answerKeys...), c.all.withKeys(equationKeys...), true
+	}
+	others := len(c.all) - len(c.all.withKeys(slices.Concat(idKeys, questionKeys, bodyKeys, segmentedKeys, answerKeys, equationKeys)...))
+	if values == nil && trees == nil || len(values) > 1 || len(trees) > 1 || mayBeGold && others > 0 {
+		return nil, nil, false, fmt.Errorf("it is not clear which field holds the prediction; the fields are %s; %s", c.all, HowToName)
+	}
+	if mayBeGold {
+		return from(values, nil), from(trees, nil), true, nil
+	}
+	return from(values, trees), from(trees, values), false, nil
+}
+
+var errNoPrediction = errors.New(`no prediction found; write JSON objects, or rows under a header, with "id" or "question", and "prediction"`)

@@ -4,7 +4,9 @@ package study
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -25,6 +27,8 @@ import (
 type CompareOptions struct {
 	// Problems, if nil, are those of the test part that the two were scored on, or that a model among them has.
 	Problems []dataset.Problem
+	Data     string                 // the file or the set that they are from
+	File     trainer.PredictionFile // how to read a file from elsewhere; its Path is not used
 	Solver   trainer.SolverOptions
 	Cases    int // how many problems to show in the text, of those that only one side solves, for each side
 }
@@ -33,6 +37,8 @@ type comparison struct {
 	First      side    `json:"first"`
 	Second     side    `json:"second"`
 	Total      int     `json:"total"`
+	LeftOut    int     `json:"copies_left_out"`
+	Search     string  `json:"search,omitempty"` // ranked if either side's is
 	OnlyFirst  int     `json:"only_first"`
 	OnlySecond int     `json:"only_second"`
 	P          float64 `json:"p"`
@@ -45,8 +51,12 @@ type side struct {
 	Name     string  `json:"name"`
 	Accuracy float64 `json:"accuracy"`
 	Missing  int     `json:"missing"`
+	Search   string  `json:"search,omitempty"` // of a model
 
-	outcomes []trainer.Outcome
+	outcomes    []trainer.Outcome
+	isOutside   bool // it is a file from elsewhere
+	isMarked    bool // it is a file, scored on the other side's problems
+	dropsCopies bool // as [trainer.Solver.Unseen] decides
 }
 
 // Compare tests two run folders, checkpoints or files of predictions against each other, by McNemar's test.
@@ -55,8 +65,16 @@ func Compare(ctx context.Context, first, second string, options CompareOptions) 
 	if err := cmp.Or(c.First.load(ctx, second, options), c.Second.load(ctx, first, options)); err != nil {
 		return experiment.Output{}, err
 	}
+	if (options.File.Field != "" || options.File.InOrder) && !c.First.isOutside && !c.Second.isOutside {
+		return experiment.Output{}, config.Wrongf("--prediction-field and --in-order are for a file of predictions from elsewhere; remove them")
+	}
+	if c.Search = max(c.First.Search, c.Second.Search); c.Search == "" && options.Solver.PreferRound != 0 {
+		return experiment.Output{}, config.Wrongf("--plain is for a run or a checkpoint; remove it")
+	}
 	if err := c.pair(); err != nil {
 		return experiment.Output{}, err
+	} else if c.LeftOut > 0 && c.First.outcomes == nil {
+		return experiment.Output{}, fmt.Errorf("%s or %s trained on each of the %d problems, so there is no score; name new ones with --data", first, second, c.LeftOut)
 	}
 	t := tally.Of(first+" against "+second, options.Cases, tally.Side{Name: first, Outcomes: c.First.outcomes}, tally.Side{Name: second, Outcomes: c.Second.outcomes})
 	if len(t.Comparisons) == 0 {
@@ -67,8 +85,11 @@ func Compare(ctx context.Context, first, second string, options CompareOptions) 
 	test := stats.McNemar(c.OnlyFirst, c.OnlySecond)
 	c.P, c.Test = test.P, test.Method
 	document := t.Document()
+	document.Banner = copiesLeftOut(c.LeftOut)
 	for _, s := range []side{c.First, c.Second} {
-		document.Banner = append(document.Banner, leaksIn(s.Name, s.outcomes)...)
+		if s.Search != "" || trainer.LeaksAmong(s.outcomes) != nil {
+			document.Banner = append(document.Banner, leaksIn(s.Name, s.outcomes)...)
+		}
 		if s.Missing > 0 {
 			document.Banner = append(document.Banner, fmt.Sprintf("%s lacks %d of the problems, which count as wrong.", s.Name, s.Missing))
 		}
@@ -76,55 +97,91 @@ func Compare(ctx context.Context, first, second string, options CompareOptions) 
 	return experiment.Output{Text: document.String(), Data: c}, nil
 }
 
-// leaksIn warns that figures are too high, if any are.
-func leaksIn(model string, outcomes []trainer.Outcome) []string {
-	leaked := len(slices.DeleteFunc(slices.Clone(outcomes), func(o trainer.Outcome) bool { return o.Leaked == nil || !*o.Leaked }))
-	if leaked == 0 {
+func copiesLeftOut(count int) []string {
+	if count == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s trained on the words of %d of these %d problems, and the tests below include those.", model, leaked, len(outcomes))}
+	return []string{fmt.Sprintf("Copies of training problems, which are left out: %d.", count)}
+}
+
+func leaksIn(model string, outcomes []trainer.Outcome) []string {
+	switch leaks := trainer.LeaksAmong(outcomes); {
+	case leaks == nil:
+		return []string{model + " does not record all that it trained on, so copies of that may be counted below."}
+	case leaks.Leaked > 0:
+		return []string{fmt.Sprintf("%s trained on the same wording as %d of the %d problems below.", model, leaks.Leaked, len(outcomes))}
+	}
+	return nil
 }
 
 // load takes the predictions that are recorded, where it can.
 func (s *side) load(ctx context.Context, other string, options CompareOptions) (err error) {
 	problems, run := options.Problems, store.Run{Dir: s.Name, Part: "test"}
-	switch {
-	case problems == nil && run.Finished():
-		s.outcomes, err = folder.ReadLines[trainer.Outcome](run.Path(folder.Predictions))
-		return err
-	case isModel(s.Name):
-		solver, err := trainer.Open(s.Name, options.Solver)
-		if err != nil {
+	if problems == nil && run.Finished() {
+		keys, err := config.Load(run.Path(folder.Config), nil)
+		if s.Search = "plain"; keys.Search.PreferRound > 1 {
+			s.Search = "ranked"
+		}
+		if err == nil && (s.Search == "plain" || options.Solver.PreferRound == 0) {
+			s.outcomes, err = folder.ReadLines[trainer.Outcome](run.Path(folder.Predictions))
 			return err
 		}
-		defer solver.Close()
-		if problems == nil {
-			if problems, err = solver.Split("test"); err != nil {
-				return err
-			}
-		}
-		evaluation, err := solver.Evaluate(ctx, problems)
-		s.outcomes = evaluation.Outcomes
+	}
+	if isModel(s.Name) {
+		return s.solve(ctx, options)
+	}
+	file := trainer.PredictionFile{Path: s.Name}
+	own, err := folder.ReadLines[trainer.Outcome](s.Name)
+	if errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	predictions, _, err := dataset.ReadPredictions(s.Name, "", "")
-	if err != nil {
-		return err
+	s.isOutside = err != nil || !slices.ContainsFunc(own, func(o trainer.Outcome) bool { return o.Tokens != nil && o.GoldAnswer != nil })
+	if s.isOutside {
+		file = options.File
+		file.Path = s.Name
 	}
-	if problems == nil && !isModel(other) {
-		s.outcomes, err = folder.ReadLines[trainer.Outcome](s.Name)
-		if err != nil || !slices.ContainsFunc(s.outcomes, func(o trainer.Outcome) bool { return o.Tokens != nil && o.GoldAnswer != nil }) {
-			return config.Wrongf("%s does not hold the right answers, as mathtree's own predictions do; name its problems with --data", s.Name)
-		}
-		return nil
-	} else if problems == nil {
+	switch {
+	case problems != nil:
+	case isModel(other):
 		if problems, err = testPartOf(other); err != nil {
 			return err
 		}
+	case s.isOutside:
+		return config.Wrongf("%s does not hold the right answers, as mathtree's own predictions do; name its problems with --data", s.Name)
+	default:
+		s.outcomes = own
+		return nil
 	}
-	marking, err := trainer.Mark(problems, s.Name, predictions)
-	s.outcomes, s.Missing = marking.Outcomes, marking.Missing
+	marking, err := file.Mark(problems)
+	s.outcomes, s.isMarked = marking.Outcomes, true
 	return err
+}
+
+func (s *side) solve(ctx context.Context, options CompareOptions) error {
+	solver, err := trainer.Open(s.Name, options.Solver)
+	if err != nil {
+		return err
+	}
+	defer solver.Close()
+	problems := options.Problems
+	if problems == nil {
+		if problems, err = solver.Split("test"); err != nil {
+			return err
+		}
+	}
+	unseen, err := solver.Unseen(problems, options.Data)
+	if err != nil {
+		return err
+	}
+	evaluation, err := solver.Evaluate(ctx, problems) // all, so that they pair up with the other side's
+	s.outcomes, s.Search, s.dropsCopies = evaluation.Outcomes, solver.Search(), len(unseen) < len(problems)
+	return err
+}
+
+func (s *side) add(o trainer.Outcome) {
+	if s.outcomes = append(s.outcomes, o); o.Missing {
+		s.Missing++
+	}
 }
 
 func isModel(path string) bool {
@@ -144,7 +201,7 @@ func testPartOf(model string) ([]dataset.Problem, error) {
 	return solver.Split("test")
 }
 
-// pair puts the second side in the order of the first, and finds where they disagree.
+// pair puts the second side in the order of the first, leaves out the copies, and finds where they disagree.
 func (c *comparison) pair() error {
 	first, byID := c.First.outcomes, map[string][]trainer.Outcome{}
 	for _, o := range c.Second.outcomes {
@@ -156,16 +213,23 @@ func (c *comparison) pair() error {
 	if len(first) != len(c.Second.outcomes) {
 		return differ("%d and %d", len(first), len(c.Second.outcomes))
 	}
-	for i, a := range first {
+	c.First.outcomes, c.Second.outcomes = nil, nil
+	for _, a := range first {
 		if len(byID[a.ID]) == 0 {
 			return differ("only the first has the id %.60q", a.ID)
 		}
 		b := byID[a.ID][0]
-		if gold := func(o trainer.Outcome) float64 { return *cmp.Or(o.GoldAnswer, new(math.Inf(1))) }; gold(a) != gold(b) {
+		gold := func(o trainer.Outcome) float64 { return *cmp.Or(o.GoldAnswer, new(math.Inf(1))) }
+		if gold(a) != gold(b) && !c.First.isMarked && !c.Second.isMarked { // a file may answer SVAMP's revised problems
 			return differ("the id %.60q has two answers", a.ID)
 		}
 		b.GoldExpression = a.GoldExpression // which two builds may spell differently
-		if c.Second.outcomes[i], byID[a.ID] = b, byID[a.ID][1:]; a.Correct != b.Correct {
+		if byID[a.ID] = byID[a.ID][1:]; a.Copy && c.First.dropsCopies || b.Copy && c.Second.dropsCopies {
+			c.LeftOut++
+			continue
+		}
+		c.First.add(a)
+		if c.Second.add(b); a.Correct != b.Correct {
 			c.Disagreements = append(c.Disagreements, [2]trainer.Outcome{a, b})
 		}
 	}

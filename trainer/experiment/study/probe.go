@@ -23,8 +23,8 @@ type probed struct {
 }
 
 // Probe scores a model on perturbed problems, each probe on those that it changes. It also returns every outcome, under
-// an id that starts with its probe's name.
-func Probe(ctx context.Context, solver *trainer.Solver, problems []dataset.Problem, seed int) (_ experiment.Output, all []trainer.Outcome, _ error) {
+// an id that starts with its probe's name. leftOut counts the copies that [trainer.Solver.Unseen] took from the problems.
+func Probe(ctx context.Context, solver *trainer.Solver, problems []dataset.Problem, leftOut, seed int) (_ experiment.Output, all []trainer.Outcome, _ error) {
 	original, err := solver.Evaluate(ctx, problems)
 	if err != nil {
 		return experiment.Output{}, nil, err
@@ -51,8 +51,9 @@ func Probe(ctx context.Context, solver *trainer.Solver, problems []dataset.Probl
 		}
 	}
 	document := probeDocument(results)
-	document.Banner = leaksIn("The model", original.Outcomes)
-	return experiment.Output{Text: document.String(), Data: map[string]any{"seed": seed, "probes": results}}, all, nil
+	document.Banner = append(copiesLeftOut(leftOut), leaksIn("The model", original.Outcomes)...)
+	data := map[string]any{"seed": seed, "probes": results, "search": solver.Search(), "copies_left_out": leftOut}
+	return experiment.Output{Text: document.String(), Data: data}, all, nil
 }
 
 func sumUp(name string, after, before []trainer.Outcome) probed {

@@ -18,13 +18,14 @@ import (
 )
 
 type listedRun struct {
-	Dir           string      `json:"dir"`
-	State         store.State `json:"state"`
-	Failure       string      `json:"failure,omitempty"`
-	EpochsDone    int         `json:"epochs_done"`
-	Epochs        int         `json:"epochs"`
-	ValidAccuracy *float64    `json:"valid_accuracy"` // the best so far
-	Accuracy      *float64    `json:"accuracy"`
+	Dir              string      `json:"dir"`
+	State            store.State `json:"state"`
+	Failure          string      `json:"failure,omitempty"`
+	EpochsDone       int         `json:"epochs_done"`
+	Epochs           int         `json:"epochs"`
+	ValidAccuracy    *float64    `json:"valid_accuracy"` // the best so far
+	Accuracy         *float64    `json:"accuracy"`
+	UnleakedAccuracy *float64    `json:"unleaked_accuracy"`
 	// Keys has each key in which the runs differ, with this run's value as in TOML.
 	Keys map[string]string `json:"keys"`
 
@@ -52,7 +53,7 @@ func Runs(dir string) (experiment.Output, error) {
 		return experiment.Output{}, err
 	}
 	varying := varyingKeys(runs)
-	table := report.Table{Columns: report.Columns("Run", "State", "Epochs", "Validation (%)", "Test (%)", "Keys that differ")}
+	table := report.Table{Columns: report.Columns("Run", "State", "Epochs", "Validation (%)", "Test (%)", "Leak-free (%)", "Keys that differ")}
 	notes := []string{"A key in which the runs differ is left out where it has its default."}
 	for _, r := range runs {
 		var shown []string
@@ -69,7 +70,8 @@ func Runs(dir string) (experiment.Output, error) {
 		}
 		table.Rows = append(table.Rows, []report.Cell{
 			report.TextCell(r.Dir), report.TextCell(string(r.State)), report.TextCell(fmt.Sprintf("%d/%d", r.EpochsDone, r.Epochs)),
-			report.PercentCell(r.ValidAccuracy), report.PercentCell(r.Accuracy), report.TextCell(strings.Join(shown, " ")),
+			report.PercentCell(r.ValidAccuracy), report.PercentCell(r.Accuracy), report.PercentCell(r.UnleakedAccuracy),
+			report.TextCell(strings.Join(shown, " ")),
 		})
 	}
 	document := report.Document{Title: "No runs in " + dir}
@@ -96,6 +98,10 @@ func list(dir string) *listedRun {
 	var result trainer.Result
 	if listed.State == store.Finished && folder.ReadJSON(run.Path(folder.Result), &result) == nil && result.Total > 0 {
 		listed.Accuracy = &result.Accuracy
+		outcomes, _ := folder.ReadLines[trainer.Outcome](run.Path(folder.Predictions)) // which older runs have too
+		if leaks := trainer.LeaksAmong(outcomes); leaks != nil {
+			listed.UnleakedAccuracy = leaks.UnleakedAccuracy
+		}
 	}
 	return listed
 }

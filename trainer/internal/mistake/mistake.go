@@ -45,10 +45,11 @@ func Of(problem dataset.Problem, tree *expr.Node) string {
 		}
 		return false
 	}
+	isSmall := len(nodes) <= mostNodes && !slices.ContainsFunc(nodes, isHuge)
 	switch {
-	case slices.ContainsFunc(nodes, swapMends):
+	case isSmall && slices.ContainsFunc(nodes, swapMends):
 		return SwappedOperands
-	case slices.ContainsFunc(nodes, operatorMends):
+	case isSmall && slices.ContainsFunc(nodes, operatorMends):
 		return WrongOperator
 	case slices.ContainsFunc(nodes, absentFrom(gold)):
 		return WrongNumber
@@ -56,6 +57,14 @@ func Of(problem dataset.Problem, tree *expr.Node) string {
 		return MissedNumber
 	}
 	return WrongShape
+}
+
+// Trying each change computes the tree six times an operator, so a larger tree is only compared with the gold one.
+const mostNodes, mostBits = 63, 256
+
+func isHuge(n *expr.Node) bool {
+	value, _ := n.Eval()
+	return value != nil && max(value.Num().BitLen(), value.Denom().BitLen()) > mostBits
 }
 
 func nodesOf(n *expr.Node) []*expr.Node {

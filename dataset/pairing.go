@@ -1,0 +1,175 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"mathtree/dataset/internal/fields"
+)
+
+// A Pair is a problem with its prediction, which is nil if there is none.
+type Pair struct {
+	Problem    Problem
+	Prediction *Prediction
+}
+
+const howToOrder = "if the predictions are in the order of the problems, say so with --in-order, or a row's in_order"
+
+// PairUp finds each prediction's problem by its text, and failing that by its id or, if inOrder, by its place.
+// The pairs are in the order of the problems. path names the predictions' file in an error.
+func PairUp(problems []Problem, path string, predictions []Prediction, inOrder bool) ([]Pair, error) {
+	if inOrder && len(predictions) != len(problems) {
+		return nil, fmt.Errorf("%s: %d predictions cannot be paired in order with %d problems", path, len(predictions), len(problems))
+	}
+	pairs, byID, byText := make([]Pair, len(problems)), map[string][]int{}, map[string][]int{}
+	for i, p := range problems {
+		pairs[i].Problem = p
+		for _, id := range p.ids() {
+			byID[id] = append(byID[id], i)
+		}
+		for _, text := range p.textHashes() {
+			byText[text] = append(byText[text], i)
+		}
+	}
+	claims := make([]claim, len(predictions))
+	for i, p := range predictions {
+		if claims[i] = (claim{&predictions[i], byText[hashOfText(p.Text)], byID[p.ID]}); inOrder {
+			claims[i].numbered = []int{i}
+		}
+	}
+	if doubtful, err := checkClaims(claims, problems); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", path, doubtful.Line, err)
+	}
+	for _, c := range claims {
+		// Several problems may have one text.
+		places := c.worded
+		if places == nil || c.agrees() && len(c.numbered) == 1 {
+			places = slices.Concat(c.numbered, places)
+		}
+		free := slices.IndexFunc(places, func(at int) bool { return pairs[at].Prediction == nil })
+		if free < 0 {
+			return nil, fmt.Errorf("%s:%d: the id %.60q is repeated from line %d; keep one prediction for each problem",
+				path, c.Line, problems[places[0]].ID, pairs[places[0]].Prediction.Line)
+		}
+		pairs[places[free]] = Pair{problems[places[free]].asAnsweredBy(*c.Prediction), c.Prediction}
+	}
+	if err := cmp.Or(checkNotGold(pairs), checkOrder(pairs)); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return pairs, nil
+}
+
+// A claim is a prediction with the problems that have its text, and those that have its id or its place.
+type claim struct {
+	*Prediction
+	worded, numbered []int
+}
+
+func (c claim) agrees() bool {
+	return slices.ContainsFunc(c.numbered, func(at int) bool { return slices.Contains(c.worded, at) })
+}
+
+// checkClaims finds a prediction whose text is no problem's, and whose id or place cannot be trusted either.
+func checkClaims(claims []claim, problems []Problem) (doubtful claim, _ error) {
+	misnumbered := slices.ContainsFunc(claims, func(c claim) bool { return c.worded != nil && c.numbered != nil && !c.agrees() })
+	var strangers []claim
+	for _, c := range claims {
+		switch {
+		case c.worded != nil:
+		case misnumbered:
+			return c, fmt.Errorf("no problem has the text %.60q, and other records' texts show that the file numbers the problems differently", c.Text)
+		case c.numbered == nil && c.ID == "":
+			return c, fmt.Errorf(`it has no "id", and no "question" that is a problem's text; %s`, howToOrder)
+		case c.numbered == nil:
+			return c, fmt.Errorf(`no problem has the id %.60q; "mathtree data show" gives the ids; %s`, c.ID, howToOrder)
+		case len(c.numbered) > 1:
+			return c, fmt.Errorf("two problems have the id %.60q; give each its own; %s", c.ID, howToOrder)
+		case c.Text != "" && !problems[c.numbered[0]].hasNumbersIn(c.Text):
+			strangers = append(strangers, c)
+		}
+	}
+	// A prompt around a text, or a translation, keeps nearly all of its numbers.
+	if 4*len(strangers) > len(claims) || strangers != nil && slices.ContainsFunc(claims, claim.agrees) {
+		c := strangers[0]
+		return c, fmt.Errorf("its text is no problem's, and lacks the numbers of the problem %.60q; are these predictions for other data?",
+			problems[c.numbered[0]].ID)
+	}
+	return claim{}, nil
+}
+
+var numberOrWord = regexp.MustCompile(`\d+(?:,\d{3}\b)*(?:\.\d+)?|[\pL\pM\pN%/*+-]`)
+
+// piecesOf leaves out what copies of a text differ in: letter case, punctuation, spaces, and 1,200.0 for 1200.
+func piecesOf(text string) []string {
+	pieces := numberOrWord.FindAllString(strings.ToLower(width.Fold.String(text)), -1)
+	for i, piece := range pieces {
+		if strings.Contains(piece, ".") {
+			piece = strings.TrimSuffix(strings.TrimRight(piece, "0"), ".")
+		}
+		pieces[i] = strings.ReplaceAll(piece, ",", "")
+	}
+	return pieces
+}
+
+// hashOfText is empty for an empty text.
+func hashOfText(text string) string {
+	if pieces := piecesOf(text); pieces != nil {
+		return hashOf([]byte(strings.Join(pieces, " ")))[:12]
+	}
+	return ""
+}
+
+// ids lists those that p is known by.
+func (p Problem) ids() []string { return distinct(p.ID, p.revision().id) }
+
+// textHashes has one for each form in which a program may have been given p.
+func (p Problem) textHashes() []string {
+	return distinct(hashOfText(p.Text), hashOfText(strings.Join(p.Tokens, " ")), p.revision().textHash)
+}
+
+func distinct(items ...string) []string {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(items))), func(item string) bool { return item == "" })
+}
+
+func (p Problem) hasNumbersIn(text string) bool {
+	pieces := piecesOf(text)
+	return !slices.ContainsFunc(piecesOf(p.Text), func(piece string) bool {
+		return '0' <= piece[0] && piece[0] <= '9' && !slices.Contains(pieces, piece)
+	})
+}
+
+func (p Problem) isSolvedIn(prediction Prediction) bool {
+	answered, err := p.As(prediction)
+	return err == nil && p.SolvedBy(answered.Answer)
+}
+
+// checkNotGold refuses an "answer" or "expression" that is nearly always right, where the file is laid out like one of
+// problems, or where the two disagree.
+func checkNotGold(pairs []Pair) error {
+	var total, answers, expressions int
+	inDoubt := false
+	for _, pair := range pairs {
+		p := pair.Prediction
+		if p == nil || !p.mayBeGold {
+			continue
+		}
+		byAnswer, byExpression := pair.Problem.isSolvedIn(Prediction{Answer: p.Answer}), pair.Problem.isSolvedIn(Prediction{Expression: p.Expression})
+		inDoubt = inDoubt || p.Text != "" || p.Answer != "" && p.Expression != "" && byAnswer != byExpression
+		if total++; byAnswer {
+			answers++
+		}
+		if byExpression {
+			expressions++
+		}
+	}
+	if right := max(answers, expressions); inDoubt && 10*right > 9*total {
+		field := map[bool]string{true: "answer", false: "expression"}[right == answers]
+		return fmt.Errorf("its %s is right in %d of %d records, so it may be the data's own; %s", field, right, total, fields.HowToName)
+	}
+	return nil
+}

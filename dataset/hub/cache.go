@@ -27,7 +27,7 @@ var (
 	hashPattern   = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 )
 
-// parseName reads a name that is no folder.
+// parseName reads a name that is no folder. A mistyped path may be private, so it must not reach the server.
 func parseName(name string) (repository, error) {
 	if _, err := os.Stat(name); err == nil {
 		return repository{}, fmt.Errorf("the model %s is a file; name the folder that holds %s", name, configFile)
@@ -39,6 +39,10 @@ func parseName(name string) (repository, error) {
 	}
 	cache, err := Cache()
 	folder := filepath.Join(cache, "models--"+strings.ReplaceAll(parts[1], "/", "--"))
+	if owner := filepath.Dir(name); owner != "." && parts[2] == "" && isFolder(owner) && !isFolder(folder) {
+		return repository{}, fmt.Errorf("there is no folder %q, though there is %q; check the spelling, "+
+			"or for the model of that name on Hugging Face, write %[1]s@main", name, owner)
+	}
 	return repository{name, parts[1], cmp.Or(parts[2], "main"), folder}, err
 }
 

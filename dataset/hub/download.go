@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,9 +14,8 @@ import (
 	"mathtree/dataset/internal/download"
 )
 
-// Download is [Find], but it fetches the files that are absent and those that do not match their hashes. A model that
-// is whole needs no network, and stays at its commit. The function progress may be nil. When ctx ends it returns the
-// context's cause.
+// Download is [Find], but it fetches the files that are absent or damaged. A cached model stays at its commit, and
+// needs no network if it is whole. The function progress may be nil. When ctx ends it returns the context's cause.
 func Download(ctx context.Context, name string, progress func(dataset.Transfer)) (Model, error) {
 	if isFolder(name) {
 		return findLocal(name)
@@ -25,14 +25,10 @@ func Download(ctx context.Context, name string, progress func(dataset.Transfer))
 		return Model{}, err
 	}
 	model, err := repo.find()
-	if err == nil {
-		if err = verifySnapshot(model.Folder); err == nil {
-			return model, nil
-		}
-		repo.revision = model.Revision
-	} else if !errors.Is(err, ErrAbsent) {
-		return Model{}, err
+	if !errors.Is(err, ErrAbsent) {
+		return model, err
 	}
+	repo.revision = cmp.Or(model.Revision, repo.revision)
 	for _, variable := range []string{"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"} {
 		if isOn(variable) {
 			return Model{}, fmt.Errorf("%s forbids downloads, and %w", variable, err)
@@ -105,30 +101,4 @@ func (r *remote) fetch(ctx context.Context, file, hash string) error {
 		}
 	}
 	return r.link(r.commit, file, hash)
-}
-
-// verifySnapshot passes over a file that is no link to a blob, as in a copied cache, since it has no hash.
-func verifySnapshot(folder string) error {
-	files, err := usableFiles(folder)
-	for _, file := range files {
-		if blob, _ := os.Readlink(filepath.Join(folder, file)); hashPattern.MatchString(filepath.Base(blob)) {
-			if err := verifyFile(filepath.Join(folder, file), filepath.Base(blob)); err != nil {
-				return fmt.Errorf("%s is damaged: it %w", filepath.Join(folder, file), err)
-			}
-		}
-	}
-	return err
-}
-
-func verifyFile(path, hash string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	return download.Verify(file, info.Size(), hash)
 }

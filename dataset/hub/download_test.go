@@ -78,7 +78,7 @@ func serve(t *testing.T, model files) *fakeHub {
 
 func clearSettings(t *testing.T) {
 	for _, variable := range strings.Fields("HF_HOME HF_HUB_CACHE HUGGINGFACE_HUB_CACHE XDG_CACHE_HOME HF_HUB_OFFLINE " +
-		"TRANSFORMERS_OFFLINE HF_TOKEN HF_TOKEN_PATH HF_HUB_DISABLE_IMPLICIT_TOKEN") {
+		"TRANSFORMERS_OFFLINE HF_TOKEN HUGGING_FACE_HUB_TOKEN HF_TOKEN_PATH HF_HUB_DISABLE_IMPLICIT_TOKEN") {
 		t.Setenv(variable, "")
 	}
 }
@@ -192,7 +192,8 @@ func TestAFailedDownloadSaysWhatToDoAndLeavesNoModel(t *testing.T) {
 	}
 	for want, intercept := range map[string]func(http.ResponseWriter, *http.Request) bool{
 		"accept its terms":              refuse(http.StatusForbidden, "GatedRepo"),
-		"no such folder, and 127.0.0.1": refuse(http.StatusUnauthorized, ""),
+		"no such folder, and 127.0.0.1": refuse(http.StatusNotFound, "RepoNotFound"),
+		"refuses your token":            refuse(http.StatusUnauthorized, "RepoNotFound"),
 		"no revision main":              refuse(http.StatusNotFound, "RevisionNotFound"),
 		"(tried 4 times)\nTry again":    refuse(http.StatusBadGateway, ""),
 		"hash of config.json":           headers(configFile, "../../..", commit),
@@ -232,31 +233,71 @@ func TestWhatIsNoNameMakesNoRequest(t *testing.T) {
 }
 
 func TestTheTokenGoesToTheEndpointAlone(t *testing.T) {
-	for _, variable := range []string{"", token} {
+	for _, variables := range [][2]string{{"", ""}, {"", "hf_older"}, {token, "hf_older"}} {
 		h := serve(t, bert)
 		files{"token": "hf_saved\n"}.writeTo(t, os.Getenv("HF_HOME"))
-		t.Setenv("HF_TOKEN", variable)
+		t.Setenv("HF_TOKEN", variables[0])
+		t.Setenv("HUGGING_FACE_HUB_TOKEN", variables[1])
 		mustDownload(t, "model")
-		want := "Bearer " + cmp.Or(variable, "hf_saved")
+		want := "Bearer " + cmp.Or(variables[0], variables[1], "hf_saved")
 		if h.count("hub ", want) != h.count("hub ") || h.count("store") != 1 || h.count("store", "Bearer") > 0 {
 			t.Errorf("want %q at the hub alone: %q", want, h.requests)
 		}
 	}
 }
 
-func TestADamagedOrMissingFileIsFetchedAgain(t *testing.T) {
+func TestAStaleTokenDoesNotHideAPublicModel(t *testing.T) {
+	h := serve(t, bert)
+	h.intercept = func(w http.ResponseWriter, r *http.Request) bool {
+		return r.Header.Get("Authorization") != "" && refuse(http.StatusUnauthorized, "RepoNotFound")(w, r)
+	}
+	t.Setenv("HF_TOKEN", token)
+	if mustDownload(t, "org/model"); h.count(token) == 0 {
+		t.Errorf("the token was never tried: %q", h.requests)
+	}
+}
+
+func TestAMissingFolderUnderAnExistingOneIsNotAskedFor(t *testing.T) {
+	h := serve(t, bert)
+	t.Chdir(files{"org/other/config.json": "{}"}.writeTo(t, t.TempDir()))
+	_, err := Download(t.Context(), "org/model", nil)
+	if wantRefusal(t, err, "write org/model@main"); h.count() > 0 {
+		t.Errorf("the requests are %q", h.requests)
+	}
+	if mustDownload(t, "org/model@main") != mustDownload(t, "org/model") {
+		t.Error("the name alone does not find the cached model")
+	}
+}
+
+func TestEachCachedFileIsVerifiedAndMendedAtItsCommit(t *testing.T) {
 	h := serve(t, bert)
 	folder := mustDownload(t, "org/model").Folder
-	files{weightsFile: "weigh"}.writeTo(t, folder)
-	mustDownload(t, "org/model")
-	if content, _ := os.ReadFile(filepath.Join(folder, weightsFile)); string(content) != bert[weightsFile] {
-		t.Errorf("the weights are %q", content)
+	for name, content := range bert {
+		blob, _ := filepath.EvalSymlinks(filepath.Join(folder, name))
+		for _, damage := range []func() error{
+			func() error { return os.WriteFile(blob, []byte("\x00"+content[1:]), 0o666) },
+			func() error { return os.Remove(blob) },
+		} {
+			if err := damage(); err != nil {
+				t.Fatal(err)
+			}
+			wantAbsent(t, "org/model")
+			mustDownload(t, "org/model")
+			if got, _ := os.ReadFile(blob); string(got) != content || h.count("/main/") != 1 {
+				t.Errorf("%s holds %q after the requests %q", name, got, h.requests)
+			}
+		}
 	}
+}
+
+func TestAMissingLinkIsMadeAgainFromItsBlob(t *testing.T) {
+	h := serve(t, bert)
+	folder := mustDownload(t, "org/model").Folder
 	if err := os.Remove(filepath.Join(folder, "tokenizer.json")); err != nil {
 		t.Fatal(err)
 	}
 	wantAbsent(t, "org/model")
-	if mustDownload(t, "org/model"); h.count("hub GET") != len(bert)+1 {
+	if mustDownload(t, "org/model"); h.count("hub GET") != len(bert) {
 		t.Errorf("a whole blob was fetched again: %q", h.requests)
 	}
 }

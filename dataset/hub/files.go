@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"mathtree/dataset/internal/download"
 )
 
 const (
@@ -29,11 +31,11 @@ func neededFiles(has func(file string) bool) ([]string, error) {
 	switch {
 	case has(weightsFile):
 	case has(weightsFile + ".index.json"):
-		return nil, lackError{weightsFile, ", only weights in several shards" + convert}
+		return files, lackError{weightsFile, ", only weights in several shards" + convert}
 	case has("pytorch_model.bin") || has("pytorch_model.bin.index.json"):
-		return nil, lackError{weightsFile, ", only a pickle, which is never opened since it can run code" + convert}
+		return files, lackError{weightsFile, ", only a pickle, which is never opened since it can run code" + convert}
 	default:
-		return nil, lackError{weightsFile, ", which holds the weights"}
+		return files, lackError{weightsFile, ", which holds the weights"}
 	}
 	for _, optional := range []string{"tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"} {
 		if has(optional) {
@@ -48,7 +50,7 @@ func neededFiles(has func(file string) bool) ([]string, error) {
 	case has("vocab.json") && has("merges.txt"):
 		files = append(files, "vocab.json", "merges.txt")
 	default:
-		return nil, lackError{"tokenizer.json", ", nor vocab.txt, nor vocab.json with merges.txt; " +
+		return files, lackError{"tokenizer.json", ", nor vocab.txt, nor vocab.json with merges.txt; " +
 			"save its tokenizer in one folder with its weights, and name that folder"}
 	}
 	return append(files, weightsFile), nil
@@ -71,6 +73,8 @@ func usableFiles(folder string) ([]string, error) {
 	return files, err
 }
 
+// checkArchitecture spares the download of another kind's weights. A model that names no kind passes, since the user
+// can mend a copy of it.
 func checkArchitecture(folder string) error {
 	path := filepath.Join(folder, configFile)
 	content, err := os.ReadFile(path)
@@ -86,9 +90,7 @@ func checkArchitecture(folder string) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("has an unreadable %s: %w", path, err)
-	case config.Type == "":
-		return fmt.Errorf(`has no "model_type" in %s; if it is a BERT or a RoBERTa, add "bert" or "roberta" there`, path)
-	case config.Type != "bert" && config.Type != "roberta":
+	case config.Type != "bert" && config.Type != "roberta" && config.Type != "":
 		return fmt.Errorf(`is of the architecture %q, and only "bert" and "roberta" can be run; `+
 			"name one of those, such as google-bert/bert-base-uncased or FacebookAI/roberta-base", config.Type)
 	}
@@ -105,4 +107,34 @@ func isLFSPointer(path string) bool {
 	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, int64(len(opening))))
 	return string(start) == opening
+}
+
+// verifySnapshot passes over a file that is no link to a blob, as in a copied cache, since it has no hash.
+func verifySnapshot(folder string) error {
+	files, _ := neededFiles(func(file string) bool {
+		_, err := os.Lstat(filepath.Join(folder, file)) // a link that has lost its blob is damaged too
+		return err == nil
+	})
+	for _, file := range files {
+		path := filepath.Join(folder, file)
+		if blob, _ := os.Readlink(path); hashPattern.MatchString(filepath.Base(blob)) {
+			if err := verifyFile(path, filepath.Base(blob)); err != nil {
+				return fmt.Errorf("%s is damaged (%w)", path, err)
+			}
+		}
+	}
+	return nil
+}
+
+func verifyFile(path, hash string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return download.Verify(file, info.Size(), hash)
 }

@@ -21,7 +21,8 @@ type Model struct {
 // ErrAbsent matches an error of Find that a download would mend.
 var ErrAbsent = errors.New("is not downloaded")
 
-// Find never uses the network. A name is a folder, or else "org/name" or "name", with "@revision" for any but main.
+// Find never uses the network, and holds a cached model's files to their hashes. A name is a folder, or else "org/name"
+// or "name", with "@revision" for any but main.
 func Find(name string) (Model, error) {
 	if isFolder(name) {
 		return findLocal(name)
@@ -55,6 +56,7 @@ func findLocal(folder string) (Model, error) {
 	return Model{folder, fmt.Sprintf("sha256:%x", whole.Sum(nil))}, nil
 }
 
+// find gives a damaged model beside its error, so that it can be mended at the same commit.
 func (r repository) find() (Model, error) {
 	commit, err := r.cachedCommit()
 	if errors.Is(err, fs.ErrNotExist) {
@@ -64,6 +66,9 @@ func (r repository) find() (Model, error) {
 		return Model{}, err
 	}
 	model := Model{r.snapshot(commit), commit}
+	if err := verifySnapshot(model.Folder); err != nil {
+		return model, r.absent(err.Error())
+	}
 	_, err = usableFiles(model.Folder)
 	if lack, lacking := errors.AsType[lackError](err); lacking {
 		return Model{}, r.absent(fmt.Sprintf("%s has no %s", model.Folder, lack.file))

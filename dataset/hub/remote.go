@@ -39,7 +39,7 @@ func readToken() (string, error) {
 	if isOn("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
 		return "", nil
 	}
-	if token := strings.TrimSpace(os.Getenv("HF_TOKEN")); token != "" {
+	if token := strings.TrimSpace(cmp.Or(os.Getenv("HF_TOKEN"), os.Getenv("HUGGING_FACE_HUB_TOKEN"))); token != "" {
 		return token, nil
 	}
 	content, err := os.ReadFile(setting("HF_TOKEN_PATH", filepath.Join(home(), "token")))
@@ -88,6 +88,9 @@ func (r *remote) explain(file string, err error) error {
 	switch code := refusal.Header.Get("X-Error-Code"); {
 	case onDisk:
 		return fmt.Errorf("%w; set HF_HUB_CACHE to a folder that you can write, with room for it", err)
+	case refusal.Code == http.StatusUnauthorized && r.token != "":
+		return fmt.Errorf("%s refuses your token, and gives no such model without one; check the spelling, "+
+			"and if the model is private or gated, set HF_TOKEN to a new token", host)
 	case code == "GatedRepo":
 		return fmt.Errorf("it is gated; accept its terms on its page at %s, and %s", host, tokenAdvice)
 	case code == "RevisionNotFound":

@@ -66,11 +66,14 @@ func (j Job) save(body io.Reader, progress func(done int64)) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
+	removeAbandoned(j.Path)
 	file, err := renameio.NewPendingFile(j.Path, renameio.WithTempDir(folder), renameio.WithPermissions(0o666))
 	if err != nil {
 		return err
 	}
 	defer file.Cleanup() //nolint:errcheck // nothing more can be done about a temporary file
+	unlock, _ := lock(file.Name())
+	defer unlock()
 
 	progress(0)
 	size, err := io.Copy(io.MultiWriter(file, &counter{report: progress}), body)

@@ -89,25 +89,72 @@ func TestFailuresLeaveNoFile(t *testing.T) {
 
 // The pause is cancelled as soon as it is announced, so none is sat out.
 func TestPausesAsLongAsTheServerAsks(t *testing.T) {
-	patience := Patience{Attempts: 2, FirstPause: time.Minute, LongestPause: time.Hour, Stall: time.Minute}
-	for retryAfter, want := range map[string]string{
-		"90":                            "pausing for 1m30s",
-		"0":                             "pausing for 1m0s",
-		"":                              "pausing for 1m0s",
-		"soon":                          "pausing for 1m0s",
-		"3601":                          "429 Too Many Requests, and asks for a pause of 1h0m1s",
-		"Sat, 01 Jan 2000 00:00:00 GMT": "pausing for 1m0s",
-		"Wed, 01 Jan 2200 00:00:00 GMT": "asks for a pause of",
+	for header, want := range map[string]string{
+		"Retry-After: 90":                            "pausing for 1m30s",
+		"Retry-After: 1":                             "pausing for 10s",
+		"Retry-After: soon":                          "pausing for 45s",
+		"Retry-After: 3601":                          "429 Too Many Requests, and asks for a pause of 1h0m1s",
+		"Retry-After: Sat, 01 Jan 2000 00:00:00 GMT": "pausing for 45s",
+		"Retry-After: Wed, 01 Jan 2200 00:00:00 GMT": "asks for a pause of",
+
+		`RateLimit: "resolvers";r=0;t=300`:                  "pausing for 5m1s",
+		`RateLimit: "api";r=7;t=9, "resolvers"; r=0; t=20`:  "pausing for 21s",
+		`RateLimit: "resolvers";r=10;t=300`:                 "pausing for 45s",
+		`RateLimit: "resolvers";r=0;t=99999999999999999999`: "asks for a pause of",
 	} {
 		job, requests := jobFor(t, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Retry-After", retryAfter)
+			name, value, _ := strings.Cut(header, ": ")
+			w.Header().Set(name, value)
 			w.WriteHeader(http.StatusTooManyRequests)
 		})
 		ctx, cancel := context.WithCancelCause(t.Context())
 		job.Progress = func(t Transfer) { cancel(fmt.Errorf("pausing for %s", t.Pause)) }
-		if err := job.Run(ctx, patience); err == nil || !strings.Contains(err.Error(), want) || requests.Load() != 1 {
-			t.Errorf("Retry-After %q gives %v after %d requests, want %q", retryAfter, err, requests.Load(), want)
+		if err := job.Run(ctx, Usual); err == nil || !strings.Contains(err.Error(), want) || requests.Load() != 1 {
+			t.Errorf("%s gives %v after %d requests, want %q", header, err, requests.Load(), want)
 		}
+	}
+}
+
+func TestALimitThatNamesNoPauseIsWaitedOutForFiveMinutes(t *testing.T) {
+	var total time.Duration
+	for attempt := 1; attempt <= Usual.Attempts; attempt++ {
+		pause, _ := Usual.pauseAfter(attempt, busyError{error: RefusalError{Code: http.StatusTooManyRequests}, limited: true})
+		total += pause
+	}
+	if total < 5*time.Minute || total > Usual.LongestPause {
+		t.Errorf("the pauses come to %s", total)
+	}
+}
+
+func TestOnlyAbandonedPartsAreRemoved(t *testing.T) {
+	slow, _ := jobFor(t, stalled)
+	next, _ := jobFor(t, whole)
+	next.Path = slow.Path
+	folder, hash := filepath.Dir(slow.Path), slow.Hash
+	others := []string{".file.swp", ".file2", ".notes20240101120000", hash + ".1a2b3c4d.incomplete", hash + ".incomplete"}
+	ctx, cancel := context.WithCancel(t.Context())
+	slow.Progress = func(Transfer) { // the next download comes while this one is under way
+		if ctx.Err() != nil {
+			return
+		}
+		defer cancel()
+		want, _ := filepath.Glob(folder + "/*")
+		for _, name := range append(others, ".file5577006791947779410", "."+hash+"8674665223082153551") {
+			if err := os.WriteFile(filepath.Join(folder, name), nil, 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for _, name := range append(others, "file") {
+			want = append(want, filepath.Join(folder, name))
+		}
+		slices.Sort(want)
+		err := next.Run(ctx, Usual)
+		if got, _ := filepath.Glob(folder + "/*"); err != nil || !slices.Equal(got, want) || len(got) != len(others)+2 {
+			t.Errorf("the folder holds %q with error %v, want %q", got, err, want)
+		}
+	}
+	if err := slow.Run(ctx, Usual); !errors.Is(err, context.Canceled) {
+		t.Error(err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"regexp"
 	"time"
 )
 
@@ -18,9 +19,9 @@ type Patience struct {
 	Stall        time.Duration // how long a server may send nothing
 }
 
-// Usual is the patience for a real server.
+// Usual is the patience for a real server. It outlasts the five minutes over which Hugging Face counts requests.
 var Usual = Patience{
-	Attempts: 4, FirstPause: 10 * time.Second, OfflinePause: time.Second, LongestPause: 5 * time.Minute,
+	Attempts: 4, FirstPause: 10 * time.Second, OfflinePause: time.Second, LongestPause: 6 * time.Minute,
 	Stall: 30 * time.Second,
 }
 
@@ -64,7 +65,8 @@ func (e offlineError) Unwrap() error { return e.error }
 // A busyError is from a server that needs time.
 type busyError struct {
 	error
-	asked time.Duration
+	asked   time.Duration
+	limited bool // by a count of requests
 }
 
 // pauseAfter says how long to wait after a failed attempt, or else why not to try again.
@@ -82,12 +84,21 @@ func (p Patience) pauseAfter(attempt int, failure error) (time.Duration, error) 
 		return 0, fmt.Errorf("%w (tried %d times)", failure, attempt)
 	case offline:
 		return p.OfflinePause << (attempt - 1), nil
+	case busy.limited && busy.asked <= 0: // these pauses double too, and come to nearly the longest
+		return p.LongestPause >> (p.Attempts - attempt), nil
 	}
 	return max(busy.asked, p.FirstPause<<(attempt-1)), nil
 }
 
-// retryAfter reads the header of that name, which holds a date or seconds. Anything else asks for no pause.
-func retryAfter(header http.Header) time.Duration {
+// spentQuota matches a RateLimit header that leaves no requests, and gives the whole seconds until there are more.
+var spentQuota = regexp.MustCompile(`;\s*r\s*=\s*0\s*;\s*t\s*=\s*(\d{1,9})`)
+
+// askedPause reads RateLimit, or else Retry-After, which holds a date or seconds. Anything else asks for no pause.
+func askedPause(header http.Header) time.Duration {
+	if quota := spentQuota.FindStringSubmatch(header.Get("Ratelimit")); quota != nil {
+		pause, _ := time.ParseDuration(quota[1] + "s")
+		return pause + time.Second // for the fraction
+	}
 	value := header.Get("Retry-After")
 	if date, err := http.ParseTime(value); err == nil {
 		return time.Until(date).Round(time.Second)

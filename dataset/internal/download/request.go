@@ -47,7 +47,11 @@ func (j Job) request(ctx context.Context, method, enough string) (*http.Response
 	case answered:
 		return response, nil
 	case refusal.Code >= http.StatusInternalServerError || refusal.Code == http.StatusTooManyRequests:
-		err = busyError{refusal, retryAfter(response.Header)}
+		err = busyError{refusal, askedPause(response.Header), refusal.Code == http.StatusTooManyRequests}
+	case refusal.Code == http.StatusUnauthorized && j.Token != "": // a stale token is refused even for a public file
+		response.Body.Close()
+		j.Token = ""
+		return j.request(ctx, method, enough)
 	case refusal.Code != http.StatusOK:
 		err = finalError{refusal}
 	case strings.HasPrefix(response.Header.Get("Content-Type"), "text/html"):

@@ -1,10 +1,8 @@
 package encoder
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,8 +28,8 @@ type Source struct {
 	folder string // unless the weights come from a checkpoint
 }
 
-// Open finds the model's files, and never uses the network. The source of a checkpoint to start from serves in their place
-// if it has the same revision, or the same name, which needs no files.
+// Open finds the model's files, refuses those that cannot be trained on, and never uses the network. The source of a
+// checkpoint to start from serves in their place if it has the same revision, or the same name, which needs no files.
 func (p Pretrained) Open(parent *Source) (*Source, error) {
 	inherited := func() (*Source, error) {
 		s := *parent
@@ -49,16 +47,13 @@ func (p Pretrained) Open(parent *Source) (*Source, error) {
 		return inherited()
 	}
 	s := &Source{Name: p.Model, Revision: found.Revision, LowerCase: p.LowerCase, folder: found.Folder}
-	path := filepath.Join(s.folder, "config.json")
-	config, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(config, &s.Architecture)
+	if s.Architecture, err = bert.Open(s.folder); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if s.Tokenizer, err = pieces.Load(s.folder); err != nil {
+		return nil, err
 	}
-	s.Tokenizer, err = pieces.Load(s.folder)
-	return s, err
+	return s, s.check(p)
 }
 
 // check refuses a source that the keys cannot be used with.

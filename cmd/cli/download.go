@@ -9,6 +9,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/dataset/hub"
+	"mathtree/encoder"
 )
 
 func download(ctx context.Context, name string) (dataset.Receipt, error) {
@@ -17,10 +18,15 @@ func download(ctx context.Context, name string) (dataset.Receipt, error) {
 	return dataset.Download(ctx, name, display.show)
 }
 
+// downloadModel refuses a model that train would refuse.
 func downloadModel(ctx context.Context, name string) (hub.Model, error) {
 	display := transferDisplay{console: newConsole()}
 	defer display.clear()
-	return hub.Download(ctx, name, display.show)
+	model, err := hub.Download(ctx, name, display.show)
+	if err == nil {
+		_, err = encoder.Pretrained{Model: name}.Open(nil)
+	}
+	return model, err
 }
 
 // A transferDisplay shows downloads on standard error: a line for each attempt and pause, and on a terminal a bar.

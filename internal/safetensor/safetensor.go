@@ -20,16 +20,25 @@ var decoders = map[safetensors.DType]func([]byte) float32{
 	safetensors.F16:  func(b []byte) float32 { return float16.Frombits(binary.LittleEndian.Uint16(b)).Float32() },
 }
 
-// Fill overwrites a weight. Its errors read on from the tensor's name, and give the advice if the tensor is not that weight.
-func Fill(device *cgo.Device, weight cgo.Tensor, stored safetensors.TensorView, advice string) error {
-	shape, decode := weight.Shape(), decoders[stored.DType()]
+// Check says why a tensor cannot fill a weight of a shape. Its errors read on from the tensor's name, and give the advice
+// if the tensor is not that weight.
+func Check(stored safetensors.TensorView, shape []int, advice string) error {
 	switch {
 	case stored.Shape() == nil:
 		return errors.New("is missing; " + advice)
 	case !slices.EqualFunc(shape, stored.Shape(), func(a int, b uint64) bool { return uint64(a) == b }):
 		return fmt.Errorf("has the shape %v, and should have %v; %s", stored.Shape(), shape, advice)
-	case decode == nil:
+	case decoders[stored.DType()] == nil:
 		return fmt.Errorf("is of type %s; use weights in F32, F16 or BF16", stored.DType())
+	}
+	return nil
+}
+
+// Fill overwrites a weight, or fails as [Check] does.
+func Fill(device *cgo.Device, weight cgo.Tensor, stored safetensors.TensorView, advice string) error {
+	shape, decode := weight.Shape(), decoders[stored.DType()]
+	if err := Check(stored, shape, advice); err != nil {
+		return err
 	}
 	size := int(stored.DType().Size())
 	values := make([]float32, len(stored.Data())/size)

@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 )
+
+var kinds = []string{"bert", "roberta"}
 
 // An Architecture is what Hugging Face's config.json says of a model's shape.
 type Architecture struct {
@@ -28,14 +31,23 @@ func (a *Architecture) UnmarshalJSON(data []byte) error {
 	type plain Architecture // without this method
 	*a = Architecture{Positions: 512, Segments: 2, Epsilon: 1e-12, PaddingID: 1, Activation: "gelu", Placing: "absolute"}
 	switch err := json.Unmarshal(data, (*plain)(a)); {
-	case a.Kind != "bert" && a.Kind != "roberta": // first, since another kind's keys may have other types
+	case a.Kind == "" && err == nil: // a download would undo an edit in the cache
+		return errors.New(`it has no model_type; if it is a BERT or a RoBERTa, copy its folder with "cp -rL", ` +
+			`set model_type to "bert" or "roberta" in the copy, and name that folder`)
+	case !slices.Contains(kinds, a.Kind): // first, since another kind's keys may have other types
 		return fmt.Errorf("its model_type is %q; choose a model whose type is bert or roberta", a.Kind)
 	case err != nil:
 		return err
 	case a.Activation != "gelu" || a.Placing != "absolute" || a.Causal:
 		return fmt.Errorf("it has hidden_act %q, position_embedding_type %q and is_decoder %t; choose a model with gelu, absolute and false",
 			a.Activation, a.Placing, a.Causal)
-	case min(a.Pieces, a.Width, a.Layers, a.Heads, a.Inner, a.Segments, a.Longest()-2, a.firstPosition()+1) < 1 || a.Width%a.Heads != 0:
+	}
+	return a.checkSizes()
+}
+
+func (a *Architecture) checkSizes() error {
+	least := min(a.Pieces, a.Width, a.Layers, a.Heads, a.Inner, a.Positions, a.Segments, a.Longest()-2, a.firstPosition()+1)
+	if least < 1 || a.Width%a.Heads != 0 || a.Epsilon <= 0 {
 		return errors.New("its sizes are missing or do not fit together; use the config.json that came with the weights")
 	}
 	return nil

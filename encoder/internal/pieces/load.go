@@ -10,7 +10,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -33,22 +32,22 @@ func load(folder string) (*Tokenizer, error) {
 		Lowercase: d.Normalizer.Lowercase, StripAccents: d.Normalizer.StripAccents, SplitChinese: d.Normalizer.SplitChinese,
 		PrefixSpace: d.PreTokenizer.PrefixSpace,
 	}
-	for _, name := range []string{"special_tokens_map.json", "tokenizer_config.json"} {
-		if err := readJSON(folder, name, &config); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
+	if err := config.read(folder); err != nil {
+		return nil, err
 	}
-	if class := strings.TrimSuffix(config.Class, "Fast"); d.guessed && !slices.Contains(plainClasses, class) {
-		return nil, unsupported("it is a " + class)
-	}
-	t, specials := &Tokenizer{}, []token{"<s>", "</s>", "<unk>", "<mask>"}
+	t, specials := &Tokenizer{}, []token{"<s>", "</s>", "<unk>", "<mask>", "<pad>"}
 	if d.PreTokenizer.Type == bertSplit {
 		t.WordPiece = &wordPiece{config.Lowercase, *cmp.Or(config.StripAccents, &config.Lowercase), config.SplitChinese}
-		specials = []token{"[CLS]", "[SEP]", cmp.Or(d.Model.Unknown, "[UNK]"), "[MASK]"}
+		specials = []token{"[CLS]", "[SEP]", cmp.Or(d.Model.Unknown, "[UNK]"), "[MASK]", "[PAD]"}
 	} else {
 		t.BytePairs = &bytePairs{PrefixSpace: config.PrefixSpace}
 		for _, pair := range d.Model.Merges {
 			t.BytePairs.Merges = append(t.BytePairs.Merges, string(pair))
+		}
+	}
+	if d.older {
+		if d.Added, err = config.additions(folder, specials); err != nil {
+			return nil, err
 		}
 	}
 	var ids map[string]int
@@ -59,37 +58,18 @@ func load(folder string) (*Tokenizer, error) {
 	for i, id := range []*int{&t.Start, &t.End, &t.Unknown, &t.Mask} {
 		name, found := string(cmp.Or(stated[i], specials[i])), false
 		if *id, found = ids[name]; !found {
-			return nil, fmt.Errorf("the vocabulary lacks %s; name the token that stands for it in tokenizer_config.json", name)
+			return nil, fmt.Errorf(`the vocabulary lacks %s; copy the folder with "cp -rL", and in the copy's `+
+				"tokenizer_config.json name the token that stands for it", name)
 		}
 	}
 	return t, t.index()
 }
 
-// settings is what we use of tokenizer_config.json.
-type settings struct {
-	Class        string `json:"tokenizer_class"`
-	Lowercase    bool   `json:"do_lower_case"`
-	StripAccents *bool  `json:"strip_accents"` // nil follows Lowercase
-	SplitChinese bool   `json:"tokenize_chinese_chars"`
-	PrefixSpace  bool   `json:"add_prefix_space"`
-	Start        token  `json:"cls_token"`
-	End          token  `json:"sep_token"`
-	Unknown      token  `json:"unk_token"`
-	Mask         token  `json:"mask_token"`
-}
-
-// plainClasses do what their vocabulary files suggest. Others, such as the Japanese one, keep rules in their code.
-var plainClasses = []string{"", "BertTokenizer", "DistilBertTokenizer", "ElectraTokenizer", "RobertaTokenizer"}
-
 const bertSplit, byteSplit = "BertPreTokenizer", "ByteLevel"
 
 // A description is what we use of tokenizer.json.
 type description struct {
-	Added []struct {
-		ID      int    `json:"id"`
-		Content string `json:"content"`
-		Special bool   `json:"special"`
-	} `json:"added_tokens"`
+	Added      []added `json:"added_tokens"`
 	Normalizer struct {
 		Type         string `json:"type"`
 		Clean        bool   `json:"clean_text"`
@@ -113,7 +93,7 @@ type description struct {
 		IgnoreMerges bool           `json:"ignore_merges"`
 	} `json:"model"`
 
-	guessed bool // from the older files
+	older bool // made from the files that came before tokenizer.json
 }
 
 func describe(folder string) (d description, err error) {
@@ -123,13 +103,7 @@ func describe(folder string) (d description, err error) {
 		}
 		return d, cmp.Or(err, d.check())
 	}
-	d.guessed = true
-	var added map[string]int
-	if err := readJSON(folder, "added_tokens.json", &added); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return d, err
-	} else if len(added) > 0 {
-		return d, unsupported("words were added to it in added_tokens.json")
-	}
+	d.older = true
 	lines, err := readLines(folder, "vocab.txt")
 	if !errors.Is(err, fs.ErrNotExist) {
 		d.PreTokenizer.Type, d.Normalizer.Lowercase, d.Normalizer.SplitChinese = bertSplit, true, true
@@ -183,9 +157,9 @@ func (d description) vocabulary() (pieces []string, ids map[string]int, err erro
 		ids[added.Content] = added.ID
 	}
 	delete(ids, "")            // a blank line of vocab.txt
-	const mostPieces = 1 << 22 // far more than any model has
+	const mostUnused = 1 << 16 // ids; or a small file could take much memory
 	for piece, id := range ids {
-		if id < 0 || id >= mostPieces {
+		if id < 0 || id >= len(ids)+mostUnused {
 			return nil, nil, fmt.Errorf("%q has the impossible id %d; download the model again", piece, id)
 		}
 		pieces = append(pieces, make([]string, max(0, id+1-len(pieces)))...)
@@ -197,16 +171,6 @@ func (d description) vocabulary() (pieces []string, ids map[string]int, err erro
 		}
 	}
 	return pieces, ids, nil
-}
-
-// A token is written as a string, or as an object with that content.
-type token string
-
-func (t *token) UnmarshalJSON(data []byte) error {
-	if data[0] == '{' {
-		return json.Unmarshal(data, &struct{ Content *string }{(*string)(t)})
-	}
-	return json.Unmarshal(data, (*string)(t))
 }
 
 // A pair is written as "left right", or as a list of the two.
@@ -234,6 +198,13 @@ func readJSON(folder, name string, into any) error {
 	}
 	if err := json.Unmarshal(data, into); err != nil {
 		return fmt.Errorf("%s is damaged (%w); download it again", name, err)
+	}
+	return nil
+}
+
+func readOptional(folder, name string, into any) error {
+	if err := readJSON(folder, name, into); !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ func (f files) edited(name, before, after string) files {
 	return f.with(name, strings.ReplaceAll(f[name], before, after))
 }
 
-func (f files) write(t *testing.T) (folder string) {
+func (f files) write(t testing.TB) (folder string) {
 	folder = t.TempDir()
 	for name, content := range f {
 		must(0, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
@@ -63,11 +63,16 @@ var (
 func vocabularyJSON(pieces []string) string { return string(must(json.Marshal(positions(pieces)))) }
 
 func layouts() []files {
+	gapless := oldBERT.edited("vocab.txt", "cafe\ncafe\n", "cafe\ntea\n") // transformers numbers an added token by a count
 	return []files{
 		oldBERT,
 		oldBERT.edited("vocab.txt", "\n", "\r\n").with(configFile, `{"do_lower_case": false, "tokenize_chinese_chars": false}`),
 		oldBERT.with(configFile, `{"strip_accents": false, "unk_token": {"__type": "AddedToken", "content": "<?>"}}`),
 		oldBERT.with("special_tokens_map.json", `{"mask_token": "<?>"}`),
+		gapless.with("special_tokens_map.json", `{"additional_special_tokens": ["[NUM]"]}`).with("added_tokens.json", `{"[NUM]": 28}`),
+		gapless.with(configFile, `{"mask_token": "[N]", "extra_special_tokens": {}}`).with("added_tokens.json", `{"[PAD]": 0, "[N]": 28}`),
+		gapless.with(configFile, `{"added_tokens_decoder": {"28": {"content": "[N]", "special": true}}}`).with("added_tokens.json", `{"[N]": 28}`),
+		oldBERT.edited("config.json", "}", `, "tokenizer_class": "BertJapaneseTokenizer"}`).with(configFile, `{"tokenizer_class": "BertTokenizer"}`),
 		newBERT,
 		newBERT.with(configFile, `{"do_lower_case": true}`),
 		newBERT.with(configFile, `{"do_lower_case": false, "strip_accents": true}`),
@@ -109,23 +114,26 @@ func TestLoadNamesWhatItCannotRead(t *testing.T) {
 	for want, files := range map[string]files{
 		"no vocab.json with merges.txt; choose a model with BERT's WordPiece or RoBERTa's byte BPE": {"vocab.json": "{}"},
 
-		"SentencePiece (Unigram)":    {wholeFile: `{"model": {"vocab": [["a", -1.5]], "type": "Unigram"}}`},
-		"tokenizer.json is damaged":  newBERT.with(wholeFile, newBERT[wholeFile][:99]),
-		"config.json is damaged":     oldBERT.with(configFile, `{"do_lower_case": "no"}`),
-		"vocab.json is damaged":      oldRoBERTa.with("vocab.json", ""),
-		"a BertJapaneseTokenizer":    oldBERT.with(configFile, `{"tokenizer_class": "BertJapaneseTokenizer"}`),
-		`pre_tokenizer "Metaspace"`:  newRoBERTa.edited(wholeFile, "ByteLevel", "Metaspace"),
-		`normalizer "NFKC"`:          newRoBERTa.edited(wholeFile, "null", `{"type": "NFKC"}`),
-		"use_regex":                  newRoBERTa.edited(wholeFile, `"use_regex": true`, `"use_regex": false`),
-		"continuing_subword_prefix":  newBERT.edited(wholeFile, `"##",`, `"@@",`),
-		`word "<mask>" was added`:    newRoBERTa.edited(wholeFile, `"special": true`, `"special": false`),
-		"added to it in added_token": oldBERT.with("added_tokens.json", `{"apples": 28}`),
-		"lacks [CLS]":                oldBERT.with("vocab.txt", ""),
-		"impossible id -1":           oldRoBERTa.edited("vocab.json", ":1,", ":-1,"),
-		"impossible id 9999999999":   oldRoBERTa.edited("vocab.json", ":1,", ":9999999999,"),
-		"two pieces have the id 2":   oldRoBERTa.edited("vocab.json", ":1,", ":2,"),
-		"has no line with a merge":   oldRoBERTa.with("merges.txt", ""),
-		`needs the piece "ab"`:       oldRoBERTa.with("merges.txt", "a b"),
+		"SentencePiece (Unigram)":   {wholeFile: `{"model": {"vocab": [["a", -1.5]], "type": "Unigram"}}`},
+		"tokenizer.json is damaged": newBERT.with(wholeFile, newBERT[wholeFile][:99]),
+		"config.json is damaged":    oldBERT.with(configFile, `{"do_lower_case": "no"}`),
+		"vocab.json is damaged":     oldRoBERTa.with("vocab.json", ""),
+		"a BertJapaneseTokenizer":   oldBERT.with(configFile, `{"tokenizer_class": "BertJapaneseTokenizer"}`),
+		`pre_tokenizer "Metaspace"`: newRoBERTa.edited(wholeFile, "ByteLevel", "Metaspace"),
+		`normalizer "NFKC"`:         newRoBERTa.edited(wholeFile, "null", `{"type": "NFKC"}`),
+		"use_regex":                 newRoBERTa.edited(wholeFile, `"use_regex": true`, `"use_regex": false`),
+		"continuing_subword_prefix": newBERT.edited(wholeFile, `"##",`, `"@@",`),
+		`word "<mask>" was added`:   newRoBERTa.edited(wholeFile, `"special": true`, `"special": false`),
+		`word "apples" was added`:   oldBERT.with("added_tokens.json", `{"apples": 28}`),
+		`word "pears" was added`:    oldBERT.with(configFile, `{"added_tokens_decoder": {"28": {"content": "pears", "special": false}}}`),
+		"a BertweetTokenizer":       oldBERT.with("config.json", `{"tokenizer_class": "BertweetTokenizer"}`),
+		"a RoFormerTokenizer":       newBERT.with(configFile, `{"tokenizer_class": "RoFormerTokenizerFast"}`),
+		"lacks [CLS]":               oldBERT.with("vocab.txt", ""),
+		"impossible id -1":          oldRoBERTa.edited("vocab.json", ":1,", ":-1,"),
+		"impossible id 4000000":     oldRoBERTa.edited("vocab.json", ":1,", ":4000000,"),
+		"two pieces have the id 2":  oldRoBERTa.edited("vocab.json", ":1,", ":2,"),
+		"has no line with a merge":  oldRoBERTa.with("merges.txt", ""),
+		`needs the piece "ab"`:      oldRoBERTa.with("merges.txt", "a b"),
 	} {
 		folder := files.write(t)
 		if _, err := Load(folder); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), folder) {

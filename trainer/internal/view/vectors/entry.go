@@ -43,8 +43,7 @@ func splitEntry(line []byte, width int) (word []byte, numbers [][]byte) {
 }
 
 // trailingNumbers is the width that an entry seems to have.
-func trailingNumbers(line []byte) int {
-	_, fields := splitEntry(line, math.MaxInt)
+func trailingNumbers(fields [][]byte) int {
 	count := 0
 	for _, field := range slices.Backward(fields) {
 		if _, err := strconv.ParseFloat(string(field), 32); errors.Is(err, strconv.ErrSyntax) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"unicode/utf8"
@@ -87,14 +86,16 @@ func (r *reader) readAll() error {
 
 // checkFirstEntry makes sure that the file is text, and has the wanted width. Without a header, headerWidth is 0.
 func (r *reader) checkFirstEntry(headerWidth int) error {
-	line := r.lines.text
-	seemingWidth := trailingNumbers(line)
-	_, fields := splitEntry(line, math.MaxInt)
+	const mostFields = 1 << 16 // far more than any width; or a small gzip could take much memory
+	_, fields := splitEntry(r.lines.text, mostFields)
+	seemingWidth := trailingNumbers(fields)
 	fileWidth := cmp.Or(headerWidth, seemingWidth)
 	isWhole := seemingWidth > 0 && seemingWidth >= fileWidth
 	switch {
 	case !isWhole && (r.lines.hasControlBytes || slices.ContainsFunc(fields, isInvalidUTF8)):
 		return errBinary
+	case len(fields) == mostFields:
+		return fmt.Errorf("the line has over %d fields; %s", mostFields, useTextFormat)
 	case fileWidth == r.width:
 		return nil
 	case headerWidth == 0 && len(fields) == r.width: // the width is right, so one of the numbers is wrong

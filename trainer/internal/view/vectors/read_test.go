@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,7 +26,7 @@ func readContent(t *testing.T, content string, words ...string) (map[int][]float
 	return Read(path, words, 2)
 }
 
-func gzipped(t *testing.T, content string) string {
+func gzipped(t testing.TB, content string) string {
 	t.Helper()
 	var out bytes.Buffer
 	writer := gzip.NewWriter(&out)
@@ -115,6 +116,7 @@ func TestReadRefuses(t *testing.T) {
 		{"\n", "vectors:1: the file is empty"},
 		{"<html>\n", "vectors:1: the line does not end in numbers"},
 		{"cat 1 2\n" + strings.Repeat("x", maxLineBytes+1), "vectors:1: the next line is longer than 16 MiB"},
+		{gzipped(t, "cat"+strings.Repeat(" 1", 1<<17)), "vectors:1: the line has over 65536 fields"},
 		{zipMagic + "cat", "vectors: this is a zip archive"},
 		{gzipMagic, "vectors: the gzip data is cut short"},
 		{large[:len(large)/2], "the gzip data is cut short"},
@@ -126,6 +128,31 @@ func TestReadRefuses(t *testing.T) {
 			t.Errorf("%.30q: error %v, want one with %q", c.content, err, c.want)
 		}
 	}
+}
+
+// What is read is finite and of the right width, and is the same from the file's gzip.
+func FuzzRead(f *testing.F) {
+	const content = "3 2\nCat 1 -0.5\nnew york 7\t7\r\n苹果 3e-2 4"
+	for _, seed := range []string{content, content[4:], utf16(content), gzipped(f, content), "1 2\ncat \x00\x00\x80?\n"} {
+		f.Add(seed)
+	}
+	words := []string{"cat", "new york", "苹果"}
+	f.Fuzz(func(t *testing.T, content string) {
+		found, err := readContent(t, content, words...)
+		if (err == nil) != (len(found) > 0) {
+			t.Fatalf("found %v, with error %v", found, err)
+		}
+		for id, vector := range found {
+			if sum := float64(vector[0]) + float64(vector[1]); len(vector) != 2 || math.IsNaN(sum) || math.IsInf(sum, 0) {
+				t.Errorf("%s has the vector %v", words[id], vector)
+			}
+		}
+		if !strings.HasPrefix(content, gzipMagic) {
+			if zipped, err := readContent(t, gzipped(t, content), words...); !cmp.Equal(found, zipped) {
+				t.Errorf("found %v, and in its gzip %v, with error %v", found, zipped, err)
+			}
+		}
+	})
 }
 
 func TestReadReportsWhatCannotBeRead(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 )
 
 // Extend is v followed by the words and constants that BuildVocabulary finds in further training problems, so every
-// id of v keeps its meaning.
+// id of v keeps its meaning. It holds no rare word, since v's may be of anyone's texts.
 func (v *Vocabulary) Extend(train []Problem, c Config) (*Vocabulary, error) {
 	v, err := v.indexed()
 	if err != nil {
@@ -28,5 +28,7 @@ func (v *Vocabulary) Extend(train []Problem, c Config) (*Vocabulary, error) {
 	for word, count := range more.ChineseCounts {
 		counts[word] += count
 	}
-	return assembleVocabulary(words, constants, counts), nil
+	extended := assembleVocabulary(words, constants, counts).WithoutRareWords()
+	extended.Habits = extended.learnHabits(v.Habits, train, c)
+	return extended, nil
 }

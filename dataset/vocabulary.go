@@ -26,8 +26,11 @@ const (
 type Vocabulary struct {
 	Words     []string `json:"words"`     // by id, starting with "<unk>" and "<num>"
 	Constants []string `json:"constants"` // numbers that a model may use although the text lacks them
-	// ChineseCounts says how often training saw each Chinese word, however rare. Raw text is cut by it.
+	// ChineseCounts says how often training saw each Chinese word. Raw text is cut by it. The rare words of a
+	// user's own file are masked, as by WithoutRareWords.
 	ChineseCounts map[string]int `json:"chinese_counts,omitempty"`
+	// Habits is nil in a vocabulary that an earlier release stored.
+	Habits *Habits `json:"habits,omitempty"`
 
 	ids       map[string]int
 	segmenter segment.Model
@@ -41,7 +44,12 @@ func BuildVocabulary(train []Problem, c Config) *Vocabulary {
 	counts := countWords(train)
 	words := append([]string{unknownWord, numberWord}, frequentWords(counts, c.MinWordCount)...)
 	maps.DeleteFunc(counts, func(word string, _ int) bool { return !isChineseWord(word) })
-	return assembleVocabulary(words, frequentConstants(train, c.MinConstantCount), counts)
+	v := assembleVocabulary(words, frequentConstants(train, c.MinConstantCount), counts)
+	if c.TrainsOnOwnFile() { // here and not on export, so that a model and its export cut a text alike
+		v = v.WithoutRareWords()
+	}
+	v.Habits = v.learnHabits(nil, train, c)
+	return v
 }
 
 // NewVocabulary makes a vocabulary of Words and Constants alone. It cuts raw Chinese less well than
@@ -59,6 +67,7 @@ func (v *Vocabulary) UnmarshalJSON(data []byte) error {
 	}
 	restored, err := restoreVocabulary(stored.Words, stored.Constants, stored.ChineseCounts)
 	if err == nil {
+		restored.Habits = stored.Habits
 		*v = *restored
 	}
 	return err

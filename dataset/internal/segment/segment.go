@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -18,11 +19,14 @@ const maxNewWordLength = 4
 type Model struct {
 	words map[string]float64 // log probabilities, as are the others
 
-	// A word never seen is priced by its length and its characters. The words seen once are the sample of such words.
+	// A word never seen is priced by its length and its characters. Those seen once or masked are the sample of such words.
 	newLength         [maxNewWordLength + 1]float64
 	newCharacter      map[rune]float64
 	unlistedCharacter float64
 }
+
+// Masked stands, among counts, for all the words of this one's length that are not to be named.
+func Masked(word string) string { return strings.Repeat("?", utf8.RuneCountInString(word)) }
 
 // New learns from how often each word was seen. With no word of several characters it returns the zero Model.
 func New(counts map[string]int) Model {
@@ -33,7 +37,11 @@ func New(counts map[string]int) Model {
 	for word, count := range counts {
 		length := utf8.RuneCountInString(word)
 		total, longest = total+float64(count), max(longest, length)
-		if count == 1 && length <= maxNewWordLength {
+		switch {
+		case length > maxNewWordLength:
+		case word == Masked(word):
+			onceByLength[length] += float64(count)
+		case count == 1:
 			onceByLength[length]++
 			onceCharacters += float64(length)
 			for _, r := range word {
@@ -45,7 +53,9 @@ func New(counts map[string]int) Model {
 		return Model{}
 	}
 	for word, count := range counts {
-		m.words[word] = math.Log(float64(count) / total)
+		if word != Masked(word) {
+			m.words[word] = math.Log(float64(count) / total)
+		}
 	}
 	onceByLength[1]++ // so that any text can be cut
 	for length, count := range onceByLength {

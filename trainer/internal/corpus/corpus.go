@@ -57,6 +57,9 @@ func NewLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits, 
 		return nil, nil, err
 	}
 	basis := model.Survey(keys.Config, from, c.Examples)
+	if keys.IsPrivate() { // an export lists the tuned pieces, so they must spell no rare word
+		basis.Pretrained = from.Pretrained.Survey([][]string{dataset.FrequentTokens(c.Examples, keys.Data.MinWordCount)})
+	}
 
 	debug.FreeOSMemory() // what reading the data left behind, before the tensors come on top of it
 	m, err := model.NewToTrain(device, keys.Config, basis, uint64(keys.Train.Seed))

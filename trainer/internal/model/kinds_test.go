@@ -122,7 +122,7 @@ type layered struct {
 
 func (l layered) New(b nn.Builder, sizes encoder.Sizes) encoder.Reader {
 	l.Encoder = encoder.New(b, encoder.Config{Cell: cgo.GRU, Embedding: 4, Hidden: 4, Layers: 1}, sizes.Words)
-	l.extra = nn.NewLinear(b.Under("extra"), 4, 4)
+	l.extra = nn.NewLinear(b.Under("layer"), 4, 4) // the script has self.layer1
 	return l
 }
 
@@ -148,7 +148,7 @@ func TestAnEncodersMistakesAreNamed(t *testing.T) {
 		_, _, err := learner.Gradients(batch)
 		testkit.WantError(t, err, want)
 		_, err = learner.Script()
-		testkit.WantError(t, err, `no script for the encoder "layered"`)
+		testkit.WantError(t, err, `no script for the encoder "layered" that names its weight layer.bias`)
 
 		config.Decoder.Name = "retrieval"
 		testkit.WantError(t, config.Validate(false), "would not use the encoder")

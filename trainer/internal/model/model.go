@@ -82,20 +82,31 @@ type Model struct {
 
 // New draws a model's first weights, and loads those that are pretrained. They depend on the seed, and not on the device.
 func New(device *cgo.Device, config Config, basis view.Basis, seed uint64) (*Model, error) {
-	return draw(device, config, basis, seed, 1)
+	return draw(device, config, basis, seed, within(1))
+}
+
+// NewToLoad is New for weights that will come from a file. It refuses a model that has more values than the file has bytes.
+func NewToLoad(device *cgo.Device, config Config, basis view.Basis, bytes int64) (*Model, error) {
+	fits := within(1)
+	return draw(device, config, basis, 0, func(values int, frozen bool) error {
+		if bytes -= int64(values); values < 0 || bytes < 0 {
+			return errors.New("it is damaged: it describes more weights than it holds")
+		}
+		return fits(values, frozen)
+	})
 }
 
 // NewToTrain is New, but refuses a model whose training cannot fit in the host's memory.
 func NewToTrain(device *cgo.Device, config Config, basis view.Basis, seed uint64) (*Model, error) {
 	const saved, trained = 2, 3 // the weights and at least one moment; those and the gradients
 	if device.String() != "cpu" {
-		return draw(device, config, basis, seed, saved)
+		return draw(device, config, basis, seed, within(saved))
 	}
-	return draw(device, config, basis, seed, saved+trained)
+	return draw(device, config, basis, seed, within(saved+trained))
 }
 
-// draw needs room on the host for so many copies of the weights.
-func draw(device *cgo.Device, config Config, basis view.Basis, seed uint64, copies int) (*Model, error) {
+// draw asks admit before each weight.
+func draw(device *cgo.Device, config Config, basis view.Basis, seed uint64, admit func(values int, frozen bool) error) (*Model, error) {
 	m := &Model{Viewer: view.New(config.Preprocess, basis), Device: device, Weights: nn.Weights{}}
 	m.config = config
 	if !config.Learns() {
@@ -103,7 +114,7 @@ func draw(device *cgo.Device, config Config, basis view.Basis, seed uint64, copi
 	}
 	err := cgo.Run(device, func(s *cgo.Scope) {
 		s.Seed(seed)
-		b := nn.NewBuilder(s, m.Weights).Admitting(within(copies))
+		b := nn.NewBuilder(s, m.Weights).Admitting(admit)
 		m.training = b.Declared()
 		m.encoder = config.Encoder.chosen(basis.Pretrained).New(b.Under("encoder"), encoder.Sizes{
 			Words: m.WordCount() + len(m.Traits), Embedding: config.Encoder.Embedding,

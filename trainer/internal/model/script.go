@@ -3,11 +3,13 @@ package model
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"mathtree/cgo"
 	"mathtree/decoder"
+	"mathtree/trainer/internal/settings"
 )
 
 // Script is the weights, and the TorchScript of the model's parts. The error names those that have none.
@@ -25,6 +27,9 @@ func (m *Model) Script() (cgo.Script, error) {
 		return cgo.Script{Parameters: m.Weights}, fmt.Errorf("there is no script for %s", strings.Join(lacking, " or "))
 	}
 	define(&script, "decoder", own)
+	if err := m.checkOwnScripts(script); err != nil {
+		return cgo.Script{Parameters: m.Weights}, err
+	}
 	if m.graph != nil {
 		script.Define("graph", m.graph.Script())
 	}
@@ -51,14 +56,37 @@ func (m *Model) addEncoderScript(script *cgo.Script) (found bool) {
 		return true
 	case interface{ Script() string }:
 		source := reader.Script()
-		for name := range m.Weights {
-			// An encoder that embeds another inherits its script, which leaves out what was added.
-			if path := strings.Split(name, "."); path[0] == "encoder" && !strings.Contains(source, "self."+path[1]) {
-				return false
-			}
-		}
 		script.Define("encoder", source)
 		return source != ""
 	}
 	return false
+}
+
+// checkOwnScripts refuses a user's part that embeds another and inherits its script, which leaves out what was added.
+func (m *Model) checkOwnScripts(script cgo.Script) error {
+	chosen := map[string]settings.Choice{"encoder": m.config.Encoder.Choice, "decoder": m.config.Decoder.Choice}
+	for _, weight := range slices.Sorted(maps.Keys(m.Weights)) {
+		if part, path, _ := strings.Cut(weight, "."); chosen[part].Registered() && !names(script, part, path) {
+			return fmt.Errorf("there is no script for the %s %q that names its weight %s", part, chosen[part].Name, path)
+		}
+	}
+	return nil
+}
+
+// names reports whether a part's source has each step of a path as a whole name. A script may take those steps apart.
+func names(script cgo.Script, part, path string) bool {
+	var source string
+	for _, methods := range script.Methods {
+		if strings.HasPrefix(methods.Module, part) {
+			source += methods.Source
+		}
+	}
+	owner := "self"
+	for step := range strings.SplitSeq(path, ".") {
+		if !regexp.MustCompile(owner + regexp.QuoteMeta("."+step) + `\b`).MatchString(source) {
+			return false
+		}
+		owner = ""
+	}
+	return true
 }

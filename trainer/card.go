@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"text/template"
 
 	"mathtree/dataset"
+	"mathtree/decoder"
 )
 
 //go:embed card.md.tmpl
@@ -17,11 +19,15 @@ var cardSource string
 
 var cardTemplate = template.Must(template.New("card").Funcs(template.FuncMap{
 	"percent": func(share float64) string { return fmt.Sprintf("%.1f", 100*share) },
-	"code": func(text string) string {
-		return "`" + strings.Join(strings.Fields(strings.ReplaceAll(text, "`", "'")), " ") + "`"
-	},
-	"base": filepath.Base,
+	"code":    code,
+	"base":    filepath.Base,
 }).Parse(cardSource))
+
+// code is a name as text in a table's cell, whatever characters it has.
+func code(name string) string {
+	quoted := strconv.QuoteToGraphic(name)
+	return "`" + strings.NewReplacer("`", "'", "|", `\|`, `\"`, `"`).Replace(quoted[1:len(quoted)-1]) + "`"
+}
 
 type cardScore struct {
 	Part string
@@ -33,7 +39,7 @@ type cardScore struct {
 // exported. It names no path of this machine.
 func (s *Solver) card() ([]byte, error) {
 	var scores []cardScore
-	var unread []string
+	var unread, trainedOn []string
 	for _, part := range []string{"valid", "test"} {
 		name := strings.Replace(part, "valid", "validation", 1)
 		if !s.first().Config.Data.Has(part) {
@@ -44,11 +50,15 @@ func (s *Solver) card() ([]byte, error) {
 			unread = append(unread, name)
 			continue
 		}
+		if problems, err = s.Unseen(problems, ""); err != nil {
+			trainedOn = append(trainedOn, name)
+			continue
+		}
 		evaluation, err := s.score(context.Background(), problems)
 		if err != nil {
 			return nil, err
 		}
-		leaks, _ := s.Leaks(evaluation) // the card leaves out what an old checkpoint cannot tell
+		leaks, _ := s.Leaks(evaluation) // the card leaves out what the model cannot tell
 		scores = append(scores, cardScore{name, evaluation.Score, leaks})
 	}
 
@@ -62,27 +72,19 @@ func (s *Solver) card() ([]byte, error) {
 	}
 	models := s.forExport()
 	var credits []dataset.Receipt
-	var data []string
-	for _, member := range models.Members {
-		named := member.Config.Data
-		for _, credit := range named.Credits() {
+	holdsTexts := false
+	for _, member := range s.models.Members {
+		for _, credit := range member.Config.Data.Credits() {
 			if !slices.ContainsFunc(credits, func(r dataset.Receipt) bool { return r.Name == credit.Name }) {
 				credits = append(credits, credit)
 			}
 		}
-		files := named.TrainList()
-		_, named.Valid = filepath.Split(named.Valid)
-		_, named.Test = filepath.Split(named.Test)
-		for i := range files {
-			files[i] = filepath.Base(files[i])
-		}
-		named.Train = strings.Join(files, "\n")
-		data = append(data, named.String())
+		holdsTexts = holdsTexts || slices.ContainsFunc(member.Model.Kept, func(kept decoder.Kept) bool { return len(kept.Words) > 0 })
 	}
 	var card strings.Builder
 	err = cardTemplate.Execute(&card, map[string]any{
-		"Members": models.Members, "Rule": models.Rule, "Data": data, "Credits": credits, "Scores": scores, "Unread": unread,
-		"Language": language, "Example": example, "Solution": solutions[0], "Device": map[bool]string{true: "CPU", false: "GPU"}[s.Device() == "cpu"],
+		"Members": models.Members, "Rule": models.Rule, "HoldsTexts": holdsTexts, "Credits": credits, "Scores": scores,
+		"Unread": unread, "TrainedOn": trainedOn, "Language": language, "Example": example, "Solution": solutions[0], "Device": map[bool]string{true: "CPU", false: "GPU"}[s.Device() == "cpu"],
 	})
 	return []byte(card.String()), err
 }

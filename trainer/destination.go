@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"mathtree/trainer/internal/checkpoint"
@@ -54,12 +55,24 @@ func (d Destination) guard(inputs ...string) output.Guard {
 		if file, err := checkpoint.OpenAny(path); err == nil {
 			for _, member := range file.Members {
 				guard.Inputs = slices.AppendSeq(guard.Inputs, maps.Values(member.Config.Inputs()))
+				guard.Inputs = append(guard.Inputs, filesIn(member.Config.Encoder.Pretrained.Model)...)
 				guard.Hashes = slices.AppendSeq(guard.Hashes, maps.Values(member.Data))
 			}
 			file.Close()
 		}
 	}
 	return guard
+}
+
+// filesIn is empty unless dir is a folder.
+func filesIn(dir string) (files []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			files = append(files, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return files
 }
 
 // holdsOutcomes demands of each line a few keys that every build has written, and none that a user has added.

@@ -14,9 +14,10 @@ import (
 // Export is [Solver.ExportTo] without force.
 func (s *Solver) Export(path string) error { return s.ExportTo(Destination{Path: path}) }
 
-// ExportTo writes the model without the state of its training, in a form that [Open] reads too. A path that ends in a slash, or is a
-// folder, gets the files that plain Python runs, with a card of scores that are measured here. Otherwise the path must end
-// in .safetensors, or for TorchScript in .pt or .pth.
+// ExportTo writes the model for sharing, in a form that [Open] reads too: without the state of its training, the paths of its
+// files, or the rare words and fingerprints of a user's own problems. A path that ends in a slash, or is a folder, gets the
+// files that plain Python runs, with a card of scores that are measured here. Otherwise the path must end in .safetensors, or
+// for TorchScript in .pt or .pth.
 func (s *Solver) ExportTo(to Destination) error {
 	info, err := os.Stat(to.Path)
 	isFile := namesTorchScript(to.Path) || checkpoint.NamesSafetensors(to.Path)
@@ -24,9 +25,7 @@ func (s *Solver) ExportTo(to Destination) error {
 	case filepath.Base(to.Path) == folder.Weights && ledgerIn(filepath.Dir(to.Path)).Exists():
 		return configError{fmt.Errorf("%s must match the other files of its folder; export to %s/ instead", to.Path, filepath.Dir(to.Path))}
 	case checkpoint.NamesSafetensors(to.Path):
-		return s.write(to, func(m checkpoint.Models, path string) error {
-			return folder.Replace(path, func(file *os.File) error { return m.WriteSafetensors(file) })
-		})
+		return s.write(to, s.forExport().WriteSafetensors)
 	case !isFile && !strings.HasSuffix(to.Path, "/") && (err != nil || !info.IsDir()):
 		return configError{fmt.Errorf("%s names no format; end it in / for a folder that Python runs, in .pt for TorchScript, or in .safetensors", to.Path)}
 	}
@@ -36,7 +35,7 @@ func (s *Solver) ExportTo(to Destination) error {
 		}
 	}
 	if isFile {
-		return s.SaveTo(to)
+		return s.write(to, s.forExport().WriteTorchScript)
 	}
 	if err := s.writeFolder(to); err != nil {
 		return fmt.Errorf("cannot export: %w", err)
@@ -51,9 +50,11 @@ func (s *Solver) writeFolder(to Destination) error {
 	if folder.IsRun(to.Path) {
 		return configError{fmt.Errorf("%s is a run's folder; name another, such as %s/", to.Path, filepath.Join(to.Path, "export"))}
 	}
+	exported := *s // which must still find its data, to be scored
+	exported.models = s.models.WithoutRareWords()
 	files, err := s.forExport().PythonFiles()
 	if err == nil {
-		files["README.md"], err = s.card()
+		files[output.Card], err = exported.card()
 	}
 	if err != nil {
 		return err
@@ -62,15 +63,17 @@ func (s *Solver) writeFolder(to Destination) error {
 	return to.guard(s.paths...).PlaceAll(ledger, output.Kind{Noun: "as an export of mathtree's left it", Recognises: ledger.Lists}, files)
 }
 
-func ledgerIn(dir string) output.Ledger { return output.Ledger(filepath.Join(dir, ".exported")) }
+func ledgerIn(dir string) output.Ledger {
+	return output.Ledger(filepath.Join(dir, output.ExportLedger))
+}
 
-// SaveTo writes a checkpoint for [Open], whose path must end in .pt or .pth. Unlike [Solver.ExportTo], it takes a model that
-// has no script, and so cannot run in Python.
+// SaveTo writes a checkpoint for [Open], whose path must end in .pt or .pth. Unlike [Solver.ExportTo], it keeps all that the
+// model knows of its data, and takes a model that has no script, and so cannot run in Python.
 func (s *Solver) SaveTo(to Destination) error {
 	if !namesTorchScript(to.Path) {
 		return configError{fmt.Errorf("%s is no name for a checkpoint; end it in .pt", to.Path)}
 	}
-	return s.write(to, checkpoint.Models.Save)
+	return s.write(to, s.finished().WriteTorchScript)
 }
 
 func namesTorchScript(path string) bool {
@@ -78,7 +81,7 @@ func namesTorchScript(path string) bool {
 	return extension == ".pt" || extension == ".pth"
 }
 
-func (s *Solver) write(to Destination, save func(checkpoint.Models, string) error) error {
+func (s *Solver) write(to Destination, fill func(*os.File) error) error {
 	kind := output.Kind{Noun: "an export that mathtree wrote", Recognises: checkpoint.IsExport}
 	target, err := to.guard(s.paths...).CheckWritable(to.Path, kind)
 	if err != nil {
@@ -87,11 +90,13 @@ func (s *Solver) write(to Destination, save func(checkpoint.Models, string) erro
 	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
 		return configError{fmt.Errorf("cannot export to %s, which is a pipe or a device; name a file", to.Path)}
 	}
-	return save(s.forExport(), target)
+	return output.Replace(target, fill)
 }
 
-// forExport has the solver's own search, and no position.
-func (s *Solver) forExport() checkpoint.Models {
+func (s *Solver) forExport() checkpoint.Models { return s.finished().WithoutRareWords().Anonymous() }
+
+// finished has the solver's own search, and no position.
+func (s *Solver) finished() checkpoint.Models {
 	models := checkpoint.Models{Rule: s.models.Rule}
 	for _, member := range s.models.Members {
 		member.Position, member.Config.Search = checkpoint.Position{}, s.search(member)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -165,7 +166,7 @@ func TestExportingAFolder(t *testing.T) {
 			"cut short":        weights[:len(weights)/2],
 			"did not write it": strings.Replace(weights, "mathtree_format", "someone_s_forma", 1),
 			"upgrade mathtree": strings.Replace(weights, `"mathtree_format":"1"`, `"mathtree_format":"9"`, 1),
-			"is missing":       strings.Replace(weights, "encoder.embedding.weight", "encoder.embedding.height", 1),
+			"is missing":       strings.NewReplacer("encoder.embedding.weight", "encoder.embedding.height", `"sha256"`, `"absent"`).Replace(weights),
 		} {
 			testkit.Check(t, os.WriteFile(bad, []byte(content), 0o666))
 			_, err := Open(bad, SolverOptions{Device: "cpu"})
@@ -177,12 +178,34 @@ func TestExportingAFolder(t *testing.T) {
 func TestTheCardNamesNoPathAndNoScoreThatItLacks(t *testing.T) {
 	dir := t.TempDir()
 	data := filepath.Join(dir, "my `sums`.csv")
-	testkit.Check(t, os.WriteFile(data, []byte("question,equation\n"+strings.Repeat("Add 1 and 2.,1+2\n", 20)), 0o666))
+	testkit.Check(t, os.WriteFile(data, []byte("question,equation\nAdd 1 and 2.,1+2\nJoin 1 and 2.,1+2\nSum 1 and 2.,1+2\n"), 0o666))
 	solver := openSolver(t, train(t, filepath.Join(dir, "run"), "data.train="+data).Checkpoint)
 	testkit.Check(t, os.Remove(data))
 	card, err := solver.card()
 	testkit.Check(t, err)
 	if text := string(card); strings.Contains(text, dir) || !strings.Contains(text, "The test part was not measured") || !strings.Contains(text, "`my 'sums'.csv`") {
 		t.Errorf("the card is\n%s", card)
+	}
+}
+
+// Earlier releases kept the rare words of a user's file, as a named set's still are.
+func TestAnExportDropsRareWordsThatItsCheckpointKept(t *testing.T) {
+	dir := t.TempDir()
+	solver := openSolver(t, train(t, dir, "data.train_limit=60").Checkpoint)
+	rareWords := func(s *Solver) []string {
+		v := s.first().Model.Vocabulary
+		return slices.DeleteFunc(slices.Collect(maps.Keys(v.ChineseCounts)), func(word string) bool { return word[0] == '?' || slices.Contains(v.Words, word) })
+	}
+	for _, parent := range []string{"", "private.pt"} {
+		solver.first().Config.Train.InitFrom = parent
+		path := filepath.Join(dir, "shared.safetensors")
+		testkit.Check(t, solver.Export(path))
+		shared := openSolver(t, path)
+		if rare, isPublic := rareWords(shared), parent == ""; (len(rare) > 0) != isPublic || (shared.first().TrainedOn != nil) != isPublic {
+			t.Errorf("from %q, the export has the rare words %v, and %d fingerprints", parent, rare, len(shared.first().TrainedOn))
+		}
+	}
+	if len(rareWords(solver)) == 0 {
+		t.Error("the export has changed the model itself")
 	}
 }

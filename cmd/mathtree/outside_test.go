@@ -8,14 +8,37 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
+// slip is an encoder whose script has a typo.
+const slip = `package main
+
+import (
+	"mathtree/cgo"
+	"mathtree/cgo/nn"
+	"mathtree/encoder"
+	"mathtree/trainer"
+)
+
+type slipKind struct{}
+type slip struct{ *encoder.Encoder }
+
+func (slipKind) New(b nn.Builder, sizes encoder.Sizes) encoder.Reader {
+	return slip{encoder.New(b, encoder.Config{Cell: cgo.GRU, Embedding: 4, Hidden: 4, Layers: 1}, sizes.Words)}
+}
+
+func (s slip) Script() string { return s.Encoder.Script() + "\ndef more(self, words: List[int]):\n    return wrods\n" }
+
+func init() { _ = trainer.RegisterEncoder("slip", slipKind{}) }
+`
+
 // buildThePage makes the program of docs/writing-a-model.md in a module of its own, by the page's own commands.
 func buildThePage(t *testing.T, repository string) (program string) {
 	page, dir := string(contentOf(t, repository, "docs/writing-a-model.md")), t.TempDir()
-	var source string
+	source := slip
 	for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		source += block[1]
 	}
@@ -34,12 +57,16 @@ func TestModelsFromAnotherModule(t *testing.T) {
 	repository, err := filepath.Abs("../..")
 	check(t, err)
 	mine := buildThePage(t, repository)
-	workshop(t, twoRows+"decoder.gated.dropout = 0.3\n")
+	workshop(t, `extends = "base.toml"`+twoRows)
+	check(t, os.WriteFile("base.toml", []byte("set.decoder.gated.dropout = 0.3"), 0o666))
 	t.Setenv("MINE", mine)
 	const theirs = `exec "$MINE" "$@"`
 
 	training := func(dir string, overrides ...string) []string {
-		args := []string{"train", "tiny.toml", "--out", dir, "--set", "train.epochs=6", "--set", "encoder.window.hidden=16"}
+		args := []string{"train", "tiny.toml", "--out", dir, "--set", "train.epochs=6"}
+		if slices.Contains(overrides, "encoder.name=window") {
+			overrides = append(overrides, "encoder.window.hidden=16")
+		}
 		for _, override := range overrides {
 			args = append(args, "--set", override)
 		}
@@ -64,6 +91,13 @@ func TestModelsFromAnotherModule(t *testing.T) {
 		failure(t, 2, `no script for the decoder "gated"; write the method Script`, theirs, "export", "whole", "-o", "gated.pt")
 		failure(t, 1, `names the encoder "window", which this program lacks`, plainly, "solve", "whole", text)
 		failure(t, 1, `names the encoder "window", which this program lacks`, plainly, "train", "tiny.toml", "--out", "whole")
+	})
+
+	t.Run("a typo in a script is found before training", func(t *testing.T) {
+		failure(t, 1, `(?s)script does not compile.*wrods`, theirs, training("slipped", "encoder.name=slip")...)
+		if _, err := os.Stat("slipped/log.jsonl"); err == nil {
+			t.Error("the run began")
+		}
 	})
 
 	t.Run("GTS on their encoder", func(t *testing.T) {
@@ -94,7 +128,7 @@ print(json.dumps({"prefix": prefix, "probability": probability}))`, tokens)), &i
 			t.Errorf("our program gives %s, and theirs %s", ours, want)
 		}
 		output(t, "mathtree", "train", "tiny.toml", "--out", "gts", "--set", "train.epochs=2")
-		output(t, mine, training("gts", "train.epochs=2")...) // the keys of their unchosen encoder make it no other run
+		output(t, mine, training("gts", "train.epochs=2", "encoder.window.hidden=16")...) // the keys of their unchosen encoder make it no other run
 
 		output(t, mine, "reproduce", "table.toml")
 		check(t, os.WriteFile("table.toml", []byte(twoRows), 0o666))

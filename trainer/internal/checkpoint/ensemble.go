@@ -8,7 +8,6 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/trainer/internal/export"
-	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/model"
 	"mathtree/trainer/internal/rank"
 )
@@ -91,14 +90,14 @@ func (m Models) Free() {
 	}
 }
 
-// Save writes the models without the state of their training. It replaces the file at path, or leaves it as it was.
-func (m Models) Save(path string) error {
+// WriteTorchScript fills an empty file with the models, without the state of their training.
+func (m Models) WriteTorchScript(file *os.File) error {
 	script, header, err := m.script()
 	if err != nil {
-		return fmt.Errorf("cannot save the model: %w", err)
+		return err
 	}
 	script.Files = map[string][]byte{headerFile: header}
-	return folder.Replace(path, func(file *os.File) error { return script.Write(m.Members[0].Model.Device, file) })
+	return script.Write(m.Members[0].Model.Device, file)
 }
 
 func (m Models) script() (_ cgo.Script, header []byte, _ error) {

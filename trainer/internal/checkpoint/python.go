@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 
@@ -9,6 +8,7 @@ import (
 
 	"mathtree/trainer/internal/export"
 	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/output"
 )
 
 // PythonFiles is the folder that plain Python runs, by the names of its files, without the card.
@@ -17,12 +17,12 @@ func (m Models) PythonFiles() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var weights bytes.Buffer
-	source, tables, err1 := export.Python(script)
-	configs, err2 := m.configs()
-	err3 := m.WriteSafetensors(&weights)
-	return map[string][]byte{folder.Weights: weights.Bytes(), "model.py": source, "tables.json": tables, "config.json": configs},
-		errors.Join(err1, err2, err3)
+	weights, err1 := m.safetensors()
+	source, tables, err2 := export.Python(script, weights)
+	configs, err3 := m.configs()
+	return map[string][]byte{
+		folder.Weights: weights, output.PythonSource: source, output.PythonTables: tables, output.ConfigJSON: configs,
+	}, errors.Join(err1, err2, err3)
 }
 
 // configs is for people and the Hub to read. The weights have their own copy.

@@ -14,7 +14,7 @@ import (
 
 const manifestFile = "tensors.json"
 
-// IsExport reports whether [Models.Save] or [Models.WriteSafetensors] wrote a file. A run's checkpoint has a position, or if it has
+// IsExport reports whether [Models.WriteTorchScript] or [Models.WriteSafetensors] wrote a file. A run's checkpoint has a position, or if it has
 // taken no step yet, the optimiser's state.
 func IsExport(file *os.File) bool {
 	if f, err := OpenAny(file.Name()); err == nil {

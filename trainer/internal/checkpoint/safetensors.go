@@ -2,11 +2,12 @@ package checkpoint
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/nlpodyssey/safetensors"
 
@@ -22,19 +24,42 @@ import (
 	"mathtree/trainer/internal/export"
 )
 
-const formatKey = "mathtree_format"
+const formatKey, digestKey = "mathtree_format", "sha256"
+
+// A file's digest is its SHA-256 with zeros in the digest's own place, so that it covers the metadata too.
+var blankDigest = strings.Repeat("0", 2*sha256.Size)
+
+func digestEntry(digest string) []byte { return fmt.Appendf(nil, "%q:%q", digestKey, digest) }
+
+// digestOf is that of a file whose metadata has the stated one.
+func digestOf(content []byte, stated string) string {
+	before, after, _ := bytes.Cut(content, digestEntry(stated))
+	sum := sha256.New()
+	for _, part := range [][]byte{before, digestEntry(blankDigest), after} {
+		sum.Write(part)
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
 
 // NamesSafetensors reports whether a path ends as a file of that format does.
 func NamesSafetensors(path string) bool { return strings.EqualFold(filepath.Ext(path), ".safetensors") }
 
 // WriteSafetensors writes the weights, with the fields of the header as metadata. In an ensemble, each of their names starts
 // with its member's.
-func (m Models) WriteSafetensors(file io.Writer) error {
-	metadata := map[string]string{"format": "pt", formatKey: fmt.Sprint(format)}
+func (m Models) WriteSafetensors(file *os.File) error {
+	content, err := m.safetensors()
+	if err == nil {
+		_, err = file.Write(content)
+	}
+	return err
+}
+
+func (m Models) safetensors() ([]byte, error) {
+	metadata := map[string]string{"format": "pt", formatKey: fmt.Sprint(format), digestKey: blankDigest}
 	if m.Rule != nil {
 		rule, err := json.Marshal(m.Rule)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		metadata[formatKey], metadata["rule"], metadata["members"] = fmt.Sprint(ensembleFormat), string(rule), fmt.Sprint(len(m.Members))
 	}
@@ -54,7 +79,7 @@ func (m Models) WriteSafetensors(file io.Writer) error {
 				index[prefix+name] = map[string]any{"dtype": "F32", "shape": weights[name].Shape(), "data_offsets": []int{4 * start, 4 * len(values)}}
 			}
 		})); err != nil {
-			return err
+			return nil, err
 		}
 		for key, value := range fields {
 			if key != "format" && key != "position" {
@@ -63,20 +88,22 @@ func (m Models) WriteSafetensors(file io.Writer) error {
 		}
 		metadata[prefix+"config"] = member.Config.String()
 	}
-	encoded, err := json.Marshal(index)
+	encoded, err1 := json.Marshal(index)
 	encoded = append(encoded, bytes.Repeat([]byte(" "), -len(encoded)&7)...) // aligns the values
-	for _, part := range []any{uint64(len(encoded)), encoded, values} {
-		if err == nil {
-			err = binary.Write(file, binary.LittleEndian, part)
-		}
+	content := append(binary.LittleEndian.AppendUint64(nil, uint64(len(encoded))), encoded...)
+	content, err2 := binary.Append(content, binary.LittleEndian, values)
+	if err := errors.Join(err1, err2); err != nil {
+		return nil, err
 	}
-	return err
+	copy(content[bytes.Index(content, digestEntry(blankDigest)):], digestEntry(digestOf(content, blankDigest)))
+	return content, nil
 }
 
 // A safetensorsFile is an archive whose one file, the header, is put together from its metadata.
 type safetensorsFile struct {
 	tensors  safetensors.SafeTensors
 	metadata map[string]string
+	isWhole  func() bool
 }
 
 func openSafetensors(path string) (archive, error) {
@@ -92,38 +119,44 @@ func openSafetensors(path string) (archive, error) {
 	if err == nil && index.Metadata()[formatKey] == "" {
 		err = errors.New("mathtree did not write it: its metadata has no " + formatKey)
 	}
-	return safetensorsFile{tensors, index.Metadata()}, err
+	stated, hasDigest := index.Metadata()[digestKey] // the first two releases wrote none
+	isWhole := sync.OnceValue(func() bool { return !hasDigest || digestOf(content, stated) == stated })
+	return safetensorsFile{tensors, index.Metadata(), isWhole}, err
 }
 
 func (f safetensorsFile) File(name string) ([]byte, error) {
 	if name != headerFile {
 		return nil, fs.ErrNotExist
 	}
-	fieldsUnder := func(prefix string) map[string]any {
-		fields := map[string]any{}
-		for key, value := range f.metadata {
-			if field, found := strings.CutPrefix(key, prefix); found && json.Valid([]byte(value)) {
-				fields[field] = json.RawMessage(value)
-			} else if found {
-				fields[field] = value
-			}
+	fields := map[string]map[string]any{} // by member, which is "" for the file's own
+	for key, value := range f.metadata {
+		member, field, ofMember := strings.Cut(key, ".")
+		if !ofMember {
+			member, field = "", key
 		}
-		fields["format"] = format
-		return fields
+		if fields[member] == nil {
+			fields[member] = map[string]any{"format": format}
+		}
+		if fields[member][field] = value; json.Valid([]byte(value)) {
+			fields[member][field] = json.RawMessage(value)
+		}
 	}
-	header := fieldsUnder("")
+	header := fields[""]
 	if count, err := strconv.Atoi(f.metadata["members"]); err == nil {
 		var members []any
 		for i := range min(count, len(f.metadata)) {
-			members = append(members, fieldsUnder(export.MemberName(i)+"."))
+			members = append(members, fields[export.MemberName(i)])
 		}
-		header = map[string]any{"rule": header["rule"], "members": members, formatKey: header[formatKey]}
+		header["members"] = members
 	}
 	header["format"] = header[formatKey]
 	return json.Marshal(header)
 }
 
 func (f safetensorsFile) Load(device *cgo.Device, tensors map[string]cgo.Tensor) error {
+	if !f.isWhole() {
+		return errors.New("it is damaged, or was changed: it does not match its own " + digestKey + "; copy or export it again")
+	}
 	for name, tensor := range tensors {
 		stored, _ := f.tensors.Tensor(name)
 		if err := safetensor.Fill(device, tensor, stored, "export the model again"); err != nil {

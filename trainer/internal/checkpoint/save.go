@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 
+	"golang.org/x/sys/unix"
+
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/trainer/internal/export"
@@ -22,6 +24,24 @@ func (m Member) script() (_ cgo.Script, header []byte, _ error) {
 	header, err1 := m.encoded()
 	script, err2 := export.Script(m.Model, m.Config.Search)
 	return script, header, errors.Join(err1, err2)
+}
+
+// CheckScript compiles the script of a model that has a user's part, by saving it to memory. Otherwise a slip in it would show
+// only at the first save, and lose the training before that.
+func CheckScript(header Header, m *model.Model) error {
+	if !header.Config.HasRegisteredPart() {
+		return nil
+	}
+	descriptor, err := unix.MemfdCreate("checkpoint", unix.MFD_CLOEXEC)
+	if err != nil {
+		return err
+	}
+	file := os.NewFile(uintptr(descriptor), "checkpoint")
+	defer file.Close()
+	if err := (Models{Members: []Member{{header, m}}}).WriteTorchScript(file); err != nil {
+		return fmt.Errorf("the model's script does not compile; mend your method Script, or remove it: %w", err)
+	}
+	return nil
 }
 
 // A Snapshot is a checkpoint in the host's memory, until Free. It shares nothing that training changes, so another

@@ -29,11 +29,10 @@ var plainPython = []struct {
 	{regexp.MustCompile(`\btorch\.(linear|layer_norm|gelu|scaled_dot_product_attention|cosine_similarity)\(`), "F.$1("},
 	{regexp.MustCompile(`\btorch\.constant_pad_nd\(`), "F.pad("},
 	{regexp.MustCompile(`\btorch\.(gru|lstm|gru_cell|lstm_cell|embedding_bag)\(`), "$1("},
-	{regexp.MustCompile(`\btorch\.warn\((.*)\)`), "warnings.warn($1, stacklevel=3)"},
+	{regexp.MustCompile(`\btorch\.warn\(`), "warn("},
 	{regexp.MustCompile(`\btorch\._unwrap_optional\((\w+)\)`), "$1"},
 	{regexp.MustCompile(`(?s)def is_in_word\(.*?(def matches\([^\n]*\n).*?    return found\n`), "$1" + matchesInPython},
 	{regexp.MustCompile(`\.lower\(\)`), ".translate(LOWER_ASCII)"},
-	{regexp.MustCompile(`\b(any|all|sum|max|min)\(\[(.* for [^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*?)\]\)`), "$1($2)"},
 	{regexp.MustCompile(`\bOptional\[(\w+(?:\[\w+(?:\[\w+(?:\[\w+\])?\])?\])?)\]`), "$1 | None"},
 	{regexp.MustCompile(`\b(tokens|texts): (List\[)?List\[str\]([,)\]])`), "$1: ${2}Sequence[str]$3"},
 	{regexp.MustCompile(`\bList\[`), "list["},
@@ -44,7 +43,8 @@ var plainPython = []struct {
 type class struct{ Name, Body string }
 
 // Python is a script as the source of model.py, and the tables.json from which that takes all but the weights.
-func Python(script cgo.Script) (source, tables []byte, err error) {
+// It loads no other file of weights than the given one.
+func Python(script cgo.Script, weights []byte) (source, tables []byte, err error) {
 	var modules []string
 	bodies := map[string]string{}
 	for _, methods := range script.Methods {
@@ -70,7 +70,10 @@ func Python(script cgo.Script) (source, tables []byte, err error) {
 	err = templates.ExecuteTemplate(&out, "model.py.tmpl", map[string]any{
 		"Classes": classes, "ClassOf": classOf, "Code": code(all.String()), "Identity": identity,
 	})
-	tables, failure := json.Marshal(map[string]any{"format": 1, "code": identity, "lists": script.Lists, "integers": script.Integers, "indexes": script.Indexes})
+	tables, failure := json.Marshal(map[string]any{
+		"format": 1, "code": identity, "weights_sha256": fmt.Sprintf("%x", sha256.Sum256(weights)),
+		"lists": script.Lists, "integers": script.Integers, "indexes": script.Indexes,
+	})
 	return []byte(out.String()), tables, errors.Join(err, failure)
 }
 
@@ -119,18 +122,16 @@ func classBody(source string) string {
 	return strings.TrimSuffix(body.String(), "\n")
 }
 
+var stringOrComment = regexp.MustCompile(`"""(?:.*?"""|.*)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\s*#.*`)
+
 // wrap breaks a long line of code at spaces, where it can after a comma in the outermost brackets.
 func wrap(line string) (wrapped string) {
 	indent := strings.Repeat(" ", len(line)-len(strings.TrimLeft(line, " "))+8)
 	for depth := 0; len(line) > lineLength; {
-		at, depthAt, lowest, quoted := 0, 0, 0, false
-		for i, c := range []byte(line[:lineLength-2]) {
+		at, depthAt, lowest := 0, 0, 0
+		masked := stringOrComment.ReplaceAllStringFunc(line, func(text string) string { return strings.Repeat("_", len(text)) })
+		for i, c := range []byte(masked[:lineLength-2]) {
 			switch {
-			case c == '"':
-				quoted = !quoted
-			case quoted:
-			case c == '#':
-				quoted = true
 			case strings.IndexByte("([{", c) >= 0:
 				depth++
 			case strings.IndexByte(")]}", c) >= 0:

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"golang.org/x/sys/unix"
 )
 
 // A Ledger is the path of a file with the hash of all that a command has written in its folder. It tells what a user has edited.
@@ -18,8 +20,8 @@ func entryOf(content []byte) []byte { return fmt.Appendf(nil, "%x\n", sha256.Sum
 
 // Exists reports whether the folder has been written in.
 func (l Ledger) Exists() bool {
-	_, err := os.Stat(string(l))
-	return err == nil
+	info, err := os.Stat(string(l))
+	return err == nil && info.Size() > 0
 }
 
 // Lists reports whether a file is as the command left it.
@@ -29,44 +31,57 @@ func (l Ledger) Lists(file *os.File) bool {
 	return bytes.Contains(entries, entryOf(content))
 }
 
-// PlaceAll writes files by their paths from the ledger's folder. It writes none until the rule has passed all.
+// PlaceAll writes files by their paths from the ledger's folder, and leaves its other files alone. It replaces none until the
+// rule has passed all and all are on the disk. Commands that write one folder take turns.
 func (g Guard) PlaceAll(ledger Ledger, kind Kind, files map[string][]byte) error {
 	dir, names := filepath.Dir(string(ledger)), slices.Sorted(maps.Keys(files))
-	for _, name := range names {
+	for _, name := range names { // so that a refusal leaves not even a ledger
 		if _, err := g.Check(filepath.Join(dir, name), kind); err != nil {
 			return err
 		}
 	}
-	if err := g.enter(string(ledger), files); err != nil {
+	held, err := g.hold(ledger)
+	if err != nil {
 		return err
 	}
+	defer held.Close()
+	entries, err := io.ReadAll(held)
+	if err != nil {
+		return err
+	}
+	known := len(entries)
+	var next batch
+	defer next.discard()
 	for _, name := range names {
-		if err := g.Place(filepath.Join(dir, name), kind, files[name]); err != nil {
+		target, err := g.Check(filepath.Join(dir, name), kind)
+		if err == nil {
+			err = next.add(target, files[name])
+		}
+		if err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// enter adds files to a ledger before they are written, with those that they replace. It only ever adds, so neither a
-// kill nor another command at the same time leaves a file that it does not know.
-func (g Guard) enter(path string, files map[string][]byte) error {
-	if _, err := (Guard{Inputs: g.Inputs, Force: true}).Check(path, Kind{}); err != nil {
-		return err
-	}
-	dir := filepath.Dir(path)
-	ledger, _ := os.ReadFile(path)
-	known := len(ledger)
-	for name, content := range files {
-		old, _ := os.ReadFile(filepath.Join(dir, name))
-		for _, entry := range [][]byte{entryOf(old), entryOf(content)} {
-			if !bytes.Contains(ledger, entry) {
-				ledger = append(ledger, entry...)
-			}
+		if entry := entryOf(files[name]); !bytes.Contains(entries, entry) {
+			entries = append(entries, entry...)
 		}
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	// The ledger goes first and only grows, so a kill leaves no file that it does not know.
+	if _, err := held.Write(entries[known:]); err != nil {
 		return err
 	}
-	return Append(path, ledger[known:])
+	return next.swap()
+}
+
+// hold opens a ledger, which it makes if need be, and waits for its lock.
+func (g Guard) hold(ledger Ledger) (*os.File, error) {
+	if _, err := (Guard{Inputs: g.Inputs, Force: true}).Check(string(ledger), Kind{}); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(string(ledger)), 0o777); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(string(ledger), os.O_CREATE|os.O_RDWR|os.O_APPEND, 0o666)
+	if err == nil {
+		_ = unix.Flock(int(file.Fd()), unix.LOCK_EX) // some clusters' file systems have no locks
+	}
+	return file, err
 }

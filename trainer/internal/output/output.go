@@ -21,7 +21,7 @@ import (
 
 // A Guard applies the rule for one command. Its refusals match [config.ErrWrong].
 type Guard struct {
-	Inputs []string // a run folder stands for all its own files; the published sets always count
+	Inputs []string // a run folder or an exported one stands for all its own files; the published sets always count
 	Hashes []string // the SHA-256 of inputs whose paths may be from another working directory
 	Force  bool
 }
@@ -63,7 +63,9 @@ func (g Guard) Check(path string, kind Kind) (target string, _ error) {
 		return target, nil
 	}
 	file, err := os.Open(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) { // another command is replacing it
+		return target, nil
+	} else if err != nil {
 		return "", err
 	}
 	defer file.Close()
@@ -110,7 +112,30 @@ func (g Guard) protect(path string, links []string) error {
 func (g Guard) files() (files []string) {
 	for _, input := range slices.Compact(slices.Sorted(slices.Values(g.Inputs))) {
 		if input != "" {
-			files = append(append(files, input), folder.Files(input)...)
+			files = slices.Concat(files, []string{input}, folder.Files(input), exportedFiles(input))
+		}
+	}
+	return files
+}
+
+// The files of an exported folder, beside [folder.Weights].
+const (
+	Card         = "README.md"
+	PythonSource = "model.py"
+	PythonTables = "tables.json"
+	ConfigJSON   = "config.json"
+	ExportLedger = ".exported"
+)
+
+// exportedFiles lists an exported folder's own files. The path is that of the folder, or of its weights.
+func exportedFiles(path string) (files []string) {
+	dir, name := filepath.Split(folder.CheckpointAt(path))
+	if name != folder.Weights {
+		return nil
+	}
+	for _, name := range []string{folder.Weights, Card, PythonSource, PythonTables, ConfigJSON, ExportLedger} {
+		if _, err := os.Stat(dir + name); err == nil {
+			files = append(files, dir+name)
 		}
 	}
 	return files

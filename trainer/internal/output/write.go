@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
-
-	"mathtree/trainer/internal/folder"
 )
 
 // CheckWritable is [Guard.Check] for a file whose folder must be there, and open to this user.
@@ -35,7 +33,10 @@ func (g Guard) Write(path string, kind Kind, content []byte) error {
 	case isStream(target):
 		return Append(target, content)
 	}
-	return folder.WriteFile(target, content)
+	return Replace(target, func(file *os.File) error {
+		_, err := file.Write(content)
+		return err
+	})
 }
 
 // Place is [Guard.Write] into a folder that it makes if need be.

@@ -42,9 +42,11 @@ type Config struct {
 	// for it to become a constant.
 	MinConstantCount int `toml:"min_constant_count" default:"5" min:"1"`
 
-	// Encoding is that of the user's own files, such as "gb18030". If it is empty, it is detected.
+	// Encoding is that of the user's own files, such as "gb18030". Unicode needs none.
 	Encoding string `toml:"encoding"`
-	Fields   Fields `toml:"fields"`
+	// DecimalMark is "." or ",", in the user's own files and in the texts that the model later solves. Empty means ".".
+	DecimalMark string `toml:"decimal_mark" default:"."`
+	Fields      Fields `toml:"fields"`
 
 	// Reading is the version of the rules that turn a record into tokens and a target; 0 means LatestReading.
 	// A checkpoint records its own, so that its run resumes on what it began with.
@@ -63,6 +65,8 @@ func (c Config) Validate() error {
 		return fmt.Errorf(`unknown split %q; use "standard", "folds" or "shares"`, c.Split)
 	case c.Split == "shares" && c.Train == "" && c.Name != "math23k" && c.Name != "synthetic":
 		return fmt.Errorf(`%s is published in parts, and cannot be cut by shares; set split = "standard"`, c.Name)
+	case c.DecimalMark != "" && c.DecimalMark != "." && c.DecimalMark != ",":
+		return fmt.Errorf(`decimal_mark must be "." or ",", not %.40q`, c.DecimalMark)
 	case c.foldCount() < 2:
 		return fmt.Errorf("folds = %d leaves nothing to train on; use at least 2", c.Folds)
 	case c.Fold < 0 || c.Fold >= c.foldCount():
@@ -111,7 +115,7 @@ func (c Config) IdleKeys() (sentences []string) {
 	if c.Holdout > 0 && !c.HoldsOut() {
 		idle("holdout", "on a split that has a validation part")
 	}
-	hasNoFile := c.Train == "" && c.Valid == "" && c.Test == ""
+	hasNoFile := !c.HasOwnFiles()
 	if hasNoFile && c.Encoding != "" {
 		idle("encoding", "without a file of your own")
 	}
@@ -153,9 +157,20 @@ func (c Config) Has(part string) bool {
 	return part == "test" || c.Name != "svamp" && c.Name != "gsm8k"
 }
 
+// IsPublishedSplit reports whether the parts are a named set's own, with nothing cut, left out or replaced.
+func (c Config) IsPublishedSplit() bool {
+	return !c.HasOwnFiles() && c.Split != "shares" && !c.HoldsOut() && c.TrainLimit == 0
+}
+
+// HasOwnFiles reports whether any of Train, Valid and Test is set.
+func (c Config) HasOwnFiles() bool { return c.Train != "" || c.Valid != "" || c.Test != "" }
+
+// MainName names the set or the files that the training part comes from.
+func (c Config) MainName() string { return cmp.Or(strings.Join(c.TrainList(), " + "), c.Name) }
+
 // String names the data and its split for a message: "math23k", "mawps fold 2 of 5", "my.csv (test: new.csv)".
 func (c Config) String() string {
-	name := cmp.Or(strings.Join(c.TrainList(), " + "), c.Name)
+	name := c.MainName()
 	if c.inFolds() {
 		name += fmt.Sprintf(" fold %d of %d", c.Fold, c.foldCount())
 	} else if c.Split == "shares" && c.Train == "" {

@@ -18,12 +18,31 @@ type Splits struct {
 	Hashes map[string]string
 	// Sources says how each of the user's own files was read.
 	Sources []Source
+	// Copies counts the problems that left the training part, since data.valid or data.test has their words and numbers.
+	Copies int
+	// Changed says, for the parts of a stored run, that the same files now give other examples than it had.
+	Changed bool
+
+	members string // see Cut
 }
 
 // Load reads the data that c chooses, and never uses the network. Published sets lie under $MATHTREE_DATA, which
 // defaults to mathtree/data in the user's cache folder; if a file of one is not there, the error matches ErrAbsent.
+// Wherever it cuts parts itself, problems of one [Problem.Wording] stay together.
 // A split into folds has no validation part unless c gives it a file or a holdout.
 func Load(c Config) (*Splits, error) {
+	s, err := loadUncut(c)
+	if err == nil {
+		err = s.deal(c, "", false)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// loadUncut leaves in the training part all that is yet to be cut.
+func loadUncut(c Config) (*Splits, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
@@ -34,20 +53,7 @@ func Load(c Config) (*Splits, error) {
 	if err == nil && c.Test != "" {
 		s.Test, err = s.readOwn("test", "data.test", c.Test, c)
 	}
-	if err != nil {
-		return nil, err
-	}
-	if c.HoldsOut() {
-		train, valid := holdOutShare(shuffledPlaces(len(s.Train), c.SplitSeed), c.Holdout, len(s.Train))
-		if len(train) == 0 {
-			return nil, fmt.Errorf("data.holdout leaves none of the %d problems to train on; lower it", len(s.Train))
-		}
-		s.Train, s.Valid = pick(s.Train, train), pick(s.Train, valid)
-	}
-	if c.TrainLimit > 0 && c.TrainLimit < len(s.Train) {
-		s.Train = pick(s.Train, shuffledPlaces(len(s.Train), c.SplitSeed)[:c.TrainLimit])
-	}
-	return s, nil
+	return s, err
 }
 
 func loadMain(c Config) (*Splits, error) {
@@ -63,7 +69,6 @@ func loadMain(c Config) (*Splits, error) {
 
 func loadOwn(c Config) (*Splits, error) {
 	s := &Splits{Hashes: map[string]string{}}
-	var all []Problem
 	var hashes []string
 	for i, path := range c.TrainList() {
 		key := "data.train"
@@ -77,16 +82,13 @@ func loadOwn(c Config) (*Splits, error) {
 		for j := 0; path != c.Train && j < len(problems); j++ {
 			problems[j].ID = fmt.Sprint(i+1, ":", problems[j].ID)
 		}
-		all, hashes = append(all, problems...), append(hashes, s.Hashes[key])
+		s.Train, hashes = append(s.Train, problems...), append(hashes, s.Hashes[key])
 	}
 	if len(hashes) > 1 {
 		s.Hashes["data.train"] = hashOf(fmt.Append(nil, hashes))
 	}
 	if len(s.Sources) > 0 && !slices.ContainsFunc(s.Sources, func(source Source) bool { return source.Require(c.Fields) == nil }) {
 		return nil, s.Sources[0].Require(c.Fields)
-	}
-	if err := s.deal(all, c); err != nil {
-		return nil, fmt.Errorf("%s: %w", strings.Join(c.TrainList(), " + "), err)
 	}
 	return s, nil
 }

@@ -44,7 +44,7 @@ func TestConfigNamesItsData(t *testing.T) {
 // numberedRecords has the ids first to last.
 func numberedRecords(first, last int) (content string) {
 	for id := first; id <= last; id++ {
-		content += fmt.Sprintf(`{"id": %d, "question": "1", "equation": "x=1"}`+"\n", id)
+		content += fmt.Sprintf(`{"id": %d, "question": "%c 1", "equation": "x=1"}`+"\n", id, 'a'+id)
 	}
 	return content
 }
@@ -85,7 +85,7 @@ func TestOwnFiles(t *testing.T) {
 
 func TestFoldsTestEveryProblemOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c := Config{Split: "folds"}
+		c := Config{Train: "my.csv", Split: "folds"}
 		c.Folds, c.SplitSeed = rapid.IntRange(2, 12).Draw(t, "folds"), rapid.Int().Draw(t, "seed")
 		problems := make([]Problem, rapid.IntRange(c.Folds, 60).Draw(t, "problems"))
 		for i := range problems {
@@ -94,8 +94,8 @@ func TestFoldsTestEveryProblemOnce(t *testing.T) {
 		isAll := func(some []string) bool { return slices.Equal(slices.Sorted(slices.Values(some)), ids(problems)) }
 		var tested []string
 		for c.Fold = range c.Folds {
-			var s Splits
-			if err := s.deal(problems, c); err != nil || !isAll(ids(slices.Concat(s.Train, s.Test))) {
+			s := Splits{Train: problems}
+			if err := s.deal(c, "", false); err != nil || !isAll(ids(slices.Concat(s.Train, s.Test))) {
 				t.Fatalf("fold %d is %v, with error %v", c.Fold, partIDs(&s), err)
 			}
 			tested = append(tested, ids(s.Test)...)

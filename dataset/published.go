@@ -94,7 +94,8 @@ func (s *publishedSet) loadMath23K(c Config) error {
 		return err
 	}
 	if c.Split == "shares" {
-		return s.deal(problems, c)
+		s.Train = problems
+		return nil
 	}
 	if c.inFolds() {
 		s.Train, s.Test = holdOutFold(problems, c.Fold, c.foldCount())

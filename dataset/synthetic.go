@@ -47,7 +47,8 @@ func loadSynthetic(c Config) (*Splits, error) {
 	}
 	s, problems := &Splits{Hashes: maps.Clone(whole.Hashes)}, slices.Clone(whole.Train)
 	if c.Split == "shares" {
-		return s, s.deal(problems, c)
+		s.Train = problems
+		return s, nil
 	}
 	if c.Split == "folds" {
 		s.Train, s.Test = holdOutFold(problems, c.Fold, c.foldCount())

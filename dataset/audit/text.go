@@ -19,7 +19,7 @@ func (r *Report) String() string {
 		r.Total, r.Usable, r.Mismatched, r.Repeated)
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	if len(r.Parts) > 1 {
-		fmt.Fprintln(table, "part\tproblems\tusable\ttext leaked\twith the same numbers\tfrom")
+		fmt.Fprintln(table, "part\tproblems\tusable\tsame wording\tcopies\tfrom")
 		for _, p := range r.Parts {
 			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%s\n",
 				p.Name, p.Total, p.Usable, len(p.Leaked), len(p.LeakedWhole), cmp.Or(listCounts(p.CopiedFrom), "-"))

@@ -4,8 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
-	"strings"
-	"unicode"
 
 	"mathtree/dataset"
 )
@@ -16,20 +14,10 @@ type Fingerprints []uint64
 
 const wordBits, numberBits = 40, 24
 
-// fingerprint leaves out what a copy may differ in: letter case, punctuation, and the cuts between words.
 func fingerprint(p dataset.Problem) uint64 {
-	tokens := make([]string, len(p.Tokens))
-	for i, token := range p.Tokens {
-		tokens[i] = strings.ToLower(strings.TrimFunc(token, isPunctuation))
-	}
-	var numbers []string
-	for _, number := range p.Numbers {
-		tokens[number.Position], numbers = "#", append(numbers, number.Value.RatString())
-	}
-	return hash(strings.Join(tokens, ""), wordBits)<<numberBits | hash(strings.Join(numbers, " "), numberBits)
+	words, numbers := p.Wording()
+	return hash(words, wordBits)<<numberBits | hash(numbers, numberBits)
 }
-
-func isPunctuation(r rune) bool { return unicode.IsPunct(r) && !strings.ContainsRune("-*/()", r) }
 
 func hash(text string, bits int) uint64 {
 	sum := sha256.Sum256([]byte(text))
@@ -46,6 +34,14 @@ func (f Fingerprints) With(problems []dataset.Problem) Fingerprints {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// Without is those of f that other lacks.
+func (f Fingerprints) Without(other Fingerprints) Fingerprints {
+	return slices.DeleteFunc(slices.Clone(f), func(own uint64) bool {
+		_, found := slices.BinarySearch(other, own)
+		return found
+	})
 }
 
 // Find reports whether f has a problem with p's words, and whether it has one with p's numbers too.

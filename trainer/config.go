@@ -75,9 +75,6 @@ func CopyConfig(name string, to Destination) error {
 	return nil
 }
 
-// Warning says why the recipe may not be what was meant, or is empty.
-func (c *Config) Warning() string { return "" }
-
 // String is every key, as TOML.
 func (c *Config) String() string { return c.keys.String() }
 

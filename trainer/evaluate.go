@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"mathtree/dataset"
 	"mathtree/trainer/internal/checkpoint"
@@ -202,17 +201,11 @@ func (s *Solver) splitOf(member *checkpoint.Member, name string) ([]dataset.Prob
 	if !slices.Contains([]string{"train", "valid", "test"}, name) {
 		return nil, configError{fmt.Errorf("there is no split %q; name train, valid or test", name)}
 	}
-	data := member.Config.Data
-	data.Encoding = cmp.Or(s.options.Encoding, data.Encoding)
-	splits, err := dataset.Load(data)
+	splits, err := s.splitsOf(member)
 	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, dataset.ErrAbsent) {
 		return nil, fmt.Errorf("%w; work in the folder that holds it, or name other problems with --data", err)
 	} else if err != nil {
 		return nil, err
-	}
-	if changes := dataChanges(member.Data, splits.Hashes); len(changes) > 0 {
-		return nil, fmt.Errorf("the data is not what the model was trained with, so its split may differ: %s",
-			strings.Join(changes, "; "))
 	}
 	if member.TrainedOn == nil && member.Config.Train.InitFrom == "" {
 		member.TrainedOn = member.TrainedOn.With(splits.Train)

@@ -12,6 +12,8 @@ import (
 type meta struct {
 	Format int               `json:"format"`
 	Data   map[string]string `json:"data_sha256"`
+	// Examples is the digest of the parts. A run that one of the first two releases began has none.
+	Examples string `json:"examples_sha256,omitempty"`
 	// Pretrained is the encoder's name, an @, and its revision.
 	Pretrained string  `json:"pretrained,omitempty"`
 	Starts     []start `json:"starts"`
@@ -24,10 +26,12 @@ type start struct {
 	Time    time.Time `json:"time"`
 	Step    int       `json:"step"`
 	Command []string  `json:"command"`
+	// Program is given only for a run of a registered encoder or decoder.
+	Program string `json:"program_sha256,omitempty"`
 	platform.Platform
 }
 
-func (r *run) writeMeta() error {
+func (r *run) writeMeta() (err error) {
 	var m meta
 	if folder.ReadJSON(r.folder.Path(folder.Meta), &m) != nil || len(m.Starts) == 0 {
 		if err := r.folder.SetAside(folder.Meta); err != nil {
@@ -38,11 +42,17 @@ func (r *run) writeMeta() error {
 	if !r.resumes() {
 		m = meta{}
 	}
-	m.Format, m.Data = folder.Format, r.header.Data
+	m.Format, m.Data, m.Examples = folder.Format, r.header.Data, r.header.Cut.Digest
 	if source := r.learner.Pretrained; source != nil {
 		m.Pretrained = source.Name + "@" + source.Revision
 	}
-	m.Starts = append(m.Starts, start{time.Now().Truncate(time.Second), r.header.Position.Step, os.Args, platform.Of(r.device)})
+	now := start{Time: time.Now().Truncate(time.Second), Step: r.header.Position.Step, Command: os.Args, Platform: platform.Of(r.device)}
+	if r.header.Config.HasRegisteredPart() {
+		if now.Program, err = platform.Program(); err != nil {
+			return err
+		}
+	}
+	m.Starts = append(m.Starts, now)
 	r.saver.began = m.Starts[0].Time
 	return r.folder.WriteJSON(folder.Meta, m)
 }

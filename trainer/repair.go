@@ -130,7 +130,7 @@ func (r *run) recallEpochs() []checkpoint.Epoch {
 			}
 		}
 	}
-	epochs, train := r.best.Position.Epochs, r.header.Config.Train
+	epochs := r.best.Position.Epochs
 	best := epochs[len(epochs)-1]
 	for stepsInEpoch := best.Step / len(epochs); ; {
 		next, found := recorded[len(epochs)+1]
@@ -138,7 +138,6 @@ func (r *run) recallEpochs() []checkpoint.Epoch {
 			return epochs
 		}
 		next.Step = next.Epoch * stepsInEpoch
-		next.LearningRate = train.RateAt(next.Step, train.Epochs, stepsInEpoch)
 		epochs = append(epochs, next)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
@@ -19,25 +18,37 @@ import (
 	"mathtree/trainer/internal/settings"
 )
 
-// checkEarlierWork refuses a folder that holds another run, or too little of this one, and changes nothing. It gives the
-// result if the run is finished, and else notes where to go on from.
-func (r *run) checkEarlierWork() (finished *Result, err error) {
+// findEarlierWork refuses a folder that holds a run of another config, or too little of this one.
+func (r *run) findEarlierWork() (err error) {
 	if r.last, err = r.inspect(folder.Last); err != nil {
-		return nil, err
+		return err
 	}
 	if r.best, err = r.inspect(folder.Best); err != nil {
-		return nil, err
+		return err
 	}
 	if !r.resumes() {
 		if slices.ContainsFunc([]string{folder.Last, folder.Best, folder.Result}, r.folder.Has) {
-			return nil, r.lostLast()
+			return r.lostLast()
 		}
-		return nil, nil
+	} else if changes := changes(*r.earlier(), r.header); len(changes) > 0 {
+		return r.differentRun(changes)
 	}
-	earlier := cmp.Or(r.last.Header, r.best.Header) // a finished run may have had its large last.pt deleted
-	if changes := changes(*earlier, r.header); len(changes) > 0 {
-		return nil, configError{fmt.Errorf("%s holds a different run; undo these changes, or choose another folder:\n  %s",
-			r.options.Dir, strings.Join(changes, "\n  "))}
+	return nil
+}
+
+func (r *run) differentRun(changes []string) error {
+	return configError{fmt.Errorf("%s holds a different run; undo these changes, or choose another folder:\n  %s",
+		r.options.Dir, strings.Join(changes, "\n  "))}
+}
+
+// earlier is nil for a new run. A finished one may have had its large last.pt deleted.
+func (r *run) earlier() *checkpoint.Header { return cmp.Or(r.last.Header, r.best.Header) }
+
+// checkEarlierWork changes nothing. It gives the result if the run is finished, and else notes where to go on from.
+func (r *run) checkEarlierWork() (finished *Result, err error) {
+	earlier := r.earlier()
+	if earlier == nil {
+		return nil, nil
 	}
 	r.header.Position = earlier.Position
 	if r.last.Header == nil && holdsBest(earlier.Position) {
@@ -66,7 +77,7 @@ func (r *run) checkEarlierWork() (finished *Result, err error) {
 	return nil, nil
 }
 
-func (r *run) resumes() bool { return r.last.Header != nil || r.best.Header != nil }
+func (r *run) resumes() bool { return r.earlier() != nil }
 
 // changes lists what would make a resumed run another run. Any number of epochs or patience that it has not passed
 // does not, unless the schedule counts back from the last epoch.
@@ -77,9 +88,9 @@ func changes(earlier, now checkpoint.Header) []string {
 	for _, d := range settings.Diff(earlier.Config, now.Config) {
 		change := fmt.Sprintf("%s was %s and is now %s", d.Key, d.Old, d.New)
 		reachable := (d.Key == "train.epochs" || d.Key == "train.patience") && now.LastEpoch() >= begun
-		moved := slices.Contains(config.PathKeys, d.Key) && earlier.Data[d.Key] != "" && earlier.Data[d.Key] == now.Data[d.Key]
-		if d.Key == "data.encoding" && earlier.Config.Data.Encoding == "" && earlier.Config.Data.Reading == 1 {
-			continue // the first release guessed by other rules, and its guess may now have to be stated
+		moved := slices.Contains(config.PathKeys, d.Key) && earlier.Data[d.Key] != "" && d.New != `""` // its hash is checked later
+		if d.Old == `""` && earlier.Cut.Digest == "" && (d.Key == "data.encoding" || isNeededField(d.Key, earlier, now.Config.Data)) {
+			continue // what an earlier release guessed may now have to be stated
 		}
 		if reachable && d.Key == "train.epochs" && now.Config.Train.DecayShare > 0 {
 			changes = append(changes, change+", which would move the decay of train.decay_share")
@@ -87,20 +98,17 @@ func changes(earlier, now checkpoint.Header) []string {
 			changes = append(changes, change)
 		}
 	}
-	if len(changes) > 0 {
-		return changes
-	}
-	return dataChanges(earlier.Data, now.Data)
+	return changes
 }
 
-func dataChanges(earlier, now map[string]string) []string {
-	var changes []string
-	for _, file := range slices.Sorted(maps.Keys(earlier)) {
-		if earlier[file] != now[file] {
-			changes = append(changes, fmt.Sprintf("%s had SHA-256 %.12s and now has %.12s", file, earlier[file], now[file]))
-		}
+// isNeededField reports whether a key names a field, for data that is refused with only those that the run named.
+func isNeededField(key string, earlier checkpoint.Header, data dataset.Config) bool {
+	if !strings.HasPrefix(key, "data.fields.") {
+		return false
 	}
-	return changes
+	data.Fields = earlier.Config.Data.Fields
+	_, err := earlier.Splits(data)
+	return err != nil
 }
 
 // resume needs no last.pt if all that is left to do is to write the run's records.
@@ -135,6 +143,9 @@ func (r *run) resume(splits *dataset.Splits) error {
 
 // restoreFiles writes again what follows from the checkpoints, and reopens a finished run that is to go on.
 func (r *run) restoreFiles(ctx context.Context) error {
+	for i, epoch := range r.header.Position.Epochs { // those that recallEpochs found in the log have no rate
+		r.header.Position.Epochs[i].LearningRate = cmp.Or(epoch.LearningRate, r.corpus.Step(r.header.Config.Train, max(epoch.Step, 1)).LearningRate)
+	}
 	for _, damage := range []error{r.damage, r.best.loss} {
 		if damage != nil && r.folder.Has(folder.Result) {
 			r.log.Warn().Err(damage).Msg("rebuilding the run's files from its checkpoints")

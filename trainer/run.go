@@ -52,6 +52,7 @@ func (r *run) start(ctx context.Context, splits *dataset.Splits) (err error) {
 	}
 	r.saver.problems, r.savedAt = len(r.corpus.Examples), time.Now()
 	r.announce()
+	r.announceParts(splits)
 	if r.resumes() {
 		return r.restoreFiles(ctx)
 	}

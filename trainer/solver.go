@@ -18,6 +18,7 @@ type Solver struct {
 	models  checkpoint.Models
 	options SolverOptions
 	paths   []string // of the checkpoints that it came from
+	changed string   // a warning, once its own examples are found to have changed
 }
 
 // SolverOptions change how a checkpoint is run.

@@ -64,39 +64,42 @@ func openRun(config *Config, options Options) (*run, *dataset.Splits, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	keys := config.keys
-	keys.Data.Reading = readingOfRun(options.Dir)
-	splits, err := dataset.Load(keys.Data)
-	if err != nil {
-		return nil, nil, err
+	var splits *dataset.Splits
+	if !folder.IsRun(options.Dir) {
+		if splits, err = dataset.Load(config.keys.Data); err != nil {
+			return nil, nil, err
+		}
 	}
 	dir, err := folder.Open(options.Dir)
 	if err != nil {
 		return nil, nil, err
 	}
 	r := &run{options: options, folder: dir, device: device, saver: saver{folder: dir}}
-	r.header.Config, r.header.Data = keys, splits.Hashes
+	r.header.Config = config.keys
 	return r, splits, nil
 }
 
-// readingOfRun is the version of the rules that read the data when the run in a folder began, or 0 for a new run.
-func readingOfRun(dir string) int {
-	for _, name := range []string{folder.Last, folder.Best} {
-		if earlier, err := checkpoint.Open(filepath.Join(dir, name)); err == nil {
-			earlier.Close()
-			return earlier.Config.Data.Reading
-		}
-	}
-	return 0
-}
-
+// execute takes the parts of a new run, if they are loaded.
 func (r *run) execute(ctx context.Context, splits *dataset.Splits) (result Result, err error) {
+	if err := r.findEarlierWork(); err != nil {
+		return Result{}, err
+	}
+	splits, lostParts := r.loadParts(splits)
+	if lostParts != nil && !errors.Is(lostParts, dataset.ErrOtherParts) {
+		return Result{}, lostParts
+	}
 	finished, err := r.checkEarlierWork()
 	if err != nil {
 		return Result{}, err
 	}
+	if lostParts != nil && finished == nil {
+		return Result{}, lostParts
+	}
 	if finished != nil {
 		log := newLogger(r.options.Log)
+		if lostParts != nil || splits.Changed {
+			log.Warn().Msg(examplesChanged)
+		}
 		if errors.Is(r.last.loss, checkpoint.ErrDamaged) {
 			r.damage = errors.Join(r.damage, r.last.loss)
 		}

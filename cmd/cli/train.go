@@ -26,12 +26,15 @@ func trainCommand() *cobra.Command {
 	command.Flags().StringVar(&out, "out", "", "the run `folder` (default: runs/ and the config's name)")
 	addSetFlag(command, &overrides)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
-		config, err := loadConfig(args[0], overrides)
+		config, err := trainer.LoadConfig(args[0], overrides...)
 		if err != nil {
 			return err
 		}
 		if out == "" {
 			out = filepath.Join("runs", strings.TrimSuffix(filepath.Base(args[0]), ".toml"))
+		}
+		if err := config.CheckFor(out); err != nil {
+			return err
 		}
 		result, err := train(untilSignal(command.Context()), config, out)
 		if err != nil {
@@ -45,14 +48,6 @@ func trainCommand() *cobra.Command {
 			fmt.Sprintf("%s\nepoch %d of %d is in %s", score, result.BestEpoch, result.Epochs, result.Checkpoint))
 	})
 	return command
-}
-
-func loadConfig(path string, overrides []string) (*trainer.Config, error) {
-	config, err := trainer.LoadConfig(path, overrides...)
-	if err == nil && config.Warning() != "" {
-		newConsole().log.Warn().Msg(config.Warning())
-	}
-	return config, err
 }
 
 // train downloads a published set and a pretrained model that are absent.

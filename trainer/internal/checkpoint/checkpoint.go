@@ -28,6 +28,10 @@ type Header struct {
 	Position Position          `json:"position"`
 	// TrainedOn includes the problems of train.init_from. The first release left it out.
 	TrainedOn audit.Fingerprints `json:"trained_on,omitempty"`
+	// Cut gives the run its parts again. It is zero for a run that one of the first two releases began.
+	Cut dataset.Cut `json:"cut,omitzero"`
+
+	knowsChinese bool
 }
 
 // LastEpoch is the one that the run ends with: train.epochs, or the finished one at which train.patience ran out.
@@ -161,6 +165,7 @@ func (f *File) readMember(path, prefix string, encoded []byte) error {
 	case stored.Format < 1 || stored.Vocabulary == nil:
 		return fmt.Errorf("%s lacks its format or vocabulary", headerFile)
 	}
+	stored.knowsChinese = len(stored.Vocabulary.ChineseCounts) > 0
 	c := &Checkpoint{stored.Header, path, prefix, stored.Basis, f.archive}
 	f.Members = append(f.Members, c)
 	c.Config, err = config.Parse("its config", stored.TOML)

@@ -33,11 +33,12 @@ const (
 	Failure          = "failure.txt"
 	ValidPredictions = "valid-predictions.jsonl"
 	Claim            = ".claim"
+	Trusted          = ".trusted"
 )
 
 var (
 	names      = []string{Meta, Config, Log, Metrics, Last, Best, Predictions, Result}
-	storeNames = []string{Recipe, Output, Failure, ValidPredictions, Claim}
+	storeNames = []string{Recipe, Output, Failure, ValidPredictions, Claim, Trusted}
 	shelved    = regexp.MustCompile(`^(best-\d+-epochs\.pt|predictions-\d+-epochs\.jsonl|result-\d+-epochs\.json)$`)
 	// A derived name is that of a damaged file that was set aside, or of a seal.
 	derived = regexp.MustCompile(`\.damaged(-\d+)?$|^\..*\.sha256$`)

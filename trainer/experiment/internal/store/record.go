@@ -16,6 +16,7 @@ type Record struct {
 	Outcomes   []trainer.Outcome // on the run's Part
 	Epochs     []checkpoint.Epoch
 	Hashes     map[string]string  `json:"data_sha256"`
+	Examples   string             `json:"examples_sha256"`
 	Starts     []trainer.Platform `json:"starts"`
 	StartsLost bool               `json:"starts_lost"`
 }

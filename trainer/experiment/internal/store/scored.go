@@ -10,6 +10,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/trainer"
+	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/folder"
 )
 
@@ -53,7 +54,7 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 		key = fmt.Appendln(key, hash)
 	}
 	path := filepath.Join(s.Dir, "scored", fmt.Sprintf("%.12x.json", sha256.Sum256(key)))
-	if ReadVersioned(path, scoredFormat, &scored) == nil {
+	if ReadVersioned(path, scoredFormat, &scored) == nil && m.stillReads(data, scored.Outcomes) {
 		return scored, nil
 	}
 	scored, err := m.score(data)
@@ -61,6 +62,16 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 		_ = folder.Replace(path, func(file *os.File) error { return json.NewEncoder(file).Encode(scored) })
 	}
 	return scored, err
+}
+
+// stillReads is false if this build reads a file otherwise than the one that scored it, so that it is scored anew.
+func (m Model) stillReads(data string, outcomes []trainer.Outcome) bool {
+	c, err := config.Load(m.Runs[0].Path(folder.Config), nil)
+	if err != nil || data == "" || dataset.IsSet(data) {
+		return true
+	}
+	problems, _, err := dataset.Config{Fields: c.Data.Fields, DecimalMark: c.Data.DecimalMark}.ReadFile(data)
+	return err != nil || readAlike(outcomes, problems) // no run is scored on a file that is now refused
 }
 
 func (m Model) open() (*trainer.Solver, error) {

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"mathtree/trainer/internal/config"
+	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/platform"
+)
+
+// OtherBuild reports whether another program trained this run of a registered encoder or decoder, whose code may have
+// changed since. A run that [Run.Trust] has accepted for this program does not count.
+func (r Run) OtherBuild() bool {
+	c, err := config.Load(r.Path(folder.Config), nil)
+	if err != nil || !c.HasRegisteredPart() || !r.hasBegun() {
+		return false
+	}
+	type start struct {
+		Program string `json:"program_sha256"`
+	}
+	var meta struct{ Starts []start }
+	program, err := platform.Program()
+	if err != nil || folder.ReadJSON(r.Path(folder.Meta), &meta) != nil {
+		meta.Starts = []start{{}}
+	}
+	trusted, _ := os.ReadFile(r.Path(folder.Trusted))
+	return string(trusted) != program+"\n" && slices.ContainsFunc(meta.Starts, func(s start) bool { return s.Program != program })
+}
+
+// hasBegun is false for a run that has saved nothing, and so starts afresh.
+func (r Run) hasBegun() bool {
+	return slices.ContainsFunc([]string{folder.Last, folder.Best, folder.Result}, r.has)
+}
+
+// Trust accepts the run as this program's own.
+func (r Run) Trust() error {
+	if !r.OtherBuild() {
+		return nil
+	}
+	program, err := platform.Program()
+	if err != nil {
+		return err
+	}
+	return folder.WriteFile(r.Path(folder.Trusted), []byte(program+"\n"))
+}
+
+// Discard makes the run new, and keeps its folder in the store's "replaced".
+func (r Run) Discard() error {
+	if !r.hasBegun() {
+		return nil
+	}
+	for _, name := range []string{folder.Claim, folder.Lock} {
+		held, err := folder.Hold(r.Dir, name)
+		if err != nil {
+			return err
+		}
+		defer held.Close()
+	}
+	replaced := filepath.Join(filepath.Dir(r.Dir), "replaced")
+	if err := os.MkdirAll(replaced, 0o777); err != nil {
+		return err
+	}
+	for n := 1; ; n++ {
+		kept := filepath.Join(replaced, fmt.Sprint(filepath.Base(r.Dir), "-", n))
+		if _, err := os.Lstat(kept); err != nil {
+			return os.Rename(r.Dir, kept)
+		}
+	}
+}

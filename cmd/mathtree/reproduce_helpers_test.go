@@ -53,7 +53,8 @@ func workshop(t *testing.T, table string) {
 		"修路 %d 千米 用 %d 天 ， 速度 是 多少 ？,%[1]d/%[2]d\n",
 	}
 	for i := range 40 {
-		problems += fmt.Sprintf(stories[i%len(stories)], 50+i, 3+i)
+		// The first word gives each a wording of its own, so that they can go to different parts.
+		problems += fmt.Sprintf("q%c ", 'a'+i/len(stories)) + fmt.Sprintf(stories[i%len(stories)], 50+i, 3+i)
 	}
 	files := map[string]string{"problems.csv": problems, "tiny.toml": tinyRecipe, "table.toml": table}
 	for name, content := range files {

@@ -56,8 +56,9 @@ func PairUp(problems []Problem, path string, predictions []Prediction, inOrder b
 			return nil, fmt.Errorf("%s:%d: the id %.60q is repeated from line %d; keep one prediction for each problem",
 				path, c.Line, problems[places[0]].ID, pairs[places[0]].Prediction.Line)
 		}
-		pairs[places[free]] = Pair{problems[places[free]].asAnsweredBy(*c.Prediction), c.Prediction}
+		pairs[places[free]].Prediction = c.Prediction
 	}
+	revise(pairs)
 	if err := cmp.Or(checkNotGold(pairs), checkOrder(pairs)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

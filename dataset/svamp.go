@@ -1,9 +1,11 @@
 package dataset
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -43,12 +45,17 @@ func (p Problem) revision() revision {
 	return revisionsByID()[p.ID]
 }
 
-// asAnsweredBy has the revised answer, if the prediction is for the revised problem.
-func (p Problem) asAnsweredBy(prediction Prediction) Problem {
-	if r := p.revision(); r.answer != nil && (prediction.ID == r.id || hashOfText(prediction.Text) == r.textHash && r.textHash != hashOfText(p.Text)) {
-		p.Answer = r.answer
+// revise gives the problems the answers of SVAMP.json, if an id or a text shows that the predictions were made for it.
+func revise(pairs []Pair) {
+	if !slices.ContainsFunc(pairs, func(pair Pair) bool {
+		r, p := pair.Problem.revision(), pair.Prediction
+		return p != nil && r.place > 0 && (p.ID == r.id || r.textHash != "" && r.textHash == hashOfText(p.Text) && r.textHash != hashOfText(pair.Problem.Text))
+	}) {
+		return
 	}
-	return p
+	for i, pair := range pairs {
+		pairs[i].Problem.Answer = cmp.Or(pair.Problem.revision().answer, pair.Problem.Answer)
+	}
 }
 
 // checkOrder refuses predictions that only numbers pair with SVAMP's problems, if they fit SVAMP.json's order far better.

@@ -45,7 +45,7 @@ func (s *Solver) Leaks(evaluation Evaluation) (*Leaks, error) {
 	trainedOn, err := s.trainedOn()
 	for i := range evaluation.Outcomes {
 		outcome := &evaluation.Outcomes[i]
-		words, whole := trainedOn.Find(outcome.problem)
+		words, whole := lookUp(trainedOn, outcome.problem)
 		if outcome.Copy = whole; err == nil {
 			outcome.Leaked = &words
 		}
@@ -63,9 +63,9 @@ func (s *Solver) Unseen(problems []dataset.Problem, data string) ([]dataset.Prob
 	var unseen []dataset.Problem
 	allOwn := true
 	for i, problem := range s.Reread(problems) {
-		if _, isCopy := trainedOn.Find(problem); !isCopy {
+		if _, isCopy := lookUp(trainedOn, problem); !isCopy {
 			unseen = append(unseen, problems[i])
-		} else if _, own := s.first().TrainedOn.Find(problem); !own {
+		} else if _, own := lookUp(s.first().TrainedOn, problem); !own {
 			allOwn = false
 		}
 	}
@@ -82,6 +82,13 @@ func (s *Solver) Unseen(problems []dataset.Problem, data string) ([]dataset.Prob
 			`name new ones, or use "eval --split train"`, data, len(problems))
 	}
 	return unseen, nil
+}
+
+func lookUp(trainedOn audit.Fingerprints, problem dataset.Problem) (sameWording, isCopy bool) {
+	if sameWording, isCopy = trainedOn.Find(problem); !isCopy {
+		_, isCopy = trainedOn.Find(problem.ReadOtherwise())
+	}
+	return sameWording || isCopy, isCopy
 }
 
 // trainedOn gives as much as is known, with an error if that is not all.

@@ -19,21 +19,16 @@ type Score struct {
 	Significance NumberScore `json:"significance,omitzero"`
 }
 
-// KnownExactMatch is nil where ExactMatch means nothing.
-func (s Score) KnownExactMatch() *float64 {
-	if s.NoEquations {
-		return nil
-	}
-	return &s.ExactMatch
-}
-
 // MarshalJSON leaves out an exact match that means nothing.
 func (r Result) MarshalJSON() ([]byte, error) {
 	type fields Result
+	if !r.NoEquations {
+		return json.Marshal(fields(r))
+	}
 	return json.Marshal(struct {
 		fields
-		ExactMatch *float64 `json:"exact_match,omitempty"`
-	}{fields(r), r.KnownExactMatch()})
+		Hidden bool `json:"exact_match,omitempty"`
+	}{fields: fields(r)})
 }
 
 // A NumberScore rates the classifier of significant numbers, on the problems whose gold tree the model can write.

@@ -96,7 +96,9 @@ func (r evalResult) print(command *cobra.Command, name string, by []string) erro
 		}
 		r.Groups, text = groups.Data, text+"\n\n"+groups.Text
 	}
-	r.ExactMatch = r.KnownExactMatch()
+	if !r.NoEquations {
+		r.ExactMatch = &r.Score.ExactMatch
+	}
 	return printResult(command, r, text)
 }
 

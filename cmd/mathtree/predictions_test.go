@@ -94,7 +94,7 @@ func TestPredictionsForEitherEditionOfSVAMP(t *testing.T) {
 		t.Helper()
 		failure(t, code, want, plainly, strings.Fields(fmt.Sprint("score --data svamp ", args))...)
 	}
-	score(0, `\(999 of 1000\)`, "text") // the editions give one text two answers
+	score(0, `\(1000 of 1000\)`, "text")
 	score(0, `\(1000 of 1000\)`, "id")
 	score(1, "in the order of SVAMP.json", "place")
 	score(1, "--prediction-field", "response")

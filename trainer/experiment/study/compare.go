@@ -37,12 +37,12 @@ type comparison struct {
 	First      side    `json:"first"`
 	Second     side    `json:"second"`
 	Total      int     `json:"total"`
-	LeftOut    int     `json:"copies_left_out"`
-	Search     string  `json:"search,omitempty"` // ranked if either side's is
 	OnlyFirst  int     `json:"only_first"`
 	OnlySecond int     `json:"only_second"`
 	P          float64 `json:"p"`
 	Test       string  `json:"test"`
+	LeftOut    int     `json:"copies_left_out"`
+	Search     string  `json:"search,omitempty"` // ranked if either side's is
 	// Disagreements are the problems that one side solves and the other does not.
 	Disagreements [][2]trainer.Outcome `json:"disagreements"`
 }

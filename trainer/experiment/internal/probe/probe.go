@@ -54,12 +54,15 @@ func (p Probe) Apply(problem dataset.Problem, seed int) (_ dataset.Problem, appl
 		d.tokens[number.Position].value = number.Value
 	}
 	d, applies = p.perturb(d, rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, p.Name, seed, problem.Tokens)))))
-	perturbed := dataset.Problem{ID: problem.ID, Equation: d.equation, Answer: d.answer, Labels: problem.Labels}
+	var tokens []string
+	var numbers []dataset.Number
 	for i, t := range d.tokens {
-		if perturbed.Tokens = append(perturbed.Tokens, t.text); t.value != nil {
-			perturbed.Numbers = append(perturbed.Numbers, dataset.Number{Position: i, Value: t.value})
+		if tokens = append(tokens, t.text); t.value != nil {
+			numbers = append(numbers, dataset.Number{Position: i, Value: t.value})
 		}
 	}
+	perturbed := problem.Retold(tokens, numbers)
+	perturbed.Equation, perturbed.Answer = d.equation, d.answer
 	return perturbed, applies && !slices.Equal(perturbed.Tokens, problem.Tokens)
 }
 

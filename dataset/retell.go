@@ -1,0 +1,17 @@
+package dataset
+
+// Retold is p with another text, already cut into tokens, and no solution yet. It is scored by the same rule as p.
+func (p Problem) Retold(tokens []string, numbers []Number) Problem {
+	return Problem{ID: p.ID, Tokens: tokens, Numbers: numbers, Labels: p.Labels, set: p.set, place: p.place}
+}
+
+// ReadOtherwise is p's text as a file would have it if p is of a published set, and the reverse. The two spell some
+// quantities differently, which must not hide a copy. It has no tokens if the text cannot be read so.
+func (p Problem) ReadOtherwise() Problem {
+	reading := 1
+	if p.reading == 1 {
+		reading = LatestReading
+	}
+	other, _ := readText(p.Text, false, reading)
+	return other
+}

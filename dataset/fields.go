@@ -19,9 +19,8 @@ type Fields struct {
 
 // A Source says what was chosen in reading a file.
 type Source struct {
-	Path            string `json:"path"`
-	Fields          Fields `json:"fields"` // those taken, as the file spells them
-	GuessedEncoding string `json:"guessed_encoding,omitempty"`
+	Path   string `json:"path"`
+	Fields Fields `json:"fields"` // those taken, as the file spells them
 
 	all fields.List
 }
@@ -36,11 +35,7 @@ func (s Source) String() string {
 			taken = append(taken, fmt.Sprintf("the %s from %q", field[0], field[1]))
 		}
 	}
-	line := s.Path + ": took " + strings.Join(taken, ", ")
-	if s.GuessedEncoding != "" {
-		line += "; guessed that its encoding is " + s.GuessedEncoding + ", which data.encoding or --encoding can state"
-	}
-	return line
+	return s.Path + ": took " + strings.Join(taken, ", ")
 }
 
 // ErrNoField matches the error for a name in Fields that a file lacks.

@@ -34,6 +34,8 @@ func TestTheWholeProblemIsChosen(t *testing.T) {
 		{"instruction|input", "Solve it.|" + whole, "", "input"},
 		{"instruction|input", question + "|" + story, "", "input + instruction"},
 		{"text|question", story + "|" + question, "", "text + question"},
+		{"passage|question|prompt2", story + "|" + question + "|Add 1 and 2. It is 3. " + whole, "", "passage + question"},
+		{"question|story", whole + "|" + strings.ToUpper(story), "", "question"},
 		{"Context|Question", story + "|" + question, "", "Context + Question"},
 		{"Body|Question|Numbers", "Ann has number0 pens and loses number1.|" + question + "|9 4", "", "Body + Question"},
 		{"Body|Question", strings.ToUpper(story) + "|" + whole, "", "Question"},
@@ -64,10 +66,13 @@ func TestAnUnclearFileIsRefused(t *testing.T) {
 	for content, want := range map[string]string{
 		"question|problem|ans\nIs 1 or 2 more?|" + whole + "|5": `both "question" and "problem" may be the problem, ` +
 			`and their numbers differ; the fields are "ans", "problem", "question"; name the right one in data.fields.text`,
-		`{"tale": "Add 2 to 3", "sum": 5}`: `the fields are "sum", "tale"; give other names in data.fields`,
-		"tale,sum\nAdd 2 to 3,5":           `the fields are "tale", "sum"; give other names in data.fields`,
-		whole + "\t5\n" + whole + "\t5":    "the table has no header row",
-		"安有9支笔，丢了4支，还剩几支？\t5":              "the table has no header row",
+		"question|table\nWhat do 3 maps and 2 pens cost?|map $4, pen $11":          `to join it give "table+question", and else "question"`,
+		"Body|table|Question\nAnn buys 3 maps.|map $4, pen $11|What do they cost?": `give "table+Body+Question"`,
+		"question|ans|answer\n" + whole + "|1|5":                                   `"answer" may hold the answers, and "ans" only marks`,
+		`{"tale": "Add 2 to 3", "sum": 5}`:                                         `the fields are "sum", "tale"; give other names in data.fields`,
+		"tale,sum\nAdd 2 to 3,5":                                                   `the fields are "tale", "sum"; give other names in data.fields`,
+		whole + "\t5\n" + whole + "\t5":                                            "the table has no header row",
+		"安有9支笔，丢了4支，还剩几支？\t5":                                                      "the table has no header row",
 	} {
 		_, err := readContent(t, content)
 		checkError(t, err, want)
@@ -78,6 +83,7 @@ func TestTheAnswerIsChosen(t *testing.T) {
 	for rest, want := range map[string]string{
 		`"output": "It comes to 6.", "target": 5`:     "target 5",
 		`"answer": "Take 4 away.", "final_answer": 5`: "final_answer 5",
+		`"ans": "True", "answer": 5`:                  "answer 5",
 		`"answer": 5, "output": 6`:                    "answer 5",
 		`"output": "9-4 is 5\n#### 5"`:                "output 5",
 		`"equation": "9-4", "target": 5`:              "target 5",
@@ -113,7 +119,7 @@ func TestNewerForms(t *testing.T) {
 		`"equation": "( Sub 9 4 )"`:                                                         "9 - 4 | 5",
 		`"equation": "9*x-4*x=5"`:                                                           "5 / (9 - 4) | 1",
 		`"equation": "9-4", "answer": [[5.0]]`:                                              "9 - 4 | 5",
-		`"equation": "9-4", "answer": "#### 6"`:                                             "9 - 4 | 6",
+		`"equation": "9-4.2", "answer": "#### 5"`:                                           "9 - 4.2 | 5",
 		`"answer": "<<9-4=5>>5 #### 5"`:                                                     "9 - 4 | 5",
 	} {
 		if !strings.Contains(fields, `"question"`) {

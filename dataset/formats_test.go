@@ -11,8 +11,8 @@ func TestFilesAsTheyGetSaved(t *testing.T) {
 		"a5 | 小 明 有 12 个 苹 果 ， 吃 了 5 个 ， 还 剩 多 少 个 ？ | 12 - 5 | 7",
 	}
 	for _, c := range []struct {
-		name, guessed string
-		want          []string
+		name, encoding string
+		want           []string
 	}{
 		{"problems.parquet", "", five},
 		{"problems.xlsx", "", five},
@@ -36,11 +36,10 @@ func TestFilesAsTheyGetSaved(t *testing.T) {
 				"How many pegs are in use ? | (85 - 20) * 7 | 455",
 		}},
 	} {
-		problems, source, err := Config{}.ReadFile("internal/records/testdata/" + c.name)
+		problems, _, err := Config{Encoding: c.encoding}.ReadFile("internal/records/testdata/" + c.name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		checkEqual(t, c.name, summaries(problems), c.want)
-		checkEqual(t, c.name, source.GuessedEncoding, c.guessed)
 	}
 }

@@ -42,7 +42,7 @@ func ReadPredictions(path, field, encoding string) ([]Prediction, Source, error)
 	for _, e := range chosen.Entries {
 		predictions = append(predictions, Prediction{e.ID, e.Text, e.Answer, e.Equation, e.Line, e.Fault, mayBeGold})
 	}
-	return predictions, Source{Path: path, Fields: Fields(chosen.Taken), GuessedEncoding: file.GuessedEncoding}, nil
+	return predictions, Source{Path: path, Fields: Fields(chosen.Taken)}, nil
 }
 
 // markup is what a language model puts around an answer, and what stands in its place. The order matters.

@@ -60,17 +60,17 @@ func TestPublishedSplits(t *testing.T) {
 }
 
 func TestRealFiles(t *testing.T) {
-	for name, want := range map[string][2]int{ // problems, and faults among them
+	for name, want := range map[string][2]int{ // problems, and bad records; all but two of those contradict their answers
 		"math23k/math23k_test.json":           {1000, 0},
-		"math23k/valid23k_processed.json":     {1000, 0},
+		"math23k/valid23k_processed.json":     {1000, 1},
 		"math23k/test23k_processed.json":      {1000, 0},
 		"allarith/questions.json":             {1492, 0},
-		"svamp/SVAMP.json":                    {1000, 0},
-		"svamp/mawps-asdiv-a_svamp/train.csv": {3138, 0},
+		"svamp/SVAMP.json":                    {1000, 1},
+		"svamp/mawps-asdiv-a_svamp/train.csv": {3138, 8},
 		"svamp/mawps-asdiv-a_svamp/dev.csv":   {1000, 0},
-		"ape210k/valid.ape.json":              {5000, 0},
-		"mwptoolkit/mawps-validset.json":      {237, 2},
-		"mwptoolkit/asdiv-a-validset.json":    {122, 0},
+		"ape210k/valid.ape.json":              {5000, 1},
+		"mwptoolkit/mawps-validset.json":      {237, 3},
+		"mwptoolkit/asdiv-a-validset.json":    {122, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			problems := must(ReadFile(externalFile(t, "MATHTREE_DATA", name)))
@@ -125,6 +125,9 @@ func TestOddCases(t *testing.T) {
 			continue
 		}
 		value, err := p.Equation.Eval()
+		if errors.Is(p.Fault, errContradiction) { // as 1 does, which stands in for an equation
+			p.Fault = nil
+		}
 		if err := cmp.Or(p.Fault, err); err != nil {
 			t.Fatal(err)
 		}

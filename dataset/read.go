@@ -57,7 +57,7 @@ func (c Config) decode(path string, content []byte) ([]Problem, Source, error) {
 		return nil, Source{}, fault.In(path)
 	}
 	byCharacter := isCutByCharacter(chosen.Entries)
-	source := Source{Path: path, Fields: Fields(chosen.Taken), GuessedEncoding: file.GuessedEncoding, all: chosen.All}
+	source := Source{Path: path, Fields: Fields(chosen.Taken), all: chosen.All}
 	if chosen.Segmented != "" && (source.Fields.Text == "" || !byCharacter || !hasChinese(chosen.Entries)) {
 		source.Fields.Text = chosen.Segmented
 	}
@@ -132,6 +132,9 @@ func (c Config) problemOf(e fields.Entry, path string, byCharacter bool) (p Prob
 		record.Equation, equationErr = p.fillFromText(record, text)
 	}
 	goldErr := p.setSolution(record)
+	if goldErr == nil && reading > 1 {
+		goldErr = p.contradiction()
+	}
 	if err := cmp.Or(e.Fault, slotErr, textErr, equationErr, goldErr); err != nil {
 		p.Fault = p.describe(err)
 	}

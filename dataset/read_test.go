@@ -16,8 +16,8 @@ func readContent(t *testing.T, content string) ([]Problem, error) {
 
 func TestReadFileLayouts(t *testing.T) {
 	const (
-		first  = `{"id": "a", "segmented_text": "苹果 3 个", "original_text": "no", "equation": "x=3*3", "ans": "((19)/(2))"}`
-		second = `{"id": 7, "original_text": "苹果1,200kg.", "equation": "1200", "ans": 1.5e-3}`
+		first  = `{"id": "a", "segmented_text": "苹果 3 个", "original_text": "no", "equation": "x=3*3+0.5", "ans": "((19)/(2))"}`
+		second = `{"id": 7, "original_text": "苹果1,200kg.", "equation": "1.8/1200", "ans": 1.5e-3}`
 		third  = `{"original_text": "Add 2, 3.", "equation": "x=2+3", "ans": null}`
 	)
 	for layout, content := range map[string]string{
@@ -63,9 +63,9 @@ func TestFieldNames(t *testing.T) {
 	} {
 		checkEqual(t, c.content, summaries(must(readContent(t, c.content))), []string{c.want})
 	}
-	path := writeFile(t, t.TempDir(), "my.csv", "No.,The Story,question,Sum,Total\n7,Add 2 to 3,no,2+3,6")
+	path := writeFile(t, t.TempDir(), "my.csv", "No.,The Story,question,Sum,Total\n7,Add 2 to 3,no,2+3.4,5")
 	fields := Fields{ID: "no.", Text: "the story", Equation: "SUM", Answer: "Total"}
-	checkEqual(t, "mapped", summaries(must(fields.ReadFile(path))), []string{"7 | Add 2 to 3 | 2 + 3 | 6"})
+	checkEqual(t, "mapped", summaries(must(fields.ReadFile(path))), []string{"7 | Add 2 to 3 | 2 + 3.4 | 5"})
 }
 
 func readRow(t *testing.T, row string) Problem {

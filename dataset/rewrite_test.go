@@ -230,6 +230,6 @@ func TestMath23KRewritings(t *testing.T) {
 	}
 	counts["templates before"], counts["templates after"] = len(before), len(after)
 	checkEqual(t, "counts", counts, map[string]int{
-		"changed": 6793, "shortened": 144, "rerooted": 1905, "templates before": 3631, "templates after": 2798,
+		"changed": 6793, "shortened": 144, "rerooted": 1905, "templates before": 3628, "templates after": 2795,
 	})
 }

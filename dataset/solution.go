@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"errors"
+	"fmt"
 	"iter"
 
 	"mathtree/dataset/expr"
@@ -14,6 +15,19 @@ func (p *Problem) setSolution(record gold.Record) error {
 	solution, err := p.writtenNumbers().Read(record)
 	p.Equation, p.Answer = p.inTermsOfText(solution.Equation), solution.Answer
 	return err
+}
+
+var errContradiction = errors.New("the equation contradicts the answer")
+
+// contradiction is an error if the equation's own value would be scored as wrong.
+func (p Problem) contradiction() error {
+	value, _ := p.Equation.Eval()
+	if p.SolvedBy(value) {
+		return nil
+	}
+	worked, _ := value.Float64()
+	stated, _ := p.Answer.Float64()
+	return fmt.Errorf("%w: %.80s is %.12g, not %.12g; correct one of them", errContradiction, p.Equation, worked, stated)
 }
 
 // ScoringFault is Fault for a problem that is only to be scored, which needs an answer but no equation.

@@ -32,15 +32,15 @@ func TestFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := &Report{
-		Total: 6, Usable: 4, Mismatched: 1, Repeated: 2,
+		Total: 6, Usable: 3, Mismatched: 1, Repeated: 2,
 		Parts: []Part{
-			{Name: "a", Total: 4, Usable: 3},
+			{Name: "a", Total: 4, Usable: 2},
 			{Name: "b", Total: 2, Usable: 1, Leaked: []string{"1", "2"}, LeakedWhole: []string{"2"}, CopiedFrom: map[string]int{"a": 1}},
 		},
 		Tokens: Spread{23. / 6, 5, 5}, Numbers: Spread{1.5, 2, 2},
 		TreeSize: Spread{3.4, 5, 5}, TreeDepth: Spread{2.2, 3, 3},
 		Constants:     map[string]int{"1": 1},
-		Faulty:        []Finding{{Part: "a", ID: "4"}},
+		Faulty:        []Finding{{Part: "a", ID: "2"}, {Part: "a", ID: "4"}},
 		Inexpressible: []Finding{{Part: "b", ID: "2"}},
 		Mismatches:    []Finding{{Part: "a", ID: "2"}},
 	}

@@ -2,68 +2,57 @@ package text
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gogs/chardet"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-const (
-	byteOrderMark = "\uFEFF"
-	// The detector gives 10 of 100 to whatever it cannot rule out, and up to about 30 to a few letters by chance.
-	minConfidence  = 30
-	maxSampleBytes = 1 << 20
-)
+const byteOrderMark = "\uFEFF"
+
+// UsualEncodings is for a message.
+const UsualEncodings = `"gb18030" or "big5" for Chinese, "shift_jis" for Japanese, or "windows-1252" for Western languages`
 
 // An EncodingError is at the first line that could not be decoded.
 type EncodingError struct {
 	Line     int
-	Encoding string // empty if none could be told
+	Encoding string
 }
 
-func (e *EncodingError) Error() string {
-	if e.Encoding == "" {
-		return "the text is not UTF-8, and its encoding cannot be told"
-	}
-	return "the text is not valid " + e.Encoding
-}
+func (e *EncodingError) Error() string { return "the text is not valid " + e.Encoding }
 
 // CheckEncoding refuses a name that is neither empty nor that of an encoding.
 func CheckEncoding(name string) error {
 	if _, err := htmlindex.Get(name); name != "" && err != nil {
-		return fmt.Errorf(`unknown encoding %.40q; name one such as "utf-8", "gb18030", "shift_jis" or "windows-1252"`, name)
+		return fmt.Errorf(`unknown encoding %.40q; name one such as %s`, name, UsualEncodings)
 	}
 	return nil
 }
 
-// Decode returns UTF-8 with no byte order mark, and with \n at the end of a line. Unicode is read as such. Anything
-// else is read in the stated encoding or, if that is empty, in the one that is guessed and returned.
-func Decode(content []byte, stated string) (text []byte, guessed string, err error) {
+// ToUTF8 returns text with no byte order mark, and with \n at the end of a line. Unicode is read as such, so that one
+// stated encoding serves a mix of files. Anything else must be in the stated encoding.
+func ToUTF8(content []byte, stated string) ([]byte, error) {
 	if err := CheckEncoding(stated); err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	switch wide := wideEncoding(content); {
-	case wide != nil:
-		text, err = wide.NewDecoder().Bytes(content)
-	case utf8.Valid(content) && (stated == "" || !isASCII(content)): // ISO-2022-JP is all ASCII
-		text = content
-	case bytes.HasPrefix(content, []byte(byteOrderMark)):
-		text, err = decodeAs(content, "utf-8")
-	case stated != "":
-		text, err = decodeAs(content, stated)
-	default:
-		guessed = detect(content)
-		text, err = decodeAs(content, guessed)
+	isUTF8, wide := utf8.Valid(content), wideEncoding(content)
+	isASCII := isUTF8 && utf8.RuneCount(content) == len(content) // as is all of ISO-2022-JP
+	if stated == "" || isUTF8 && !isASCII || bytes.HasPrefix(content, []byte(byteOrderMark)) {
+		stated = "utf-8"
 	}
-	if err != nil {
-		return nil, "", err
+	named, _ := htmlindex.Get(stated)
+	text, err := cmp.Or(wide, named).NewDecoder().Bytes(content)
+	text = evenLineEnds(bytes.TrimPrefix(text, []byte(byteOrderMark)))
+	// x/text puts this for bytes that it cannot read, but Unicode text may also hold it.
+	if before, _, found := bytes.Cut(text, []byte("\uFFFD")); found && wide == nil && (!isUTF8 || isASCII) {
+		return nil, &EncodingError{1 + bytes.Count(before, []byte("\n")), stated}
 	}
-	return evenLineEnds(bytes.TrimPrefix(text, []byte(byteOrderMark))), guessed, nil
+	return text, err
 }
 
 // wideEncoding is the UTF-16 or UTF-32 that a byte order mark declares, if any.
@@ -77,51 +66,15 @@ func wideEncoding(content []byte) encoding.Encoding {
 	return nil
 }
 
-// detect names an encoding, or nothing if the detector is unsure. ASCII lines hold no evidence, and are left out.
-func detect(content []byte) string {
-	var sample []byte
-	valid, invalid := 0, 0
-	for line := range bytes.Lines(evenLineEnds(content)) {
-		switch {
-		case isASCII(line):
-		case utf8.Valid(line):
-			valid++
-		default:
-			if invalid++; len(sample) < maxSampleBytes {
-				sample = append(sample, line...)
-			}
-		}
-	}
-	if valid >= invalid { // damaged UTF-8 is refused at its line, and never garbled whole
-		return "utf-8"
-	}
-	found, err := chardet.NewTextDetector().DetectBest(sample)
-	if err != nil || found.Confidence < minConfidence {
-		return ""
-	}
-	known, _ := htmlindex.Get(found.Charset)
-	name, _ := htmlindex.Name(known)
-	return name
-}
-
-// decodeAs fails where x/text would put a replacement character.
-func decodeAs(content []byte, name string) ([]byte, error) {
-	known, err := htmlindex.Get(name)
-	if err != nil {
-		known = unicode.UTF8 // to find the line
-	}
-	text, err := known.NewDecoder().Bytes(content)
-	if before, _, found := bytes.Cut(text, []byte("\uFFFD")); found {
-		return nil, &EncodingError{1 + bytes.Count(evenLineEnds(before), []byte("\n")), name}
-	}
-	return text, err
-}
-
-func isASCII(text []byte) bool { return utf8.RuneCount(text) == len(text) && utf8.Valid(text) }
-
 func evenLineEnds(text []byte) []byte {
 	if bytes.IndexByte(text, '\r') < 0 {
 		return text
 	}
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+}
+
+// Decode is ToUTF8.
+func Decode(content []byte, stated string) ([]byte, string, error) {
+	text, err := ToUTF8(content, stated)
+	return text, "", err
 }

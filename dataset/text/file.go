@@ -1,4 +1,4 @@
-// Package text is the one way from a user's bytes to text: [ReadFile], [Unzip] and [Decode] for a whole file, and
+// Package text is the one way from a user's bytes to text: [ReadFile], [Unzip] and [ToUTF8] for a whole file, and
 // [Lines] for a stream.
 package text
 

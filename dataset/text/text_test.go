@@ -35,10 +35,10 @@ func savedAs(t *testing.T, name, text string) []byte {
 	return saved
 }
 
-func checkDecoded(t *testing.T, content []byte, stated, want, wantGuess string) {
+func checkDecoded(t *testing.T, content []byte, stated, want string) {
 	t.Helper()
-	if got, guessed, err := Decode(content, stated); string(got) != want || guessed != wantGuess || err != nil {
-		t.Errorf("%.40q, stated to be %q, gives %.80q, the guess %q and the error %v", content, stated, got, guessed, err)
+	if got, err := ToUTF8(content, stated); string(got) != want || err != nil {
+		t.Errorf("%.40q, stated to be %q, gives %.80q and the error %v", content, stated, got, err)
 	}
 }
 
@@ -51,44 +51,35 @@ var unicodeForms = []encoding.Encoding{
 func TestUnicodeIsReadWhateverIsStated(t *testing.T) {
 	for _, form := range unicodeForms {
 		saved, _ := form.NewEncoder().Bytes([]byte("a\r\n个\r\uFFFD\n"))
-		checkDecoded(t, saved, "", "a\n个\n\uFFFD\n", "")
-		checkDecoded(t, saved, "gb18030", "a\n个\n\uFFFD\n", "")
+		checkDecoded(t, saved, "", "a\n个\n\uFFFD\n")
+		checkDecoded(t, saved, "gb18030", "a\n个\n\uFFFD\n")
 	}
 }
 
-func TestOtherEncodingsAreGuessedOrStated(t *testing.T) {
-	manyPlainRows := strings.Repeat("Tom has 9 pens and loses 4 of them.,9-4,5\n", 1000)
-	for _, c := range []struct{ name, text string }{
-		{"gb18030", chinese},
-		{"gb18030", manyPlainRows + chinese},
-		{"big5", header + "小明有17個蘋果，又買了8個，現在一共有多少個蘋果？,17+8,25\n"},
-		{"windows-1252", english},
-		{"windows-1252", manyPlainRows + english},
-	} {
-		checkDecoded(t, savedAs(t, c.name, c.text), "", c.text, c.name)
-		checkDecoded(t, savedAs(t, c.name, c.text), c.name, c.text, "")
-	}
-	for _, name := range []string{"GBK", "iso-2022-jp", "utf-16le"} {
-		checkDecoded(t, savedAs(t, name, "問題,5"), name, "問題,5", "")
+func TestOtherEncodingsAreStated(t *testing.T) {
+	checkDecoded(t, savedAs(t, "windows-1252", english), "windows-1252", english)
+	for _, name := range []string{"GBK", "big5", "iso-2022-jp", "utf-16le"} {
+		checkDecoded(t, savedAs(t, name, "問題,5"), name, "問題,5")
 	}
 }
 
-func TestWhatCannotBeToldIsRefused(t *testing.T) {
+func TestNoEncodingIsGuessed(t *testing.T) {
 	for _, c := range []struct {
 		content, stated string
 		want            EncodingError
 	}{
-		{string(savedAs(t, "gb18030", header+"5加3,5+3,8")), "", EncodingError{2, ""}},
+		{string(savedAs(t, "gb18030", chinese)), "", EncodingError{2, "utf-8"}},
+		{string(savedAs(t, "windows-1252", english)), "", EncodingError{2, "utf-8"}},
 		{chinese + "8\xbd wide", "", EncodingError{3, "utf-8"}},
 		{"\uFEFFa\r\xff", "gb18030", EncodingError{2, "utf-8"}},
 		{"a\n\n8\xbd wide", "gb18030", EncodingError{3, "gb18030"}},
 	} {
-		_, _, err := Decode([]byte(c.content), c.stated)
+		_, err := ToUTF8([]byte(c.content), c.stated)
 		if got, ok := errors.AsType[*EncodingError](err); !ok || *got != c.want {
 			t.Errorf("%q gives %#v, want %v", c.content, err, c.want)
 		}
 	}
-	if _, _, err := Decode(nil, "klingon"); err == nil || !strings.Contains(err.Error(), `unknown encoding "klingon"`) {
+	if _, err := ToUTF8(nil, "klingon"); err == nil || !strings.Contains(err.Error(), `unknown encoding "klingon"`) {
 		t.Errorf("an unknown name gives %v", err)
 	}
 }

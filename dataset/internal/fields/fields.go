@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/dataset/internal/gold"
 	"mathtree/dataset/internal/records"
 	"mathtree/dataset/internal/slots"
 )
@@ -66,6 +65,9 @@ func Choose(file records.File, named Names, plainOnly bool) (Choice, *records.Fi
 		id: c.source(named.ID, idKeys), equation: c.equation(named.Equation), answer: c.answer(named),
 		numbers: c.numbers(), options: c.source("", optionsKeys),
 	}
+	if err := c.doubtAnswer(p); err != nil && !plainOnly && p.answer.named == nil {
+		return Choice{}, &records.FileError{Err: err}
+	}
 	choice := Choice{Entries: make([]Entry, len(rows)), All: c.all}
 	for i, row := range rows {
 		choice.Entries[i] = p.entryOf(row)
@@ -105,43 +107,19 @@ func (c chooser) equation(named string) *source {
 		return c.source(named, equationKeys)
 	}
 	s := c.source(named, slices.Concat(equationKeys, spareEquationKeys))
-	hasSlots := func(name string) bool {
-		return c.mostly(name, func(equation string, _ records.Record) bool {
-			_, err := slots.Filler{}.Equation(equation)
-			return err != nil
-		})
-	}
 	for i, twins := range s.usual {
-		if written := slices.DeleteFunc(slices.Clone(twins), hasSlots); len(written) > 0 {
+		if written := slices.DeleteFunc(slices.Clone(twins), c.hasSlots); len(written) > 0 {
 			s.usual[i] = written
 		}
 	}
 	return s
 }
 
-// answer takes a field with a spare name only if no usual one holds values. It must then agree with the equations,
-// if there are any, since it may as well hold a mark or a model's guess.
-func (c chooser) answer(named Names) *source {
-	s, options := c.source(named.Answer, answerKeys), c.source("", optionsKeys)
-	holdsValues := func(equations *source) func(name string) bool {
-		return func(name string) bool {
-			return c.mostly(name, func(answer string, record records.Record) bool {
-				equation, _ := equations.read(record)
-				listed, _ := options.read(record)
-				return gold.Record{Equation: equation, Answer: answer, Options: listed}.IsAnswer()
-			})
-		}
-	}
-	spare := slices.DeleteFunc(c.all.withKeys(spareAnswerKeys...), func(name string) bool { // an output is often a model's
-		return records.Key(name) == "output" && !c.mostly(name, func(v string, _ records.Record) bool { return strings.Contains(v, "####") })
+func (c chooser) hasSlots(name string) bool {
+	return c.mostly(name, func(equation string, _ records.Record) bool {
+		_, err := slots.Filler{}.Equation(equation)
+		return err != nil
 	})
-	if c.plainOnly || len(spare) == 0 || slices.ContainsFunc(c.all.withKeys(answerKeys...), holdsValues(nil)) {
-		return s
-	}
-	if at := slices.IndexFunc(spare, holdsValues(c.source(named.Equation, equationKeys))); at >= 0 {
-		s.usual = []List{{spare[at]}}
-	}
-	return s
 }
 
 // mostly reports whether the test holds for more than half of the sample's records in which the field is not empty.

@@ -27,7 +27,7 @@ var (
 // These names often mean something else, so they serve only where the usual ones fail.
 var (
 	spareQuestionKeys = []string{"input", "instruction", "prompt", "query", "questiontext", "problemtext"}
-	spareBodyKeys     = []string{"context", "passage", "story", "scenario"}
+	spareBodyKeys     = []string{"context", "passage", "story", "scenario", "table"}
 	spareEquationKeys = []string{"annotatedformula", "linearformula"}
 	spareAnswerKeys   = []string{"finalanswer", "answernumber", "golden", "target", "solution", "output", "correct"}
 )

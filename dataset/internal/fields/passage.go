@@ -66,6 +66,11 @@ func (p passage) extends(other passage) bool {
 		(strings.HasSuffix(p.words, other.words) || other.count() == 0)
 }
 
+// addsTo reports whether p has numbers that are not the other's, and is more than a label such as "Grade 3".
+func (p passage) addsTo(other passage) bool {
+	return (p.count() > 1 || sentenceWithNumber.MatchString(p.text)) && !other.holds(p) && !p.sameNumbers(other)
+}
+
 func (p passage) unmasks(other passage) bool { return other.slots > 0 && p.slots == 0 && p.count() > 0 }
 
 // A column is one field of all the records of the sample.

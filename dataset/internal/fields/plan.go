@@ -92,12 +92,14 @@ func (p *plan) entryOf(record records.Record) Entry {
 			p.bodies++
 		}
 	}
-	e.Equation, e.Answer = read(p.equation, true), read(p.answer, true)
+	e.Answer = read(p.answer, true)
 	// These matter only to some records, which report a lack themselves.
 	e.Options, _ = p.options.read(record)
 	if list, err := p.numbers.read(record); err == nil || !p.plainOnly {
 		e.Numbers = list
 	}
+	record = record.AsTyped()
+	e.Equation = read(p.equation, true)
 	return e
 }
 

@@ -3,6 +3,7 @@ package fields
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"mathtree/dataset/internal/records"
 )
@@ -48,8 +49,10 @@ func (c chooser) text(named string) (textPlan, error) {
 	if cut := c.all.withKeys(segmentedKeys...); cut != nil && best.mostlyWith(c.column(cut[0]), isFuller) {
 		p.segmented = nil
 	}
-	if p.body.usual == nil {
-		p.body.usual = c.storyBefore(best, candidates)
+	if !c.plainOnly && p.question.named == nil && (p.segmented == nil || p.segmented.usual == nil) {
+		if err := c.findStory(p.body, best, candidates); err != nil {
+			return p, err
+		}
 	}
 	if p.body.usual != nil {
 		p.repeatsBody = best.mostlyWith(c.column(p.body.usual[0][0]), passage.holds)
@@ -60,7 +63,7 @@ func (c chooser) text(named string) (textPlan, error) {
 func isFuller(a, b passage) bool { return a.extends(b) || a.unmasks(b) && !b.extends(a) }
 
 // questions lists the fields that may hold the problem. Those with a spare name count only if the usual ones have
-// no problem, and any other only if it ends with their question.
+// no problem, and any other only if it ends with their question and the file has no story for that.
 func (c chooser) questions(hasOtherText bool) (columns []column) {
 	for _, name := range c.all.withKeys(questionKeys...) {
 		columns = append(columns, c.column(name))
@@ -69,12 +72,16 @@ func (c chooser) questions(hasOtherText bool) (columns []column) {
 		return columns
 	}
 	usual := slices.Clone(columns)
+	ends := func(a, b passage) bool { return a.extends(b) && (c.plainOnly || strings.HasSuffix(a.words, b.words)) }
 	for _, name := range c.all.withKeys(spareQuestionKeys...) {
 		columns = append(columns, c.column(name))
 	}
+	if !c.plainOnly && slices.ContainsFunc(c.all.withKeys(spareBodyKeys...), func(name string) bool { return c.column(name).hasNumbers() }) {
+		return columns
+	}
 	for _, name := range c.all[:min(len(c.all), maxColumns)] {
 		if len(usual) > 0 && !slices.ContainsFunc(columns, func(known column) bool { return known.name == name }) {
-			if other := c.column(name); other.mostlyWith(c.best(usual), passage.extends) {
+			if other := c.column(name); other.mostlyWith(c.best(usual), ends) {
 				columns = append(columns, other)
 			}
 		}
@@ -95,19 +102,29 @@ func (c chooser) best(columns []column) column {
 	return best
 }
 
-// storyBefore finds the field with the numbers that a question lacks, if its name is not Body.
-func (c chooser) storyBefore(question column, others []column) []List {
-	if c.plainOnly || question.mostly(func(p passage) bool { return p.count() > 1 }) {
-		return nil
-	}
+// findStory gives a question that has one number or none the field with the rest, if there is no Body. A story that
+// would be left out may be a part of the problem or a note on it, and is an error.
+func (c chooser) findStory(body *source, question column, others []column) error {
 	if question.hasNumbers() || !question.mostly(passage.asks) { // then only a name shows that another is its story
 		others = nil
 	}
+	unnamed := len(others)
 	for _, name := range c.all.withKeys(spareBodyKeys...) {
 		others = append(others, c.column(name))
 	}
-	if at := slices.IndexFunc(others, column.hasNumbers); at >= 0 {
-		return []List{{others[at].name}}
+	whole := []string{question.name}
+	for i, other := range others {
+		switch {
+		case !other.hasNumbers():
+		case body.usual == nil && !question.mostly(func(p passage) bool { return p.count() > 1 }):
+			body.usual = []List{{other.name}}
+		case i >= unnamed && other.mostlyWith(question, passage.addsTo):
+			if body.usual != nil {
+				whole = slices.Insert(whole, 0, body.usual[0][0])
+			}
+			return fmt.Errorf("%.40q has numbers, and may be a part of the problem; to join it give %.120q, and else %.80q, "+
+				"in data.fields.text", other.name, other.name+"+"+strings.Join(whole, "+"), strings.Join(whole, "+"))
+		}
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ func withConstants(source string) string {
 // callsInPrefix writes nested calls in prefix order, and so a row of them in which #0 is the result of the first.
 func callsInPrefix(source string) (string, error) {
 	var results []string
-	for call := range strings.SplitSeq(strings.TrimSuffix(source, "|"), "|") {
+	for call := range strings.SplitSeq(strings.TrimSuffix(withBars(source), "|"), "|") {
 		var prefix strings.Builder
 		for _, token := range callToken.FindAllString(call, -1) {
 			place, _ := strconv.Atoi(strings.TrimPrefix(token, "#"))
@@ -48,4 +48,20 @@ func callsInPrefix(source string) (string, error) {
 		results = append(results, prefix.String())
 	}
 	return results[len(results)-1], nil
+}
+
+// withBars parts by | a row of calls that has commas between them, as FinQA's has.
+func withBars(source string) string {
+	depth := 0
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '(' || r == '[':
+			depth++
+		case r == ')' || r == ']':
+			depth--
+		case r == ',' && depth == 0:
+			return '|'
+		}
+		return r
+	}, source)
 }

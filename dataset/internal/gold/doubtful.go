@@ -35,6 +35,10 @@ var (
 			regexp.MustCompile(`^(\d+)-(\d+)(?: ?\pL.*| \(\pL.*)?$`), []string{"$1-$2"},
 			errors.New("it may be a range or a difference; write one number"),
 		},
+		{
+			regexp.MustCompile(`^\D*?[({<⟨] *(-?[\d.]+),(-?[\d.]+) *[)}>⟩\]]\D*$`), []string{"$1,$2", "-$1,$2", "$1.$2", "-$1.$2"},
+			errors.New("it may be a pair of values or one number; write one number, without the brackets"),
+		},
 		scaled(`万`, "10^4"), scaled(`亿`, "10^8"), scaled(`dozens?\b`, "12"),
 		scaled(`thousands?\b`, "10^3"), scaled(`millions?\b`, "10^6"), scaled(`billions?\b`, "10^9"),
 	}

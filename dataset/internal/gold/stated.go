@@ -63,7 +63,8 @@ func readingsOf(answer string) ([]*big.Rat, error) {
 	return answerReadings(answer)
 }
 
-// unlisted parts the items of a JSON list, however nested, by semicolons. Anything else stays as it is.
+// unlisted parts the items of a JSON list, however nested, by semicolons, or by spaces if they are an equation's tokens.
+// Anything else stays as it is.
 func unlisted(source string) string {
 	decoder := json.NewDecoder(strings.NewReader(source))
 	decoder.UseNumber()
@@ -82,6 +83,9 @@ func unlisted(source string) string {
 				return source
 			}
 		}
+	}
+	if slices.ContainsFunc(items, isOperator) {
+		return strings.Join(items, " ")
 	}
 	return strings.Join(items, "; ")
 }

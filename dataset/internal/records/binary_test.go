@@ -3,9 +3,12 @@ package records
 import (
 	"archive/zip"
 	"bytes"
+	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -16,7 +19,7 @@ import (
 	"mathtree/dataset/text"
 )
 
-func check(t *testing.T, errs ...error) {
+func check(t testing.TB, errs ...error) {
 	t.Helper()
 	for _, err := range errs {
 		if err != nil {
@@ -51,7 +54,7 @@ func TestOtherFormatsAreRefusedByName(t *testing.T) {
 	}
 }
 
-func asParquet[Row any](t *testing.T, rows ...Row) string {
+func asParquet[Row any](t testing.TB, rows ...Row) string {
 	t.Helper()
 	var out strings.Builder
 	check(t, parquet.Write(&out, rows, parquet.Compression(&parquet.Snappy)))
@@ -80,7 +83,7 @@ func TestARepeatedValueCountsEachTime(t *testing.T) {
 	}
 }
 
-func workbook(t *testing.T, fill func(*excelize.File)) string {
+func workbook(t testing.TB, fill func(*excelize.File)) string {
 	t.Helper()
 	book := excelize.NewFile()
 	defer book.Close()
@@ -92,23 +95,97 @@ func workbook(t *testing.T, fill func(*excelize.File)) string {
 	return out.String()
 }
 
-func TestExcelCellsAreNeitherRoundedNorCountsOfDays(t *testing.T) {
-	got := read(workbook(t, func(book *excelize.File) {
+// formatted has a number under each kind of format, below a title and beside notes.
+func formatted(t testing.TB) string {
+	return workbook(t, func(book *excelize.File) {
 		check(t, book.SetCellStr("Sheet1", "A1", "notes"), book.SetCellStr("Second", "A1", "Title"),
 			book.SetSheetRow("Second", "B3", &[]string{"Q", "A"}))
 		for i, cell := range []struct {
-			value  float64
-			format string
-		}{{1234.567, "$#,##0.00"}, {0.125, "0%"}, {0.1 + math.Nextafter(0.2, 1), "General"}, {46085, "d-mmm"}, {1.0 / 3, "?/?"}} {
-			style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &cell.format})
-			line := string(rune('5' + i))
+			value float64
+			style excelize.Style
+		}{
+			{1234.567, excelize.Style{CustomNumFmt: new("$#,##0.00")}},
+			{0.125, excelize.Style{NumFmt: 9}},
+			{0.1 + math.Nextafter(0.2, 1), excelize.Style{}},
+			{0.3, excelize.Style{CustomNumFmt: new("?/?")}},
+			{10.25, excelize.Style{CustomNumFmt: new(`[Red]0 "days"`)}},
+			{-1500, excelize.Style{CustomNumFmt: new(`0,\m;(0,\m)`)}},
+			{46085, excelize.Style{CustomNumFmt: new("d-mmm")}},
+			{46085, excelize.Style{NumFmt: 16}},
+			{0.0625, excelize.Style{CustomNumFmt: new("[h]:mm")}},
+		} {
+			style, err := book.NewStyle(&cell.style)
+			line := strconv.Itoa(5 + i)
 			check(t, err, book.SetSheetRow("Second", "B"+line, &[]any{"x", cell.value, "a note"}),
 				book.SetCellStyle("Second", "C"+line, "C"+line, style))
 		}
-	}))
-	if diff := cmp.Diff([]string{"5 x|1234.567", "6 x|0.125", "7 x|0.3", "8 x|4-Mar", "9 x|1/3"}, got); diff != "" {
+	})
+}
+
+func TestExcelCellsAreNeitherRoundedNorCountsOfDays(t *testing.T) {
+	want := []string{"5 x|1234.567", "6 x|0.125", "7 x|0.3", "8 x|0.3", "9 x|10.25", "10 x|-1500", "11 x|4-Mar", "12 x|4-Mar", "13 x|1:30"}
+	if diff := cmp.Diff(want, read(formatted(t))); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+}
+
+// parts lists the files of a workbook.
+func parts(t testing.TB, book string) map[string][]byte {
+	archive, err := zip.NewReader(strings.NewReader(book), int64(len(book)))
+	check(t, err)
+	all := map[string][]byte{}
+	for _, part := range archive.File {
+		all[part.Name], err = fs.ReadFile(archive, part.Name)
+		check(t, err)
+	}
+	return all
+}
+
+// zipped gives the parts right checksums, so that a change gets as far as their readers.
+func zipped(t testing.TB, parts map[string][]byte) []byte {
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	for name, content := range parts {
+		part, err := writer.CreateHeader(&zip.FileHeader{Name: name})
+		check(t, err)
+		_, err = part.Write(content)
+		check(t, err)
+	}
+	check(t, writer.Close())
+	return archive.Bytes()
+}
+
+const (
+	firstSheet = "xl/worksheets/sheet1.xml"
+	formulas   = `<worksheet><sheetData><row><c t="str"><v>q</v></c><c t="str"><v>a</v></c></row>
+<row><c><f>12-6</f><v>0</v></c><c><f>A2*2</f><v>12</v></c></row>
+<row r="9"><c r="A9" t="str"><f>A2&amp;"+1"</f><v>6+1</v></c><c r="B9"><f>1/4</f></c></row></sheetData></worksheet>`
+)
+
+func TestAFormulaIsKeptBesideItsValue(t *testing.T) {
+	book := parts(t, workbook(t, func(*excelize.File) {}))
+	book[firstSheet] = []byte(formulas)
+	file, fault := Read(zipped(t, book), "", fitsQ)
+	if fault != nil {
+		t.Fatal(fault.Err)
+	}
+	var got []string
+	for record := range file.Records {
+		for _, view := range []Record{record.AsTyped(), record} {
+			q, _ := view.Text("q")
+			a, _ := view.Text("a")
+			got = append(got, q+"|"+a)
+		}
+	}
+	if want := []string{"=12-6|=A2*2", "=12-6|12", "6+1|=1/4", "6+1|=1/4"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheTagsOfAWorkbookAreCountedFirst(t *testing.T) {
+	book := parts(t, formatted(t))
+	book["xl/sharedStrings.xml"] = bytes.Repeat([]byte("<"), 8_000_001)
+	checkRefused(t, string(zipped(t, book)), "more than 8000000 tags")
 }
 
 func TestOnlyOneVisibleSheetMayHoldProblems(t *testing.T) {
@@ -158,4 +235,55 @@ func TestDamageGivesAnErrorAndNoPanic(t *testing.T) {
 			}
 		}
 	}
+}
+
+// checkFuzzed holds a file's records to its own order, and its refusal to one line.
+func checkFuzzed(t *testing.T, content []byte) {
+	file, fault := Read(content, "", fitsQ)
+	if fault != nil {
+		if message := fault.Err.Error(); strings.Contains(message, "\n") || len(message) > 2000 {
+			t.Fatalf("the refusal is %q", message)
+		}
+		return
+	}
+	last := 0
+	for record := range file.Records {
+		if record.Line <= last {
+			t.Fatalf("row %d follows row %d", record.Line, last)
+		}
+		last = record.Line
+	}
+}
+
+func FuzzParquet(f *testing.F) {
+	type row struct {
+		Q string            `parquet:"q,dict"`
+		A []float32         `parquet:"a,list"`
+		D int32             `parquet:"d,date,optional"`
+		M map[string]string `parquet:"m"`
+	}
+	saved, err := os.ReadFile("testdata/problems.parquet")
+	check(f, err)
+	f.Add(saved)
+	f.Add([]byte(asParquet(f, row{"x", []float32{1, 2}, 3, map[string]string{"k": "v"}}, row{Q: "x"})))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		if bytes.HasPrefix(content, []byte("PAR1")) {
+			checkFuzzed(t, content)
+		}
+	})
+}
+
+// FuzzWorkbook changes one part at a time.
+func FuzzWorkbook(f *testing.F) {
+	book := parts(f, formatted(f))
+	names := []string{firstSheet, "xl/worksheets/sheet2.xml", "xl/styles.xml", "xl/sharedStrings.xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels"}
+	for i, name := range names {
+		f.Add(uint8(i), book[name])
+	}
+	f.Add(uint8(1), []byte(formulas))
+	f.Fuzz(func(t *testing.T, part uint8, content []byte) {
+		changed := maps.Clone(book)
+		changed[names[int(part)%len(names)]] = content
+		checkFuzzed(t, zipped(t, changed))
+	})
 }

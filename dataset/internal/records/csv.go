@@ -5,6 +5,8 @@ import (
 	"encoding/csv"
 	"errors"
 	"iter"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -67,4 +69,25 @@ func looseCells(line []byte, delimiter rune, cause error) ([]string, error) {
 		return reader.Read()
 	}
 	return nil, errors.New(`a quoted cell does not end at its closing quote; close it, and double any quote inside`)
+}
+
+// Prose has these too.
+var proseMarks = regexp.MustCompile(`[,;|] |\d,\d{3}\b`)
+
+// rowsJoinedIn finds two stray quotes, which make valid CSV of the rows between them: each line that they join has
+// a whole row's cells. It counts those lines, or gives 0.
+func (t table) rowsJoinedIn(cells []string, columns int) (lines int) {
+	at := slices.IndexFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") })
+	mark := string(t.delimiter)
+	if at < 0 || t.delimiter == 0 || !strings.Contains(proseMarks.ReplaceAllString(cells[at], ""), mark) {
+		return 0
+	}
+	for line := range strings.Lines(strings.Repeat(mark, at) + cells[at] + strings.Repeat(mark, len(cells)-1-at)) {
+		if strings.Count(line, mark) == columns-1 {
+			lines++
+		} else if strings.TrimSpace(line) != "" {
+			return 0
+		}
+	}
+	return lines
 }

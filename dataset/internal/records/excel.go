@@ -3,11 +3,8 @@ package records
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"io"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/xuri/excelize/v2"
 
@@ -18,7 +15,11 @@ const workbookName = "an Excel workbook or a zip archive"
 
 // readWorkbook reads the one visible sheet whose header fits best.
 func (r *reader) readWorkbook(content []byte) *FileError {
-	if fault := checkWorkbook(content); fault != nil {
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return damaged(workbookName, err)
+	}
+	if fault := checkWorkbook(archive); fault != nil {
 		return fault
 	}
 	// With both limits alike, nothing is unpacked to a temporary file.
@@ -34,7 +35,7 @@ func (r *reader) readWorkbook(content []byte) *FileError {
 		if visible, _ := book.GetSheetVisible(sheet); !visible {
 			continue
 		}
-		rows, err := r.sheetRows(book, sheet)
+		rows, err := r.sheetRows(book, archive, sheet)
 		if err != nil {
 			return damaged(workbookName, err)
 		}
@@ -54,11 +55,7 @@ func (r *reader) readWorkbook(content []byte) *FileError {
 }
 
 // checkWorkbook also verifies the checksums, which excelize ignores.
-func checkWorkbook(content []byte) *FileError {
-	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
-	if err != nil {
-		return damaged(workbookName, err)
-	}
+func checkWorkbook(archive *zip.Reader) *FileError {
 	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return part.Name == "xl/workbook.xml" }) {
 		return refuse("this is a zip archive that is no .xlsx workbook; %s, or %s", unpackIt, saveAsText)
 	}
@@ -69,50 +66,16 @@ func checkWorkbook(content []byte) *FileError {
 		}
 	}
 	for _, part := range archive.File {
+		var content []byte
 		unpacked, err := part.Open()
 		if err == nil {
-			_, err = io.Copy(io.Discard, unpacked)
+			content, err = io.ReadAll(unpacked)
 		}
 		if err != nil {
 			return damaged(workbookName, err)
+		} else if fault := checkMarkup(content); fault != nil {
+			return fault
 		}
 	}
 	return nil
 }
-
-// As in 1,200.50, $3, 33% or 1.2E+10, but not a date, a time or a fraction.
-var showsDecimal = regexp.MustCompile(`^[^\pL\d]*\d[\d, ]*\.?\d*(?:E[+-]\d+)?[^\pL\d]*$`)
-
-// sheetRows takes a cell as it is shown, since a date is stored as a count of days. But it undoes rounding.
-func (r *reader) sheetRows(book *excelize.File, sheet string) (rows []row, _ error) {
-	shown, shownErr := book.Rows(sheet)
-	stored, storedErr := book.Rows(sheet)
-	if err := cmp.Or(shownErr, storedErr); err != nil {
-		return nil, err
-	}
-	for line := 1; shown.Next() && stored.Next() && r.overflow == nil; line++ {
-		cells, shownErr := shown.Columns()
-		values, storedErr := stored.Columns(excelize.Options{RawCellValue: true})
-		if err := cmp.Or(shownErr, storedErr); err != nil {
-			return nil, err
-		}
-		for i, value := range values[:min(len(values), len(cells))] {
-			r.count(len(value) + emptyCellBytes)
-			if value == cells[i] || !showsDecimal.MatchString(cells[i]) {
-				continue
-			}
-			if number, err := strconv.ParseFloat(value, 64); err == nil {
-				cells[i] = strconv.FormatFloat(number, 'g', excelDigits, 64)
-			}
-		}
-		if !isEmpty(cells) {
-			rows = append(rows, row{line: line, cells: cells})
-		}
-	}
-	return rows, shown.Error()
-}
-
-const (
-	excelDigits    = 15
-	emptyCellBytes = 16 // in memory
-)

@@ -18,7 +18,8 @@ type Record struct {
 	// Broken says why a record has no fields. The records after it are still read.
 	Broken error
 
-	fields map[string]field // by name, as the file spells it
+	fields   map[string]field // by name, as the file spells it
+	formulas [][2]string      // the name and the formula of each cell of a sheet that computes a number
 }
 
 type field struct {
@@ -53,6 +54,17 @@ func (r Record) Value(names ...string) (string, error) {
 		f = f.merged(name, r.fields[name])
 	}
 	return f.text, f.err
+}
+
+// AsTyped is the record with a sheet's formulas in place of the numbers that they give.
+func (r Record) AsTyped() Record {
+	if len(r.formulas) > 0 {
+		r.fields = maps.Clone(r.fields)
+	}
+	for _, formula := range r.formulas {
+		r.fields[formula[0]] = field{text: formula[1]}
+	}
+	return r
 }
 
 // Text is Value for all the names that have the key.
@@ -96,9 +108,9 @@ func (e *nestedError) Error() string {
 // scalarText reads a string, a number, null, or a list of one of these, as AllArith has them.
 func scalarText(value json.RawMessage) (text string, ok bool) {
 	if value[0] == '[' {
-		var list []json.RawMessage
-		if json.Unmarshal(value, &list) != nil || len(list) != 1 {
-			return "", len(list) == 0
+		var list [2]json.RawMessage // any further items are skipped
+		if json.Unmarshal(value, &list) != nil || list[0] == nil || list[1] != nil {
+			return "", list[0] == nil
 		}
 		value = list[0]
 	}

@@ -44,14 +44,13 @@ const (
 
 // A File is what Read finds.
 type File struct {
-	Records         iter.Seq[Record]
-	GuessedEncoding string // empty if the encoding was stated, or is Unicode
+	Records iter.Seq[Record]
 	// Header holds the cells of a table's header or, if no row fits, of the first row that could be one.
 	Header []string
 }
 
-// Read finds the records of a file's content, which may be gzipped. An empty encoding is detected. The header of a
-// table is the row whose keys fit best; if none fits there are no records.
+// Read finds the records of a file's content, which may be gzipped. The encoding is for text that is not Unicode.
+// The header of a table is the row whose keys fit best; if none fits there are no records.
 func Read(content []byte, encoding string, fit func(keys []string) Fit) (File, *FileError) {
 	content, err := text.Unzip(content)
 	if err != nil {
@@ -96,6 +95,21 @@ var (
 	errTooLarge = refuse("it unpacks to %w", text.ErrTooLarge)
 )
 
+// checkCount refuses a text that has too many of the marks, before a parser allocates for each.
+func checkCount(text []byte, marks string, limit int, what string) *FileError {
+	count := 0
+	for _, mark := range []byte(marks) {
+		count += bytes.Count(text, []byte{mark})
+	}
+	if count > limit {
+		return refuse("it holds more than %d %s, the limit for a file; use a part of it", limit, what)
+	}
+	return nil
+}
+
+// cellBytes is what even an empty value takes in memory.
+const cellBytes = 16
+
 // count is for formats that store a repeated value once, so that their size says little.
 func (r *reader) count(bytes int) {
 	if r.unpacked += bytes; r.unpacked > text.MaxFileBytes {
@@ -124,16 +138,19 @@ var (
 )
 
 func (r *reader) readText(content []byte, encoding string) *FileError {
-	decoded, guessed, err := text.Decode(content, cmp.Or(encoding, declaredEncoding(content)))
-	if (err != nil || guessed != "") && bytes.IndexByte(content, 0) >= 0 {
+	decoded, err := text.ToUTF8(content, cmp.Or(encoding, declaredEncoding(content)))
+	if err != nil && bytes.IndexByte(content, 0) >= 0 {
 		return refuse(`not a text file; %s. For UTF-16 with no byte order mark, give "utf-16le" or "utf-16be" %s`,
 			saveAsText, inEncodingKey)
 	} else if fault, ok := errors.AsType[*text.EncodingError](err); ok {
-		return &FileError{fault.Line, fmt.Errorf("%w; save it as UTF-8, or give its encoding %s", err, inEncodingKey)}
+		return &FileError{fault.Line, fmt.Errorf("%w; save it as UTF-8, or give its encoding %s, such as %s",
+			err, inEncodingKey, text.UsualEncodings)}
 	} else if err != nil {
 		return &FileError{Err: err}
 	}
-	r.file.GuessedEncoding = guessed
+	if fault := checkCount(decoded, delimiters, 16_000_000, "commas and other separators"); fault != nil {
+		return fault
+	}
 	switch decoded = withoutWrapping(decoded); {
 	case len(bytes.TrimSpace(decoded)) == 0:
 		return refuse("the file is empty; write the problems in it")

@@ -29,8 +29,10 @@ func fitsQ(keys []string) Fit {
 }
 
 // read shows each record as "line q|a" or "line error", or else the file's error.
-func read(content string) (lines []string) {
-	file, fault := Read([]byte(content), "", fitsQ)
+func read(content string) []string { return readAs(content, "") }
+
+func readAs(content, encoding string) (lines []string) {
+	file, fault := Read([]byte(content), encoding, fitsQ)
 	if fault != nil {
 		return []string{fault.In("f").Error()}
 	}
@@ -63,14 +65,14 @@ func TestLayouts(t *testing.T) {
 		"{\"q\": \"x\n{\"q\": [1, 2]}\n{\"q\": \"\\u00e9\"}": {
 			"1 broken JSON on line 1:", "2 \"q\" holds [1, 2]; writ", "3 é|",
 		},
-		"{\"data\": [\n{\"q\": \"x\"},\n5]}": {"2 x|", "3 expected a JSON object"},
-		"q\n苹果\n\xff\n": {
-			"f:3: the text is not valid utf-8; save it as UTF-8, or give its encoding in data.encoding or --encoding",
-		},
-		"q,a\n\n\n\"x\"y,1\n\n\"Of 5, 7\nis?\",2\n5\" z,3": {"4 a quoted cell does not", "6 Of 5, 7\nis?|2", "8 5\" z|3"},
-		"q,a\x00\x00\nx,1\n\ufeffq,a\ny,2\n\x1a":           {"2 x|1", "4 y|2"},
-		"<draft> list\nq\nx":                               {"3 x|"},
-		`[{"q": "a \"NaN\\", "a": NaN}, {"q": -Infinity}]`: {`1 a "NaN\|`, "1 -Infinity|"},
+		"{\"data\": [\n{\"q\": \"x\"},\n5]}":                   {"2 x|", "3 expected a JSON object"},
+		"q,a\n\"x,1\ny,2\n\nz\",3\nw,4":                        {"2 a pair of stray quotes", "6 w|4"},
+		"q\ta\nx\t\"1\ny\t2\"":                                 {"2 a pair of stray quotes"},
+		"q,a\nx,\"5 of them\n#### 1,200\"\n\"Of 5, 7\nis?\",2": {"2 x|5 of them\n#### 1,200", "4 Of 5, 7\nis?|2"},
+		"q,a\n\n\n\"x\"y,1\n\n\"Of 5, 7\nis?\",2\n5\" z,3":     {"4 a quoted cell does not", "6 Of 5, 7\nis?|2", "8 5\" z|3"},
+		"q,a\x00\x00\nx,1\n\ufeffq,a\ny,2\n\x1a":               {"2 x|1", "4 y|2"},
+		"<draft> list\nq\nx":                                   {"3 x|"},
+		`[{"q": "a \"NaN\\", "a": NaN}, {"q": -Infinity}]`:     {`1 a "NaN\|`, "1 -Infinity|"},
 		"\x1f\x8b\x08": {
 			"f: broken gzip: unexpected EOF; copy or compress the file again",
 		},
@@ -176,7 +178,6 @@ func TestTooManyRecords(t *testing.T) {
 	}
 }
 
-// The detector needs about a sentence.
 const answer = "小明有一些苹果和梨，他一共有多少个水果？"
 
 func save(t *rapid.T, cells []string) string {
@@ -211,8 +212,8 @@ func save(t *rapid.T, cells []string) string {
 
 func TestWhatIsSavedIsRead(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		cells := rapid.SliceOfN(rapid.StringMatching(`[x个][ ,;|\t\n"{}×é1有]{0,8}[y？]`), 1, 5).Draw(t, "cells")
-		lines := read(save(t, cells))
+		cells := rapid.SliceOfN(rapid.StringMatching(`[x个](?:[ ,;|\t"{}×é1有]{0,8}|[ \n"1]{0,4}|[,;|]1\n1\n)[y？]`), 1, 5).Draw(t, "cells")
+		lines := readAs(save(t, cells), "gb18030")
 		shows := func(line, cell string) bool { return strings.HasSuffix(line, " "+cell+"|"+answer) }
 		if !slices.EqualFunc(lines, cells, shows) {
 			t.Fatalf("read %q", lines)

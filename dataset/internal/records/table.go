@@ -18,9 +18,10 @@ type table struct {
 }
 
 type row struct {
-	line  int
-	cells []string
-	err   error
+	line     int
+	cells    []string
+	formulas map[int]string // by column
+	err      error
 }
 
 // withHeader finds the first row that fits best.
@@ -61,9 +62,16 @@ func (r *reader) readTable(t table) {
 			record.Broken = fmt.Errorf("the row has %d cells and the header %d; put quotes around a cell that holds %q",
 				len(row.cells), len(columns), t.delimiter)
 			named = 0
+		} else if lines := t.rowsJoinedIn(row.cells, len(t.header.cells)); lines > 0 {
+			record.Broken = fmt.Errorf("a pair of stray quotes seems to join %d rows into one cell; remove them or, "+
+				"if it is one cell, save the file as JSON", lines)
+			named = 0
 		}
 		for i, cell := range row.cells[:named] {
 			record.set(columns[i], field{text: cell})
+			if formula, found := row.formulas[i]; found {
+				record.formulas = append(record.formulas, [2]string{strings.TrimSpace(columns[i]), formula})
+			}
 		}
 		if !r.add(record) {
 			return

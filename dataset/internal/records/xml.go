@@ -22,6 +22,11 @@ func declaredEncoding(content []byte) string {
 	return ""
 }
 
+// checkMarkup bounds what a parser will hold, which for <a/> is forty times its size.
+func checkMarkup(text []byte) *FileError {
+	return checkCount(text, "<=", 8_000_000, "tags and attributes of XML")
+}
+
 type element struct {
 	name       string
 	line       int
@@ -90,6 +95,9 @@ func (e *element) record() Record {
 func (r *reader) readXML(text []byte) *FileError {
 	if startOfHTML.Match(text) {
 		return refuse("this is a web page; download the raw file instead")
+	}
+	if fault := checkMarkup(text); fault != nil {
+		return fault
 	}
 	elements, fault := parseXML(text)
 	if fault != nil {

@@ -43,7 +43,9 @@ func TestATableSharesTwoGPUs(t *testing.T) {
 		testkit.Check(t, os.WriteFile("table.toml", []byte(table), 0o666))
 		args := []string{"reproduce", "table.toml", "--devices", "cuda:0,cuda:1"}
 		for _, override := range small {
-			args = append(args, "--set", override)
+			if !strings.Contains(override, "t-rnn") && !strings.Contains(override, "transformer") { // idle keys are refused
+				args = append(args, "--set", override)
+			}
 		}
 		if output, err := exec.Command(mathtree, args...).CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, output)

@@ -94,7 +94,7 @@ func (s *Solver) score(ctx context.Context, problems []dataset.Problem) (Evaluat
 		return Evaluation{}, err
 	}
 	evaluation := sumUp(outcomes)
-	evaluation.Warning = cmp.Or(evaluation.Warning, warningOfUnknownWords(unknown, s.first().Config.Data))
+	evaluation.Warning = cmp.Or(s.changed, evaluation.Warning, warningOfUnknownWords(unknown, s.first().Config.Data))
 	return evaluation, nil
 }
 

@@ -122,7 +122,8 @@ func (r *run) resume(splits *dataset.Splits) error {
 		return err
 	}
 	defer saved.Close()
-	r.header.TrainedOn, saved.Config = saved.TrainedOn, r.header.Config // which differs only in keys that may change
+	r.header.TrainedOn, r.header.ParentUnknown = saved.TrainedOn, saved.ParentUnknown
+	saved.Config = r.header.Config // which differs only in keys that may change
 	m, err := saved.Model(r.device)
 	if err != nil {
 		return err

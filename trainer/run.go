@@ -46,6 +46,10 @@ func (r *run) start(ctx context.Context, splits *dataset.Splits) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := checkpoint.CheckScript(r.header, r.learner.Model); err != nil {
+		return err
+	}
+	r.header.ParentUnknown = r.header.ParentUnknown || r.corpus.LeaksUnknown != nil
 	r.header.TrainedOn = slices.Concat(r.header.TrainedOn, r.corpus.Inherited).With(splits.Train)
 	if err := r.recordStart(); err != nil {
 		return err
@@ -115,9 +119,6 @@ func (r *run) announce() {
 		Int("words", len(vocabulary.Words)).Strs("constants", vocabulary.Constants).Msg("data loaded")
 	for _, source := range c.Sources {
 		r.log.Info().Msg(source.String())
-	}
-	for _, idle := range r.header.Config.Data.IdleKeys() {
-		r.log.Warn().Msg(idle)
 	}
 	if source := r.learner.Pretrained; source != nil {
 		r.log.Info().Str("model", source.Name).Str("revision", source.Revision).Msg("pretrained encoder")

@@ -24,11 +24,13 @@ type Options struct {
 // A Result is how the best checkpoint of a finished run scores on the test part.
 type Result struct {
 	Score
+	*Leaks                 // nil if they cannot be told
 	Data          string   `json:"data"`
 	Epochs        int      `json:"epochs"`
 	BestEpoch     int      `json:"best_epoch"`
 	ValidAccuracy *float64 `json:"valid_accuracy,omitempty"` // of the best epoch; nil without a validation part
 	TrainSeconds  float64  `json:"train_seconds"`
+	Parameters    int      `json:"parameters,omitempty"` // the count of weights that learn
 	Checkpoint    string   `json:"checkpoint"`
 }
 
@@ -146,7 +148,7 @@ func (r *run) test(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	result := Result{
-		Score: evaluation.Score, Data: r.header.Config.Data.String(),
+		Score: evaluation.Score, Leaks: evaluation.Leaks, Data: r.header.Config.Data.String(), Parameters: r.learner.Parameters(),
 		Epochs: len(epochs), BestEpoch: best.Epoch, ValidAccuracy: best.ValidAccuracy, Checkpoint: folder.Best,
 	}
 	for _, epoch := range epochs {

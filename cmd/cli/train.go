@@ -42,7 +42,7 @@ func trainCommand() *cobra.Command {
 		}
 		score := result.Data + " has no test part"
 		if result.Total > 0 {
-			score = result.Data + " test: " + describeScore(result.Score)
+			score = result.Data + " test: " + describeScore(result.Score) + describeLeaks(result.Leaks, result.Total)
 		}
 		return printResult(command, result,
 			fmt.Sprintf("%s\nepoch %d of %d is in %s", score, result.BestEpoch, result.Epochs, result.Checkpoint))

@@ -20,6 +20,7 @@ type Report struct {
 	Usable     int    `json:"usable"`
 	Mismatched int    `json:"mismatched"` // how many Mismatches there are
 	Repeated   int    `json:"repeated"`   // problems with the words and numbers of an earlier one
+	Unread     int    `json:"unread"`     // texts with a quantity that is not read as one number
 	Parts      []Part `json:"parts"`
 
 	Tokens    Spread `json:"tokens"`
@@ -39,8 +40,8 @@ type Part struct {
 	Name   string `json:"name"`
 	Total  int    `json:"total"`
 	Usable int    `json:"usable"`
-	// Leaked lists the ids whose text, with any numbers, is also in an earlier part, or for a fold in any other.
-	// LeakedWhole are those among them whose numbers are the same too.
+	// Leaked lists the ids with the same wording as a problem of an earlier part, or for a fold of any other.
+	// LeakedWhole are the copies among them, whose numbers are the same too.
 	Leaked      []string `json:"leaked"`
 	LeakedWhole []string `json:"leaked_whole"`
 	// CopiedFrom counts LeakedWhole by the names of the parts that have them.
@@ -148,7 +149,10 @@ func examine(parts []Part, trainedOn int, c dataset.Config) *Report {
 
 func (r *Report) judge(part *Part, vocabulary *dataset.Vocabulary) {
 	part.Total = len(part.problems)
-	for _, p := range part.problems {
+	for _, p := range vocabulary.Reread(part.problems) {
+		if len(p.Unread()) > 0 {
+			r.Unread++
+		}
 		switch example, err := vocabulary.Encode(p); {
 		case p.Fault != nil:
 			r.Faulty = append(r.Faulty, Finding{part.Name, p.ID, p.Fault.Error()})

@@ -33,6 +33,9 @@ func (r *Report) String() string {
 	r.TreeDepth.writeRow(table, "tree depth")
 	_ = table.Flush() // a Builder cannot fail
 	fmt.Fprintf(&out, "\nconstants, with the problems that need each: %s\n", cmp.Or(listCounts(r.Constants), "none"))
+	if r.Unread > 0 {
+		fmt.Fprintf(&out, "\ntexts with a quantity that is not read as one number: %d\n", r.Unread)
+	}
 	writeFindings(&out, "bad records", r.Faulty)
 	writeFindings(&out, "equations that a model cannot write", r.Inexpressible)
 	writeFindings(&out, "equations that miss their answer", r.Mismatches)

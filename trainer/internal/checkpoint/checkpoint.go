@@ -28,6 +28,8 @@ type Header struct {
 	Position Position          `json:"position"`
 	// TrainedOn includes the problems of train.init_from. The first release left it out.
 	TrainedOn audit.Fingerprints `json:"trained_on,omitempty"`
+	// ParentUnknown says that TrainedOn lacks those of train.init_from, which had no record of them.
+	ParentUnknown bool `json:"parent_unknown,omitempty"`
 	// Cut gives the run its parts again. It is zero for a run that one of the first two releases began.
 	Cut dataset.Cut `json:"cut,omitzero"`
 

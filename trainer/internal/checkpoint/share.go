@@ -22,6 +22,7 @@ func (m Models) Anonymous() Models {
 	return m.each(func(member *Member) {
 		if member.Config.IsPrivate() {
 			member.TrainedOn = nil // whoever knows a problem's wording can search its fingerprint for the numbers
+			member.Cut.Members = ""
 		}
 		keys, files := &member.Config, member.Config.Data.TrainList()
 		for i := range files {

@@ -44,6 +44,20 @@ func (l *Learner) Free() {
 	l.lossSum.Free()
 }
 
+// Parameters counts the numbers that training changes.
+func (l *Learner) Parameters() (count int) {
+	for name, weight := range l.Weights {
+		if training, declared := l.training[name]; !declared || !training.Frozen() {
+			size := 1
+			for _, length := range weight.Shape() {
+				size *= length
+			}
+			count += size
+		}
+	}
+	return count
+}
+
 // A Step is one update.
 type Step struct {
 	Number       int // from 1

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 
 	"mathtree/cgo"
 	"mathtree/dataset"
@@ -184,7 +185,11 @@ func (c *Checkpoint) Close() { c.archive.Close() }
 
 // Model loads the model onto a device.
 func (c *Checkpoint) Model(device *cgo.Device) (*model.Model, error) {
-	m, err := model.New(device, c.Config.Config, c.basis, 0)
+	info, err := os.Stat(c.path)
+	if err != nil {
+		return nil, failure(c.path, err)
+	}
+	m, err := model.NewToLoad(device, c.Config.Config, c.basis, info.Size())
 	if err != nil {
 		return nil, failure(c.path, err)
 	}

@@ -24,6 +24,7 @@ func (m Models) Anonymous() Models {
 			member.TrainedOn = nil // whoever knows a problem's wording can search its fingerprint for the numbers
 			member.Cut.Members = ""
 		}
+		member.Cut.Members = "" // the digest vouches for parts that are cut anew
 		keys, files := &member.Config, member.Config.Data.TrainList()
 		for i := range files {
 			files[i] = baseName(files[i])

@@ -143,21 +143,7 @@ func TestAMaskedTextWithoutValuesIsNotScored(t *testing.T) {
 		"1 | N 0 is 9 and n 1 is 4 less | 9 - 4 | 5")
 }
 
-func TestIdleKeys(t *testing.T) {
-	for want, c := range map[string]Config{
-		"":                                 {Train: "a", ValidShare: 0.2, TestShare: 0.1, Test: "t", SplitSeed: 3, Encoding: "gbk"},
-		"data.valid_share data.test_share": {Train: "a", Split: "folds", ValidShare: 0.2, TestShare: 0.3, SplitSeed: 3},
-		"data.test_share":                  {Train: "a", Test: "t", ValidShare: 0.2, TestShare: 0.3},
-		"data.valid_share data.split_seed": {Train: "a", Valid: "v", ValidShare: 0.2, SplitSeed: 3},
-		"data.encoding data.fields":        {Name: "math23k", Encoding: "gbk", Fields: Fields{Text: "tale"}},
-	} {
-		var keys []string
-		for _, sentence := range c.IdleKeys() {
-			key, _, _ := strings.Cut(sentence, " has no effect ")
-			keys = append(keys, key)
-		}
-		checkEqual(t, "idle keys", strings.Join(keys, " "), want)
-	}
+func TestAnUnknownEncodingIsRefused(t *testing.T) {
 	checkError(t, Config{Split: "standard", Encoding: "morse"}.Validate(), `unknown encoding "morse"`)
 }
 

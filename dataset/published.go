@@ -164,6 +164,9 @@ func (s *publishedSet) problems(name string) ([]Problem, error) {
 		return nil, err
 	}
 	problems, _, err := Config{Reading: s.reading}.decode(path, content)
+	for i := range problems {
+		problems[i].set = s.Name
+	}
 	return problems, err
 }
 

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"mathtree/dataset/internal/catalog"
 	"mathtree/dataset/internal/fields"
 	"mathtree/dataset/internal/gold"
 	"mathtree/dataset/internal/records"
@@ -61,17 +59,7 @@ func (c Config) decode(path string, content []byte) ([]Problem, Source, error) {
 	if chosen.Segmented != "" && (source.Fields.Text == "" || !byCharacter || !hasChinese(chosen.Entries)) {
 		source.Fields.Text = chosen.Segmented
 	}
-	problems := c.problemsOf(path, chosen.Entries, byCharacter)
-	for _, name := range Published() {
-		set, _ := catalog.Find(name)
-		directory, _ := set.Directory()
-		if slices.ContainsFunc(set.Files, func(f catalog.File) bool { return filepath.Join(directory, f.Name) == path }) {
-			for i := range problems {
-				problems[i].set = name
-			}
-		}
-	}
-	return problems, source, nil
+	return c.problemsOf(path, chosen.Entries, byCharacter), source, nil
 }
 
 // problemsOf parses on every CPU, since that is most of the time that a file takes.
@@ -126,7 +114,7 @@ func (c Config) problemOf(e fields.Entry, path string, byCharacter bool) (p Prob
 	if e.Segmented != "" && withoutSpaces(e.Text) == withoutSpaces(text) {
 		p.Text = e.Text
 	}
-	record := gold.Record{Answer: e.Answer, Options: e.Options, PlainOnly: reading == 1}
+	record := gold.Record{Answer: e.Answer, Options: e.Options, PlainOnly: reading == 1, DecimalComma: c.DecimalMark == ","}
 	var equationErr error
 	if record.Equation, equationErr = filler.Equation(e.Equation); equationErr != nil && unlisted {
 		record.Equation, equationErr = p.fillFromText(record, text)

@@ -73,6 +73,7 @@ func dataCheckCommand() *cobra.Command {
 	}
 	addFieldFlags(command, &config.Fields)
 	addEncodingFlag(command, &config.Encoding)
+	addDecimalMarkFlag(command, &config.DecimalMark)
 	flags := command.Flags()
 	flags.IntVar(&config.MinConstantCount, "min-constant-count", 5, "how many problems make a number a constant")
 	command.RunE = action(func(command *cobra.Command, args []string) error {

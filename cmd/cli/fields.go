@@ -20,19 +20,28 @@ func addFieldFlags(command *cobra.Command, fields *dataset.Fields) {
 	flags.StringVar(&fields.Answer, "answer-field", "", "the `name` of the field with the answer")
 }
 
-// An encodingFlag refuses an unknown name as a wrong call.
-type encodingFlag string
+// A checkedFlag refuses a value as a wrong call.
+type checkedFlag struct {
+	value *string
+	check func(string) error
+}
 
-func (e *encodingFlag) String() string { return string(*e) }
-func (*encodingFlag) Type() string     { return "string" }
+func (f checkedFlag) String() string { return *f.value }
+func (checkedFlag) Type() string     { return "string" }
 
-func (e *encodingFlag) Set(name string) error {
-	*e = encodingFlag(name)
-	return text.CheckEncoding(name)
+func (f checkedFlag) Set(value string) error {
+	*f.value = value
+	return f.check(value)
 }
 
 func addEncodingFlag(command *cobra.Command, encoding *string) {
-	command.Flags().Var((*encodingFlag)(encoding), "encoding", "the `name` of the encoding of files that are not Unicode, such as gb18030")
+	command.Flags().Var(checkedFlag{encoding, text.CheckEncoding}, "encoding",
+		"the `name` of the encoding of files that are not Unicode, such as gb18030")
+}
+
+func addDecimalMarkFlag(command *cobra.Command, mark *string) {
+	check := func(mark string) error { return dataset.Config{Split: "standard", DecimalMark: mark}.Validate() }
+	command.Flags().Var(checkedFlag{mark, check}, "decimal-mark", "the decimal `mark` of the file's numbers: . (the default) or ,")
 }
 
 // logSources says how files were read. It refuses a field that was asked for, unless one of the files has it.

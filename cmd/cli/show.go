@@ -21,17 +21,19 @@ func dataShowCommand() *cobra.Command {
 	}
 	addFieldFlags(command, &f.fields)
 	addEncodingFlag(command, &data.Encoding)
+	addDecimalMarkFlag(command, &data.DecimalMark)
 	flags := command.Flags()
 	flags.StringVar(&f.split, "split", "", "print only this `part`, as train cuts it by default: train, valid or test")
 	flags.IntVar(&data.Fold, "fold", 0, "cut the data into five folds, and take fold `N` for the test part")
 	command.RunE = action(func(command *cobra.Command, args []string) error {
-		f.data = args[0]
-		read := readerOf(data.Encoding)
-		if flags.Changed("fold") {
-			data.Split = "folds"
+		if f.data, data.Fields = args[0], f.fields; flags.Changed("fold") {
+			data.Split, f.split = "folds", cmp.Or(f.split, "test")
 		}
-		if f.split != "" || flags.Changed("fold") {
-			read = partReader(data, cmp.Or(f.split, "test"))
+		read := func(path string, _ dataset.Fields) ([]dataset.Problem, dataset.Source, error) {
+			if f.split == "" {
+				return data.ReadFile(path)
+			}
+			return readPart(data, path, f.split)
 		}
 		problems, _, err := f.read(command.Context(), read)
 		for i := 0; err == nil && i < len(problems); i++ {
@@ -42,37 +44,35 @@ func dataShowCommand() *cobra.Command {
 	return command
 }
 
-// partReader reads one part of a file or a set.
-func partReader(data dataset.Config, part string) problemReader {
-	return func(path string, fields dataset.Fields) (_ []dataset.Problem, source dataset.Source, _ error) {
-		if data.Fields = fields; dataset.IsSet(path) {
-			data.Name = path
-		} else {
-			data.Train = path
-		}
-		switch err := data.Validate(); {
-		case err != nil:
-			cause, _, _ := strings.Cut(err.Error(), "; set split")
-			return nil, source, usageError("--fold: %s", cause)
-		case part != "train" && part != "valid" && part != "test":
-			return nil, source, usageError("there is no split %q; name train, valid or test", part)
-		case part != "train" && !data.Has(part):
-			return nil, source, usageError("%s has no %s part", data, part)
-		case data.FoldCount() > 0 && data.Split != "folds":
-			if part == "test" {
-				return data.ReadFile(path)
-			}
-			return nil, source, usageError("%s has a training part for each fold; choose one with --fold", path)
-		}
-		splits, err := dataset.Load(data)
-		if err != nil {
-			return nil, source, err
-		}
-		if len(splits.Sources) > 0 {
-			source = splits.Sources[0]
-		}
-		return map[string][]dataset.Problem{"train": splits.Train, "valid": splits.Valid, "test": splits.Test}[part], source, nil
+// readPart reads one part of a file or a set.
+func readPart(data dataset.Config, path, part string) (_ []dataset.Problem, source dataset.Source, _ error) {
+	if dataset.IsSet(path) {
+		data.Name = path
+	} else {
+		data.Train = path
 	}
+	switch err := data.Validate(); {
+	case err != nil:
+		cause, _, _ := strings.Cut(err.Error(), "; set split")
+		return nil, source, usageError("--fold: %s", cause)
+	case part != "train" && part != "valid" && part != "test":
+		return nil, source, usageError("there is no split %q; name train, valid or test", part)
+	case part != "train" && !data.Has(part):
+		return nil, source, usageError("%s has no %s part", data, part)
+	case data.FoldCount() > 0 && data.Split != "folds":
+		if part == "test" {
+			return data.ReadFile(path)
+		}
+		return nil, source, usageError("%s has a training part for each fold; choose one with --fold", path)
+	}
+	splits, err := dataset.Load(data)
+	if err != nil {
+		return nil, source, err
+	}
+	if len(splits.Sources) > 0 {
+		source = splits.Sources[0]
+	}
+	return map[string][]dataset.Problem{"train": splits.Train, "valid": splits.Valid, "test": splits.Test}[part], source, nil
 }
 
 func shown(p dataset.Problem) map[string]any {

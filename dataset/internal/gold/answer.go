@@ -65,6 +65,20 @@ func answerReadings(source string) ([]*big.Rat, error) {
 	return readings, nil
 }
 
+var markedNumber = regexp.MustCompile(`\d+(?:[.,]\d+)+`)
+
+// withDecimalPoints rewrites each 1,75 or 64.000 of an equation that its text has as 1.75 or 64000.
+func (t Text) withDecimalPoints(equation string) string {
+	return markedNumber.ReplaceAllStringFunc(equation, func(number string) string {
+		plain := numberFormats[0].plain(number)
+		usual, _ := evaluate(number)
+		if value, _ := evaluate(plain); numberFormats[0].pattern.MatchString(number) && t.has(value) && !t.has(usual) {
+			return plain
+		}
+		return number
+	})
+}
+
 // evaluate takes an equation's freedoms too, for answers such as "16 (days)" and "x=5".
 func evaluate(source string) (*big.Rat, error) {
 	tree, err := expr.ParseEquation(source)

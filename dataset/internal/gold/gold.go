@@ -28,6 +28,8 @@ type Record struct {
 	Options          string // what an Answer that is a letter chooses from
 	// PlainOnly leaves calls, notes, steps, lists, options and a repeated unknown unread, as the first reading did.
 	PlainOnly bool
+	// DecimalComma says that the file writes 1.200,5 for 1,200.5.
+	DecimalComma bool
 }
 
 // A Solution is as much of the gold as could be read.
@@ -56,6 +58,9 @@ func Equal(a, b *big.Rat) bool { return a.Num().Cmp(b.Num()) == 0 && a.Denom().C
 
 // Read parses r. An error names the field at fault, and comes with whatever else could be read.
 func (t Text) Read(r Record) (s Solution, _ error) {
+	if r.DecimalComma && len(r.Equation) <= maxBytes {
+		r.Equation = t.withDecimalPoints(r.Equation)
+	}
 	readings, answerErr := r.answers()
 	if answerErr == nil && len(readings) > 0 {
 		s.Answer = readings[0]

@@ -64,6 +64,23 @@ func TestForms(t *testing.T) {
 	}
 }
 
+func TestADecimalComma(t *testing.T) {
+	for want, r := range map[string]Record{
+		"= 64000":                    {Answer: "64.000"},
+		"= 6/5":                      {Answer: "1,200 kg"},
+		"= 5/2":                      {Answer: "2.5"},
+		"9 / 8 = 9/8":                {Answer: "1.125", Equation: "9/8"},
+		"64000 * 1.75 = 112000":      {Equation: "64.000*1,75"},
+		"64000 * 1.75 * 0.01 = 1120": {Equation: "64000*1.75*0.01"},
+		"its point may set off":      {Answer: "1.125"},
+	} {
+		r.DecimalComma = true
+		if got := read("64000 1.75", r); got != want && !strings.Contains(got, ": "+want) {
+			t.Errorf("%+v gives %s, want %s", r, got, want)
+		}
+	}
+}
+
 func TestStepsFeedLaterSteps(t *testing.T) {
 	for _, c := range []struct{ numbers, working, want string }{
 		{"48", "<<48/2=24>> <<48+24=72>> #### 72", "48 + 48 / 2 = 72"},

@@ -24,6 +24,11 @@ func (r Record) answers() ([]*big.Rat, error) {
 		return nil, errTooLong
 	}
 	readings, err := readingsOf(r.Answer)
+	if r.DecimalComma && err == nil && len(readings) > 1 && oneGroup.MatchString(r.Answer) {
+		if slices.Reverse(readings); mayBeAFloat.MatchString(r.Answer) {
+			err = errors.New("its point may set off thousands, or be that of a program; write it with a comma, or with neither")
+		}
+	}
 	if !r.PlainOnly && r.mayBeAnIndex() {
 		return nil, errors.New("it is none of the options, so it may be the place of one; give the value, or the letter")
 	}
@@ -51,7 +56,11 @@ func (r Record) mayBeAnIndex() bool {
 		!slices.Contains(optionNumber.FindAllString(r.Options, -1), r.Answer)
 }
 
-var optionNumber = regexp.MustCompile(`\d+`)
+var (
+	optionNumber = regexp.MustCompile(`\d+`)
+	oneGroup     = regexp.MustCompile(`^\D*\d+[.,]\d{3}\D*$`)
+	mayBeAFloat  = regexp.MustCompile(`^-?\d+\.\d\d[1-9]$`) // as JSON and Excel give 1.125 in every country
+)
 
 // As in 8; 11, or 8 (goats), 11 (ducks), or x=8 or x=11.
 var severalValues = regexp.MustCompile(`^[^\d]{0,4}\d[^\n=]{0,40}?(?:[;；、或]|, | or )[^\d]{0,4}\d`)

@@ -42,6 +42,10 @@ func PairUp(problems []Problem, path string, predictions []Prediction, inOrder b
 			claims[i].numbered = []int{i}
 		}
 	}
+	// A record that holds nothing, such as one with a run's settings, answers nothing.
+	claims = slices.DeleteFunc(claims, func(c claim) bool {
+		return c.worded == nil && c.numbered == nil && c.Fault == nil && c.ID+c.Answer+c.Expression == ""
+	})
 	if doubtful, err := checkClaims(claims, problems); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", path, doubtful.Line, err)
 	}

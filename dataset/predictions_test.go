@@ -42,6 +42,7 @@ func TestPairingPredictions(t *testing.T) {
 	for content, want := range map[string]string{
 		"question,pred\nTAKE 1200.0 from 1900,1\nadd 3 and 2,1\nadd 3 and 2,1": "3 2 4",
 		"id,question,pred\n3,Add 3 and 2.,1":                                   "0 0 2",
+		"question,pred\nSolve these.,\nAdd 3 and 2.,1":                         "3 0 0",
 		"id,body,question,pred\n1,Take 1200,from 1900.,1":                      "0 2 0",
 		"id,prompt,pred\n2,Q: Take 1200 from 1900. A:,1":                       "0 2 0",
 		"id,question,answer\n1,Add 3 and 2.,5\n2,Take 1200 from 1900.,6":       "2 3 0",

@@ -191,7 +191,7 @@ func (s *Solver) Read(path string, fields dataset.Fields) ([]dataset.Problem, da
 	own := s.first().Config.Data.Fields
 	fields.ID, fields.Text = cmp.Or(fields.ID, own.ID), cmp.Or(fields.Text, own.Text)
 	fields.Equation, fields.Answer = cmp.Or(fields.Equation, own.Equation), cmp.Or(fields.Answer, own.Answer)
-	return dataset.Config{Fields: fields, Encoding: s.options.Encoding}.ReadFile(path)
+	return dataset.Config{Fields: fields, Encoding: s.options.Encoding, DecimalMark: s.first().Config.Data.DecimalMark}.ReadFile(path)
 }
 
 // Split loads the "train", "valid" or "test" part of that data.

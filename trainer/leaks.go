@@ -1,8 +1,11 @@
 package trainer
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
+	"strings"
 
 	"mathtree/dataset"
 	"mathtree/dataset/audit"
@@ -59,7 +62,10 @@ func (s *Solver) Leaks(evaluation Evaluation) (*Leaks, error) {
 // Unseen leaves out the copies of what the model trained on, and fails if nothing is left. data names the file or the set
 // that the problems are from, and is empty for the model's own validation or test part.
 func (s *Solver) Unseen(problems []dataset.Problem, data string) ([]dataset.Problem, error) {
-	trainedOn, _ := s.trainedOn() // a model that cannot tell all gives no leak-free figure
+	trainedOn, unknown := s.trainedOn()
+	if unknown != nil && s.trainedOnFile(data) {
+		return nil, fmt.Errorf("%s is the model's training file, and this checkpoint cannot tell which of its problems were held out; %s", data, howToTell)
+	}
 	var unseen []dataset.Problem
 	allOwn := true
 	for i, problem := range s.Reread(problems) {
@@ -105,8 +111,27 @@ func (s *Solver) trainedOn() (all audit.Fingerprints, unknown error) {
 	return all.With(nil), unknown
 }
 
-var errTrainingUnknown = errors.New("copies of training problems may be counted, and there is no leak-free figure, as this file does not " +
-	"record all that the model trained on; use the model's run, or work in the folder that holds its training data")
+// trainedOnFile knows a file by its content.
+func (s *Solver) trainedOnFile(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a pipe is used up by now
+		return false
+	}
+	content, _ := os.ReadFile(path)
+	sought := fmt.Sprintf("%x", sha256.Sum256(content))
+	for _, member := range s.models.Members {
+		for key, hash := range member.Data {
+			if hash == sought && strings.HasPrefix(key, "data.train") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+const howToTell = "use the model's run, or work in the folder that holds its data"
+
+var errTrainingUnknown = errors.New("the checkpoint does not record all that it trained on, so copies of that may be counted, " +
+	"and there is no leak-free figure; " + howToTell)
 
 // warnOfLeaks tells of held-out problems that stand, with the same numbers, where the model can learn from them.
 func (r *run) warnOfLeaks() {

@@ -66,9 +66,9 @@ func (f PredictionFile) mark(problems []dataset.Problem, predictions []dataset.P
 		}
 		outcomes = append(outcomes, outcome)
 	}
-	if marking.Unreadable == len(predictions) {
+	if marking.Unreadable+marking.Missing == len(problems) {
 		return Marking{}, fmt.Errorf("no prediction can be read, so there is no score; if their field has another name, "+
-			"give it with --prediction-field, or a row's prediction_field; the first is %s", firstFailure)
+			"give it with --prediction-field, or a row's prediction_field; the first is %s", cmp.Or(firstFailure, "empty"))
 	}
 	marking.Evaluation = sumUp(outcomes)
 	marking.NoEquations = marking.NoEquations || !slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.tree != nil })

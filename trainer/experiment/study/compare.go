@@ -4,9 +4,7 @@ package study
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -130,10 +128,13 @@ func (s *side) load(ctx context.Context, other string, options CompareOptions) (
 	if isModel(s.Name) {
 		return s.solve(ctx, options)
 	}
-	file := trainer.PredictionFile{Path: s.Name}
-	own, err := folder.ReadLines[trainer.Outcome](s.Name)
-	if errors.Is(err, fs.ErrNotExist) {
+	info, err := os.Stat(s.Name)
+	if err != nil {
 		return err
+	}
+	file, own := trainer.PredictionFile{Path: s.Name}, []trainer.Outcome{}
+	if info.Mode().IsRegular() { // a pipe can be read only once
+		own, err = folder.ReadLines[trainer.Outcome](s.Name)
 	}
 	s.isOutside = err != nil || !slices.ContainsFunc(own, func(o trainer.Outcome) bool { return o.Tokens != nil && o.GoldAnswer != nil })
 	if s.isOutside {

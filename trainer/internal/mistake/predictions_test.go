@@ -61,8 +61,10 @@ func FuzzPredictions(f *testing.F) {
 				Of(pair.Problem, answered.Equation)
 			}
 		}
-		if err == nil && len(paired) != len(predictions) {
-			t.Errorf("%d of %d predictions have a problem", len(paired), len(predictions))
+		for i, p := range predictions {
+			if err == nil && !paired[&predictions[i]] && p.Answer+p.Expression != "" {
+				t.Errorf("%+v is dropped", p)
+			}
 		}
 	})
 }

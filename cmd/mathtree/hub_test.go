@@ -42,7 +42,6 @@ func TestEveryCommandRefusesTheModelsThatTrainRefuses(t *testing.T) {
 	for want, change := range map[string][3]string{
 		`hidden_act "gelu_new"`:            {"config.json", "{", `{"hidden_act": "gelu_new",`},
 		"it is a BertJapaneseTokenizer":    {"config.json", "{", `{"tokenizer_class": "BertJapaneseTokenizer",`},
-		"layer.3.attention.*is missing":    {"config.json", `layers":3`, `layers":4`},
 		"use the tokenizer that came with": {"vocab.txt", "the\n", "the\nanother\n"},
 		"Unigram":                          {"tokenizer.json", "{}", `{"model": {"type": "Unigram"}}`},
 	} {

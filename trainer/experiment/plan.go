@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -65,7 +66,8 @@ type run struct {
 type storedPlan struct {
 	Format int         `json:"format"`
 	Name   string      `json:"name"`
-	Store  string      `json:"store"` // from the plan's folder, so that the two can move together
+	Store  string      `json:"store"`          // from the plan's folder, so that the two can move together
+	Work   string      `json:"work,omitempty"` // likewise; the table's paths start there
 	Table  table.Table `json:"table"`
 }
 
@@ -127,7 +129,8 @@ func (p *Plan) Check() error {
 	return nil
 }
 
-// Open reads the plan that was last saved in a folder. For a run's folder, it makes a plan of that run alone.
+// Open reads the plan that was last saved in a folder. A saved plan's paths start at the working directory that it was
+// made in, so reading one moves the process there. For a run's folder, it makes a plan of that run alone.
 func Open(dir string) (*Plan, error) {
 	if folder.IsRun(dir) {
 		absolute, err := filepath.Abs(dir)
@@ -168,7 +171,23 @@ func read(path string) (*Plan, error) {
 		return nil, fmt.Errorf("%s is damaged, or is no plan: it does not name its runs; %s", path, rewritePlan)
 	}
 	plan.saved = true
-	return plan, nil
+	if stored.Work == "" {
+		return plan, nil
+	}
+	return plan, plan.enter(filepath.Join(realDir, stored.Work), realDir)
+}
+
+// enter changes the working directory, unless the plan's folder has moved away from the table's files.
+func (p *Plan) enter(work, realDir string) error {
+	isThere := func(input string) bool {
+		_, err := os.Stat(filepath.Join(work, input))
+		return input != "" && !filepath.IsAbs(input) && err == nil
+	}
+	if here, _ := realPath("."); here == work || !slices.ContainsFunc(p.inputs(), isThere) {
+		return nil
+	}
+	p.dir, p.table.Files[0] = realDir, filepath.Join(realDir, filepath.Base(p.table.Files[0]))
+	return os.Chdir(work)
 }
 
 // TestSets lists the published sets among the table's further tests, which [Plan.Report] reads.

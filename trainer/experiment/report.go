@@ -2,10 +2,14 @@ package experiment
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
+	"mathtree/dataset"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/tally"
 )
@@ -14,6 +18,9 @@ import (
 // plan's. It also counts the runs that the table lacks.
 func (p *Plan) Report() (_ Output, missing int, _ error) {
 	if err := p.checkReport(); err != nil {
+		return Output{}, 0, err
+	}
+	if err := p.checkOutsideInputs(); err != nil {
 		return Output{}, 0, err
 	}
 	if err := p.save(); err != nil {
@@ -27,7 +34,8 @@ func (p *Plan) Report() (_ Output, missing int, _ error) {
 		_ = tallied.GroupBy(tallied.Fields()) // which it has
 	}
 	document, dir := tallied.Document(), p.reportDir()
-	document.Label, document.Paths = cmp.Or(document.Label, "tab:"+notInLabel.ReplaceAllString(p.name, "-")), append(p.inputs(), tallied.Paths()...)
+	document.Label = cmp.Or(document.Label, "tab:"+notInLabel.ReplaceAllString(p.name, "-"))
+	document.Paths = slices.Concat(p.inputs(), tallied.Paths(), []string{p.store.Dir})
 	if err := report.Write(dir, document, p.guard()); err != nil {
 		return Output{}, 0, fmt.Errorf("cannot write the report: %w", err)
 	}
@@ -42,8 +50,22 @@ var notInLabel = regexp.MustCompile(`[^A-Za-z0-9]+`)
 func (p *Plan) reportDir() string { return filepath.Join(p.dir, "report") }
 
 func (p *Plan) checkReport() error {
-	if err := report.Check(p.reportDir(), tally.Stems, p.guard()); err != nil {
+	if err := report.Check(p.reportDir(), tally.Stems(p.table), p.guard()); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	return nil
+}
+
+// checkOutsideInputs keeps a whole report from being replaced by one that lacks what the store does not hold.
+func (p *Plan) checkOutsideInputs() error {
+	paths := slices.DeleteFunc(slices.Clone(p.table.Tests), dataset.IsSet)
+	for _, v := range p.table.Variants {
+		paths = append(paths, v.Run, v.Predictions)
+	}
+	for _, path := range paths {
+		if _, err := os.Stat(path); err != nil && path != "" {
+			return fmt.Errorf(`the table needs %s: %w; put it back, or go to the folder in which "mathtree reproduce" ran`, path, errors.Unwrap(err))
+		}
 	}
 	return nil
 }

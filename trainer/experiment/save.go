@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -82,19 +83,22 @@ func holdsJSON(file *os.File) bool { return json.NewDecoder(file).Decode(new(map
 func defaultDir(name string) string { return filepath.Join("runs", "tables", name) }
 
 func (p *Plan) encode() ([]byte, error) {
-	dir, err := realPath(p.dir)
-	if err != nil {
+	storeDir, err1 := p.wayTo(p.store.Dir)
+	work, err2 := p.wayTo(".")
+	if err := cmp.Or(err1, err2); err != nil {
 		return nil, err
 	}
-	storeDir, err := realPath(p.store.Dir)
-	if err != nil {
-		return nil, err
+	return folder.Indented(storedPlan{planFormat, p.name, storeDir, work, p.table})
+}
+
+// wayTo gives a folder's path from the plan's.
+func (p *Plan) wayTo(dir string) (string, error) {
+	from, err1 := realPath(p.dir)
+	to, err2 := realPath(dir)
+	if err := cmp.Or(err1, err2); err != nil {
+		return "", err
 	}
-	relative, err := filepath.Rel(dir, storeDir)
-	if err != nil {
-		return nil, err
-	}
-	return folder.Indented(storedPlan{planFormat, p.name, relative, p.table})
+	return filepath.Rel(from, to)
 }
 
 func realPath(path string) (string, error) {

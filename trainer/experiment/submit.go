@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mathtree/cgo"
+	"mathtree/encoder"
 	"mathtree/trainer/experiment/internal/slurm"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/tally"
@@ -52,8 +53,11 @@ func (p *Plan) Submit(ctx context.Context, program string, fetch func(dataSet st
 			return Output{}, err
 		}
 	}
-	for _, name := range p.modelsOf(indices) {
-		if _, err := p.FetchModel(name); err != nil {
+	for _, needed := range p.modelsOf(indices) {
+		if _, err := p.FetchModel(needed.Model); err != nil {
+			return Output{}, err
+		}
+		if _, err := needed.Open(nil); err != nil { // as each task would, hours later
 			return Output{}, err
 		}
 	}
@@ -87,15 +91,15 @@ func (p *Plan) waitingRuns() (indices []int, sets []string) {
 	return indices, slices.Compact(slices.Sorted(slices.Values(sets)))
 }
 
-// modelsOf lists the pretrained models that some runs need. One that has finished an epoch has its own copy.
-func (p *Plan) modelsOf(indices []int) (names []string) {
+// modelsOf lists the pretrained models that some runs need, with their keys. A run that has finished an epoch has its own copy.
+func (p *Plan) modelsOf(indices []int) (needed []encoder.Pretrained) {
 	for _, index := range indices {
 		r := p.runs[index]
-		if name := store.NeededModel(r.Config.Config); name != "" && r.folder.EpochsDone() == 0 && !slices.Contains(names, name) {
-			names = append(names, name)
+		if own := r.Config.Encoder.Pretrained; store.NeededModel(r.Config.Config) != "" && r.folder.EpochsDone() == 0 && !slices.Contains(needed, own) {
+			needed = append(needed, own)
 		}
 	}
-	return names
+	return needed
 }
 
 // enqueue fills in each array's job. After a refusal the earlier ones stay, or a table that is larger than the user's

@@ -6,8 +6,11 @@ package report
 type Document struct {
 	Title string
 	Label string // of the first table in LaTeX, and the start of the others'
-	// Paths are those of the writer's machine. LaTeX and the figures, which go into papers, give only their last names.
+	// Paths are those of the writer's machine. A report's files are passed on, so they give only the last names.
+	// The terminal gives them whole.
 	Paths []string
+	// Stems is a regular expression for the name of any table or figure that an earlier report may have left.
+	Stems string
 	// Banner holds what qualifies every number, such as a small budget or missing runs. Each output repeats it, figures
 	// and CSV too, so a statement should be one short sentence.
 	Banner   []string

@@ -2,35 +2,65 @@ package report
 
 import (
 	"bytes"
-	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
 	"mathtree/trainer/internal/output"
 )
 
-const ledgerFile = ".written"
+// The ledger has the hashes of all that reports have written in a folder, and the list the names of the last one's files.
+const ledgerFile, listFile = ".written", ".files"
 
 func ledgerIn(dir string) output.Ledger { return output.Ledger(filepath.Join(dir, ledgerFile)) }
 
-// Earlier builds kept no ledger. Each file of theirs has the mark of its format, and any CSV has a comma.
-var marks = map[string]string{
-	".html": `content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"`,
-	".md":   "\n## Results\n", ".tex": `\toprule`, ".svg": "Plotinum VG", ".pdf": "%PDF", ".csv": ",",
+func writtenIn(dir string) output.Kind {
+	return output.Kind{Noun: "as a report of mathtree's left it", Recognises: ledgerIn(dir).Lists}
+}
+
+// filesIn names those of the last report in a folder. A user's copy of one, under a name of its own, is not among them.
+func filesIn(dir, stems string) []string {
+	named := regexp.MustCompile(`^(tables/(` + stems + `)\.(csv|tex)|figures/(` + stems + `)\.(csv|svg|pdf))$`)
+	names, _ := fs.Glob(os.DirFS(dir), "*/*")
+	if list, err := os.ReadFile(filepath.Join(dir, listFile)); err == nil {
+		listed := strings.Fields(string(list))
+		names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(listed, name) })
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !named.MatchString(name) })
+	return append(names, listFile, markdownFile, latexFile, errorsFile, Page)
 }
 
 // IsIn reports whether a folder has had a report written in it.
-func IsIn(dir string) bool {
+func IsIn(dir string) bool { return ledgerIn(dir).Exists() || isUnrecorded(dir) }
+
+// isUnrecorded finds a report without a ledger, as the first release wrote it. Any of its files may have been edited.
+func isUnrecorded(dir string) bool {
+	const mark = `content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"`
 	page, _ := os.ReadFile(filepath.Join(dir, Page))
-	return ledgerIn(dir).Exists() || bytes.Contains(page, []byte(marks[".html"]))
+	return !ledgerIn(dir).Exists() && bytes.Contains(page, []byte(mark))
 }
 
-func writtenIn(dir string) output.Kind {
-	return output.Kind{Noun: "as a report of mathtree's left it", Recognises: func(file *os.File) bool {
-		if ledger := ledgerIn(dir); ledger.Exists() {
-			return ledger.Lists(file)
+// setAside moves files into a new folder beside them.
+func setAside(dir string, names []string, guard output.Guard) error {
+	aside, err := os.MkdirTemp(dir, "earlier-")
+	if err != nil {
+		return err
+	}
+	guard.Force = true // which still spares the inputs
+	for _, name := range names {
+		from, to := filepath.Join(dir, name), filepath.Join(aside, name)
+		if _, err := guard.Check(from, output.Kind{}); err != nil {
+			return err
 		}
-		content, _ := io.ReadAll(file)
-		return IsIn(dir) && bytes.Contains(content, []byte(marks[filepath.Ext(file.Name())]))
-	}}
+		if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+			return err
+		}
+		if err := os.Rename(from, to); err != nil && !os.IsNotExist(err) {
+			return err
+		}
+	}
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,39 +28,9 @@ func prepared(doc Document) Document {
 		}
 	}
 	return Document{
-		Title: title, Paths: mapped(doc.Paths, Plain), Banner: mapped(doc.Banner, Plain), Sections: sections,
+		Title: title, Banner: mapped(doc.Banner, Plain), Sections: sections,
 		Curves: mapped(doc.Curves, prepareFigure), Errors: doc.Errors,
 	}
-}
-
-// absoluteFolder finds what an error may say of the machine, beside the paths that are known.
-var absoluteFolder = regexp.MustCompile(`(^|[\s"'(=])/(?:[^\s/]+/)+`)
-
-// public is a prepared document without the folders of its paths.
-func (doc Document) public() Document {
-	var pairs []string
-	for _, path := range slices.SortedFunc(slices.Values(doc.Paths), func(a, b string) int { return len(b) - len(a) }) {
-		if strings.Contains(path, "/") {
-			pairs = append(pairs, path, filepath.Base(path))
-		}
-	}
-	known := strings.NewReplacer(pairs...).Replace
-	note := func(text string) string { return absoluteFolder.ReplaceAllString(known(text), "$1") }
-	figure := func(f Figure) Figure {
-		f.Title, f.Categories = known(f.Title), mapped(f.Categories, known)
-		f.Series = mapped(f.Series, func(s Series) Series { s.Name = known(s.Name); return s })
-		return f
-	}
-	doc.Title, doc.Banner, doc.Curves = known(doc.Title), mapped(doc.Banner, note), mapped(doc.Curves, figure)
-	doc.Sections = mapped(doc.Sections, func(s Section) Section {
-		s.caption, s.Notes, s.Figures = known(s.caption), mapped(s.Notes, note), mapped(s.Figures, figure)
-		s.Table.Columns = mapped(s.Table.Columns, func(c Column) Column { c.Title = known(c.Title); return c })
-		s.Table.Rows = mapped(s.Table.Rows, func(row []Cell) []Cell {
-			return mapped(row, func(c Cell) Cell { c.Text = known(c.Text); return c })
-		})
-		return s
-	})
-	return doc
 }
 
 func (t Table) prepared() Table {

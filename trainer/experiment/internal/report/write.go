@@ -1,12 +1,13 @@
 package report
 
 import (
+	"errors"
 	"fmt"
-	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 
 	"mathtree/trainer/internal/output"
 )
@@ -20,22 +21,37 @@ func (s Section) file(extension string) string { return "tables/" + s.Name + ext
 func (f Figure) file(extension string) string  { return "figures/" + f.Name + extension }
 
 // Write puts the document into a folder in every format. Nothing is written until all is rendered and the guard has
-// passed it, and each file is replaced whole.
+// passed it, and each file is replaced whole. The unedited files of an earlier report that this one lacks are removed.
 func Write(dir string, doc Document, guard output.Guard) error {
-	files, err := render(prepared(doc))
+	files, err := render(prepared(doc.public()))
 	if err != nil {
 		return err
 	}
-	return guard.PlaceAll(ledgerIn(dir), writtenIn(dir), files)
+	earlier := filesIn(dir, doc.Stems)
+	if isUnrecorded(dir) {
+		if err := setAside(dir, earlier, guard); err != nil {
+			return err
+		}
+	}
+	files[listFile] = []byte(strings.Join(slices.Sorted(maps.Keys(files)), "\n") + "\n")
+	if err := guard.PlaceAll(ledgerIn(dir), writtenIn(dir), files); err != nil {
+		return err
+	}
+	guard.Force = false
+	for _, name := range earlier {
+		path := filepath.Join(dir, name)
+		if _, refusal := guard.Check(path, writtenIn(dir)); refusal == nil && files[name] == nil {
+			err = errors.Join(err, os.RemoveAll(path)) // which another report may just have done
+		}
+	}
+	return err
 }
 
 // Check says before there is a document whether the guard would let it be written. The names of its tables and figures
 // will match the regular expression.
 func Check(dir, stems string, guard output.Guard) error {
-	planned := regexp.MustCompile(`^(tables/(` + stems + `)\.(csv|tex)|figures/(` + stems + `)\.(csv|svg|pdf))$`)
-	present, _ := fs.Glob(os.DirFS(dir), "*/*")
-	present = slices.DeleteFunc(present, func(name string) bool { return !planned.MatchString(name) })
-	for _, name := range append(present, Page, markdownFile, latexFile, errorsFile) {
+	guard.Force = guard.Force || isUnrecorded(dir)
+	for _, name := range filesIn(dir, stems) {
 		if _, err := guard.Check(filepath.Join(dir, name), writtenIn(dir)); err != nil {
 			return err
 		}
@@ -45,25 +61,24 @@ func Check(dir, stems string, guard output.Guard) error {
 
 // render gives each file's content by its path in the folder.
 func render(doc Document) (files map[string][]byte, err error) {
-	public := doc.public()
 	files = map[string][]byte{
 		markdownFile: markdown(doc),
-		latexFile:    latex(public),
+		latexFile:    latex(doc),
 		errorsFile:   csvOf(errorsTable(doc.Errors), doc.Banner),
 	}
-	figures := public.Curves
-	for i, section := range doc.Sections {
-		figures = append(figures, public.Sections[i].Figures...)
+	figures := doc.Curves
+	for _, section := range doc.Sections {
+		figures = append(figures, section.Figures...)
 		if len(section.Table.Columns) > 0 {
 			files[section.file(".csv")] = csvOf(section.Table, doc.Banner)
 		}
 		if len(gridOf(section.Table).Columns) > 0 {
-			files[section.file(".tex")] = []byte(latexTable(public.Sections[i], public.Banner))
+			files[section.file(".tex")] = []byte(latexTable(section, doc.Banner))
 		}
 	}
 	fonts := newSystemFonts()
 	for _, figure := range figures {
-		svg, pdf, err := drawFigure(figure, public.Banner, fonts)
+		svg, pdf, err := drawFigure(figure, doc.Banner, fonts)
 		if err != nil {
 			return nil, fmt.Errorf("cannot draw %q: %w", figure.Title, err)
 		}

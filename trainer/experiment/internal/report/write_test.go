@@ -29,7 +29,7 @@ func TestEveryFileHasTheBannerAndMarksWhatIsPublished(t *testing.T) {
 	dir := written(t, sample())
 	var names []string
 	testkit.Check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || name == ledgerFile {
+		if err != nil || entry.IsDir() || name == ledgerFile || name == listFile {
 			return err
 		}
 		names = append(names, name)

@@ -71,6 +71,8 @@ func (d *draft) checkSource(r *rowDraft) error {
 		return r.first.Errorf("the row %s may have only one of recipe, ensemble, run and predictions", r.Name)
 	case len(sources) == 1 && !r.trains() && len(r.set)+len(r.smallSet)+len(r.axes) > 0:
 		return r.first.Errorf("the row %s trains nothing, so it has no keys to set or tune", r.Name)
+	case r.Predictions == "" && (r.InOrder || r.PredictionField != ""):
+		return r.first.Errorf(`in the row %s, in_order and prediction_field have no effect without predictions = "FILE"`, r.Name)
 	case slices.ContainsFunc(slices.Concat(d.axes, r.axes), swept):
 		return r.first.Errorf("%s is both swept and tuned; keep one", d.Sweep.Key)
 	case r.Ensemble != nil:
@@ -80,7 +82,7 @@ func (d *draft) checkSource(r *rowDraft) error {
 	case r.Run != "" && d.Part != "test":
 		return r.first.Errorf("the row %s is a finished run, which has predictions only for its test part", r.Name)
 	case r.Predictions != "":
-		if _, _, err := dataset.ReadPredictions(r.Predictions, "", ""); err != nil {
+		if _, _, err := dataset.ReadPredictions(r.Predictions, r.PredictionField, ""); err != nil {
 			return r.first.Errorf("%w", err)
 		}
 	}

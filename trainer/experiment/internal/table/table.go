@@ -52,14 +52,16 @@ type Sweep struct {
 
 // A Row is a line of the table as its file has it.
 type Row struct {
-	Name        string    `toml:"-" json:"name"`
-	Label       string    `toml:"label" json:"label"`
-	Note        string    `toml:"note" json:"note,omitempty"`
-	Against     string    `toml:"against" json:"against,omitempty"`         // the row that a paired test compares it with
-	Run         string    `toml:"run" json:"run,omitempty"`                 // the folder of a finished one
-	Predictions string    `toml:"predictions" json:"predictions,omitempty"` // a file of them
-	Published   *float64  `toml:"-" json:"published,omitempty"`
-	Ensemble    *Ensemble `toml:"-" json:"ensemble,omitempty"`
+	Name            string    `toml:"-" json:"name"`
+	Label           string    `toml:"label" json:"label"`
+	Note            string    `toml:"note" json:"note,omitempty"`
+	Against         string    `toml:"against" json:"against,omitempty"`         // the row that a paired test compares it with
+	Run             string    `toml:"run" json:"run,omitempty"`                 // the folder of a finished one
+	Predictions     string    `toml:"predictions" json:"predictions,omitempty"` // a file of them
+	PredictionField string    `toml:"prediction_field" json:"prediction_field,omitempty"`
+	InOrder         bool      `toml:"in_order" json:"in_order,omitempty"`
+	Published       *float64  `toml:"-" json:"published,omitempty"`
+	Ensemble        *Ensemble `toml:"-" json:"ensemble,omitempty"`
 }
 
 // A Variant is a row, at one value of the sweep and one choice of the keys that it tunes. Only one with a recipe has cells.

@@ -13,6 +13,7 @@ type Comparison struct {
 	Against    string   `json:"against"`
 	Value      string   `json:"value,omitempty"`
 	Difference float64  `json:"difference"`
+	Plain      *float64 `json:"plain_difference,omitempty"`
 	Published  *float64 `json:"published_difference"`
 	Seeds      int      `json:"seeds"`
 	Problems   int      `json:"problems"`
@@ -58,6 +59,9 @@ func (m measure) compare(row, against *variant) (_ *Comparison, note string) {
 	}
 	if row.Published != nil && against.Published != nil {
 		c.Published = fraction(new(*row.Published - *against.Published))
+		if a, b := m.score(row.plainTrials(rowSeeds, folds), nil), m.score(against.plainTrials(againstSeeds, folds), nil); a != nil && b != nil {
+			c.Plain = new(a.Mean - b.Mean)
+		}
 	}
 	// Each problem is one observation, however many seeds saw it; to count every seed's would shrink p unfairly.
 	for problem := range first[0] {

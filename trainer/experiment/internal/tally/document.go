@@ -5,16 +5,32 @@ import (
 	"slices"
 
 	"mathtree/trainer/experiment/internal/report"
+	"mathtree/trainer/experiment/internal/table"
 )
 
-// Stems is a regular expression for the name of any table or figure of a [Tally.Document].
-const Stems = "results|groups|by.*|tests|tuning|kinds|comparisons|cases.*|sweep|loss|validation"
+const allStems = "results|groups|by.*|tests|tuning|kinds|comparisons|cases.*|sweep|loss|validation"
+
+// Stems is a regular expression for the name of any table or figure that a table's [Tally.Document] may have.
+func Stems(planned table.Table) string {
+	stems := "results|kinds|loss|validation"
+	for stem, has := range map[string]bool{
+		"groups": len(planned.Groups) > 0, "by.*": len(planned.By) > 0, "tests": len(planned.Tests) > 0,
+		"cases.*": planned.Cases > 0, "sweep": planned.Sweep.Key != "",
+		"tuning":      slices.ContainsFunc(planned.Variants, func(v table.Variant) bool { return v.Choice != nil }),
+		"comparisons": slices.ContainsFunc(planned.Variants, func(v table.Variant) bool { return v.Against != "" }),
+	} {
+		if has {
+			stems += "|" + stem
+		}
+	}
+	return stems
+}
 
 // Document is the whole report.
 func (t *Tally) Document() report.Document {
 	sections := []report.Section{t.results(), t.tests()}
 	sections = append(sections, t.grouped("groups", t.table.GroupedBy, t.table.Groups, func(row Row) []GroupScore { return row.Groups }))
-	sections = append(append(sections, t.FieldSections()...), t.comparisons())
+	sections = append(append(sections, t.FieldSections()...), t.comparisons(), t.differences())
 	if t.table.Cases > 0 {
 		for _, c := range t.Comparisons {
 			sections = append(sections, c.cases(t.table.Cases))
@@ -22,7 +38,7 @@ func (t *Tally) Document() report.Document {
 	}
 	return report.Document{
 		Title: t.Title, Label: t.table.Label, Banner: t.Banner, Sections: append(sections, t.kinds(), t.tuning()),
-		Curves: t.curves(), Errors: t.mistakes(),
+		Curves: t.curves(), Errors: t.mistakes(), Stems: allStems,
 	}
 }
 
@@ -46,6 +62,7 @@ func (t *Tally) results() report.Section {
 		shown(t.table.Sweep.Label, func(row Row) report.Cell { return report.TextCell(row.Value) }),
 		shown("Model", func(row Row) report.Cell { return report.TextCell(row.Label) }),
 		t.contest(t.unit(), resultCell),
+		t.contest("Plain search (%)", ofScore(func(row Row) *Score { return row.Plain }, meanCell)),
 		published(t.unit(), func(row Row) report.Cell { return report.PercentCell(row.Published) }),
 		t.contest("Without leaks (%)", ofScore(unleaked, meanCell)),
 		shown(measures["accuracy"].title+" (%)", ofScore(t.accuracyBeside, meanCell)),
@@ -97,6 +114,7 @@ func (t *Tally) comparisons() report.Section {
 		shown("Model", func(c Comparison) report.Cell { return report.TextCell(c.sides[0].Title()) }),
 		shown("Against", func(c Comparison) report.Cell { return report.TextCell(c.sides[1].Title()) }),
 		shown("Difference", func(c Comparison) report.Cell { return report.DifferenceCell(&c.Difference) }),
+		shown("With plain search", func(c Comparison) report.Cell { return report.DifferenceCell(c.Plain) }),
 		published("Difference", func(c Comparison) report.Cell { return report.DifferenceCell(c.Published) }),
 		shown("Only model", func(c Comparison) report.Cell { return report.CountCell(c.OnlyRow) }),
 		shown("Only other", func(c Comparison) report.Cell { return report.CountCell(c.OnlyAgainst) }),

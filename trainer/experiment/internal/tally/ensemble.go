@@ -60,6 +60,7 @@ func join(members []run, ensemble table.Ensemble, runs store.Store) (run, error)
 			return run{}, fmt.Errorf("%s and %s were scored on different problems", members[0].cell.Run, member.cell.Run)
 		}
 		joined.model.Runs = append(joined.model.Runs, member.model.Runs...)
+		joined.ranked = joined.ranked || member.ranked
 		joined.Starts, joined.StartsLost = append(joined.Starts, member.Starts...), joined.StartsLost || member.StartsLost
 	}
 	scored, err := runs.Score(joined.model, "")

@@ -52,10 +52,10 @@ func (t *Tally) resultFigures() []report.Figure {
 	case len(t.table.Groups) > 0 || t.table.Cases > 0: // the results are then not what the table is about
 		return nil
 	}
-	figure, bars := t.figure("results", ""), t.newPair(t.measure.title, Row{})
+	figure, bars := t.figure("results", ""), t.newPair(t.plainly(t.measure.title), Row{})
 	for i, row := range t.Rows {
 		figure.Categories, figure.Colours = append(figure.Categories, row.Label), append(figure.Colours, t.colourOf(row))
-		bars.add(float64(i), row.Score, row.Published)
+		bars.add(float64(i), t.besidePublished(row.Score, row.Plain), row.Published)
 	}
 	figure.Series = []report.Series{bars.ours, bars.published}
 	return drawn(figure)

@@ -42,13 +42,20 @@ func (t *Tally) grouped(name, heading string, planned []table.Group, groupsOf fu
 	}
 	for _, row := range t.trained() {
 		own, bars := groupsOf(row), t.newPair(row.Title(), row)
+		if planned != nil {
+			bars.ours.Name = t.plainly(row.Title())
+		}
 		score := func(g int) *Score { return own[g].Score }
 		columns = append(columns,
 			shown(row.Title(), ofScore(score, meanCell)),
+			shown(t.plainly(row.Title()), ofScore(func(g int) *Score { return own[g].Plain }, meanCell)),
 			published(row.Title(), func(g int) report.Cell { return report.PercentCell(own[g].Published) }),
 			shown(row.Title()+", 95%", ofScore(score, problemsIntervalCell)),
 		)
 		for g, group := range own {
+			if planned != nil {
+				group.Score = t.besidePublished(group.Score, group.Plain)
+			}
 			bars.add(float64(g), group.Score, group.Published)
 		}
 		figure.Series = append(figure.Series, bars.ours, bars.published)

@@ -27,7 +27,13 @@ func (t *Tally) protocol() []string {
 	}{{"Data", describeData}, {"Epoch", t.describeEpoch}, {"Seeds", describeSeeds}, {"Ran on", describeMachines}} {
 		notes = append(notes, t.byRows(topic.name, topic.describe)...)
 	}
-	return notes
+	if slices.ContainsFunc(t.Rows, Row.isRanked) {
+		notes = append(notes, t.byRows("Search", describeSearch)...)
+	}
+	if t.showsPlain {
+		notes = append(notes, "A plain search takes the likeliest expression, whatever its value. Compare published figures with that.")
+	}
+	return append(notes, t.notPlain...)
 }
 
 func (t *Tally) byRows(topic string, describe func(*variant) string) (notes []string) {
@@ -92,7 +98,11 @@ func describeData(v *variant) string {
 func describeFile(v *variant) string {
 	unanswered := 0
 	for _, r := range v.counted() {
-		unanswered += r.unanswered
+		for _, o := range r.outcomes {
+			if o.Missing {
+				unanswered++
+			}
+		}
 	}
 	text := fmt.Sprintf("%s is scored from %s.", v.Label, v.Predictions)
 	if unanswered > 0 {
@@ -200,7 +210,7 @@ func (t *Tally) remarks() (notes []string) {
 		notes = append(notes, fmt.Sprintf("Not grouped: %v.", t.remark))
 	}
 	if slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Unleaked != nil }) {
-		notes = append(notes, "A leaked problem has the words of one that the run trained on, with any numbers.")
+		notes = append(notes, "The figure without leaks leaves out problems with the same wording as one that the run trained on, whatever their numbers.")
 	}
 	owners := map[string]string{}
 	for _, row := range t.Rows {

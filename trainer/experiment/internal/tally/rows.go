@@ -14,7 +14,7 @@ import (
 )
 
 // gatherRows has a variant for each row at each value of the sweep. Ensembles and files draw on the others, and so come last.
-func (t *Tally) gatherRows(runs store.Store) (rows []*variant, _ error) {
+func (t *Tally) gatherRows(runs store.Store) (rows []*variant, err error) {
 	for planned := t.table.Variants; len(planned) > 0; {
 		var choices []*variant
 		for first := planned[0]; len(planned) > 0 && planned[0].Name == first.Name && planned[0].Value == first.Value; planned = planned[1:] {
@@ -43,7 +43,9 @@ func (t *Tally) gatherRows(runs store.Store) (rows []*variant, _ error) {
 	}
 	for i, row := range rows {
 		if row.Predictions != "" {
-			rows[i] = gatherFile(row.Variant, rows, t.Part)
+			if rows[i], err = gatherFile(row.Variant, rows, t.Part); err != nil {
+				return nil, fmt.Errorf("the row %s: %w", row.Name, err)
+			}
 		}
 	}
 	return rows, nil
@@ -73,65 +75,71 @@ func gatherRun(planned table.Variant) *variant {
 }
 
 // gatherFile marks a file of predictions on the problems of the row that it is set against, or else of the first.
-func gatherFile(planned table.Variant, rows []*variant, part string) *variant {
+// It is an error if those are no longer to be had.
+func gatherFile(planned table.Variant, rows []*variant, part string) (*variant, error) {
 	hasProblems := func(v *variant) bool {
 		return v != nil && v.Predictions == "" && v.Value == planned.Value && len(v.Cells) > 0 && v.Cells[0].Config.Data.Split != ""
 	}
 	candidates := append([]*variant{find(rows, planned.Against, planned.Value)}, rows...)
 	at := slices.IndexFunc(candidates, hasProblems)
 	if at < 0 {
-		return failed(planned, planned.Predictions, errors.New("no other row says which problems it answers"))
+		return failed(planned, planned.Predictions, errors.New("no other row says which problems it answers")), nil
 	}
 	planned.Cells = slices.Clone(candidates[at].Cells[:candidates[at].allFolds])
-	byFold, answered, err := mark(planned.Predictions, planned.Cells[0].Config.Data, part)
+	folds, err := candidates[at].problems(part)
 	if err != nil {
-		return failed(planned, planned.Predictions, err)
+		return nil, err
+	}
+	byFold, err := mark(trainer.PredictionFile{Path: planned.Predictions, Field: planned.PredictionField, InOrder: planned.InOrder}, folds)
+	if err != nil {
+		return failed(planned, planned.Predictions, err), nil
 	}
 	return gather(planned, func(cell table.Cell, at place) (run, store.State, string) {
-		marked := run{cell: cell, outcomes: withGold(byFold[at.fold])}
-		for _, o := range marked.outcomes {
-			if !answered[o.ID] {
-				marked.unanswered++
-			}
-		}
-		return marked, store.Finished, ""
-	})
+		return run{cell: cell, outcomes: withGold(byFold[at.fold])}, store.Finished, ""
+	}), nil
 }
 
-// mark takes every fold, since a file may answer more of them than the table trains.
-func mark(path string, data dataset.Config, part string) (byFold [][]trainer.Outcome, answered map[string]bool, _ error) {
-	predictions, _, err := dataset.ReadPredictions(path, "", "")
-	if err != nil {
-		return nil, nil, err
-	}
-	answered = map[string]bool{}
-	for _, p := range predictions {
-		answered[p.ID] = true
-	}
-	var all []dataset.Problem
-	folds, places := make([][]dataset.Problem, max(data.FoldCount(), 1)), map[string]int{}
-	for data.Fold = range folds {
-		splits, err := dataset.Load(data)
-		if err != nil {
-			return nil, nil, err
-		}
-		folds[data.Fold] = map[string][]dataset.Problem{"valid": splits.Valid, "test": splits.Test}[part]
-		earlier := len(all)
-		for _, problem := range folds[data.Fold] {
-			if at, met := places[problem.ID]; !met || at >= earlier { // folds share their problems if they are tested on one file
-				places[problem.ID], all = len(all), append(all, problem)
+// problems gives a part as the row's finished runs have it. It takes every fold, since a file may answer more of them
+// than the table trains.
+func (v *variant) problems(part string) (folds [][]dataset.Problem, _ error) {
+	keys := v.Cells[0].Config.Config
+	for keys.Data.Fold = range max(keys.Data.FoldCount(), 1) {
+		load := func(keys config.Config) (*dataset.Splits, error) { return dataset.Load(keys.Data) }
+		for at, r := range v.runs {
+			if at.fold == keys.Data.Fold {
+				load = r.model.Runs[0].Splits
 			}
 		}
+		splits, err := load(keys)
+		if err != nil {
+			return nil, err
+		}
+		folds = append(folds, map[string][]dataset.Problem{"valid": splits.Valid, "test": splits.Test}[part])
 	}
-	marking, err := trainer.Mark(all, path, predictions)
-	if err != nil {
-		return nil, nil, err
-	}
-	byFold = make([][]trainer.Outcome, len(folds))
+	return folds, nil
+}
+
+func mark(file trainer.PredictionFile, folds [][]dataset.Problem) (byFold [][]trainer.Outcome, _ error) {
+	var all []dataset.Problem
+	places, met := make([][]int, len(folds)), map[string]int{}
 	for fold, problems := range folds {
+		earlier := len(all)
 		for _, problem := range problems {
-			byFold[fold] = append(byFold[fold], marking.Outcomes[places[problem.ID]])
+			if at, found := met[problem.ID]; !found || at >= earlier { // folds share their problems if they are tested on one file
+				met[problem.ID], all = len(all), append(all, problem)
+			}
+			places[fold] = append(places[fold], met[problem.ID])
 		}
 	}
-	return byFold, answered, nil
+	marking, err := file.Mark(all)
+	if err != nil {
+		return nil, err
+	}
+	byFold = make([][]trainer.Outcome, len(folds))
+	for fold := range folds {
+		for _, at := range places[fold] {
+			byFold[fold] = append(byFold[fold], marking.Outcomes[at])
+		}
+	}
+	return byFold, nil
 }

@@ -32,6 +32,9 @@ type Tally struct {
 	fields   []string // that group the problems
 	remark   error    // on a field that does not
 	unpaired []string // why some comparisons are absent
+	// showsPlain is set where ranked searches would otherwise stand beside published figures.
+	showsPlain bool
+	notPlain   []string // why some rows then lack the plain search's figures
 }
 
 // A Row is a variant's figures. Its score is nil until a run is finished, and for one that is only published.
@@ -41,6 +44,7 @@ type Row struct {
 	Value     string         `json:"value,omitempty"` // of the sweep
 	Score     *Score         `json:"score"`
 	Unleaked  *Score         `json:"unleaked,omitempty"` // on the problems whose words no training problem has, if some do
+	Plain     *Score         `json:"plain,omitempty"`    // with no preference and no ranker, in a table that has those and published figures
 	Published *float64       `json:"published"`
 	Runs      int            `json:"runs"`
 	Counted   int            `json:"runs_counted"`
@@ -49,8 +53,12 @@ type Row struct {
 	Errors    map[string]int `json:"errors,omitempty"` // of the first seed, by kind
 	Tests     []TestScore    `json:"tests,omitempty"`
 	Tuning    []Try          `json:"tuning,omitempty"`
+	// Differences are from the row DiffersFrom: the one that it is set against, or else the first with a recipe.
+	DiffersFrom string       `json:"differs_from,omitempty"`
+	Differences []Difference `json:"differences,omitempty"`
 
 	*variant `json:"-"`
+	other    *variant // the one named DiffersFrom
 }
 
 // A GroupScore is a row's figure on one group of problems.
@@ -58,10 +66,11 @@ type GroupScore struct {
 	Field     string   `json:"field,omitempty"`
 	Label     string   `json:"label"`
 	Score     *Score   `json:"score"`
+	Plain     *Score   `json:"plain,omitempty"`
 	Published *float64 `json:"published"`
 }
 
-// New reads what the store has of a table. A run that cannot be read is missing, never an error.
+// New reads what the store has of a table. A run that cannot be read is missing, and no error.
 func New(planned table.Table, runs store.Store) (*Tally, error) {
 	t := &Tally{
 		Title: planned.Title, Small: planned.Small, Part: planned.Part, Measure: planned.Measure, table: planned,
@@ -74,6 +83,7 @@ func New(planned table.Table, runs store.Store) (*Tally, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.searchPlainly(variants, runs)
 	for _, v := range variants {
 		row := t.rowOf(v)
 		row.Tests = t.testsOf(v, runs)
@@ -81,6 +91,7 @@ func New(planned table.Table, runs store.Store) (*Tally, error) {
 	}
 	t.remark = t.GroupBy(planned.By)
 	t.Complete = len(t.Missing) == 0
+	t.findDifferences()
 	t.compareRows()
 	t.Banner, t.Protocol = Banner(planned), t.protocol()
 	if !t.Complete {
@@ -112,15 +123,15 @@ func Of(title string, cases int, sides ...Side) *Tally {
 }
 
 func (t *Tally) rowOf(v *variant) Row {
-	trials := v.trials(v.seeds, v.folds)
+	trials, plain := v.trials(v.seeds, v.folds), v.plainTrials(v.seeds, v.folds)
 	row := Row{
 		Name: v.Name, Label: v.Label, Value: v.Value, variant: v, Runs: len(v.Cells), Counted: len(v.counted()),
 		Score: t.measure.score(trials, nil), Unleaked: t.measure.unleaked(trials), Published: fraction(v.Published),
-		Errors: errorsOf(v.firstTrial()), Tuning: v.tries,
+		Errors: errorsOf(v.firstTrial()), Tuning: v.tries, Plain: t.measure.score(plain, nil),
 	}
 	for _, group := range t.table.Groups {
 		holds := func(o outcome) bool { return group.Holds(o.Tokens, o.operators()) }
-		scored := GroupScore{Label: group.Label, Score: t.measure.score(trials, holds)}
+		scored := GroupScore{Label: group.Label, Score: t.measure.score(trials, holds), Plain: t.measure.score(plain, holds)}
 		if published, given := group.Published[v.Name]; given {
 			scored.Published = fraction(&published)
 		}
@@ -135,7 +146,10 @@ func (t *Tally) compareRows() {
 		if row.Against == "" || other < 0 {
 			continue
 		}
-		if comparison, note := t.measure.compare(row.variant, t.Rows[other].variant); comparison != nil {
+		if row.repeats(t.Rows[other]) {
+			t.unpaired = append(t.unpaired, fmt.Sprintf("%s and %s differ in no key that has an effect, so they are not compared.",
+				row.Title(), t.Rows[other].Title()))
+		} else if comparison, note := t.measure.compare(row.variant, t.Rows[other].variant); comparison != nil {
 			t.Comparisons = append(t.Comparisons, *comparison)
 		} else {
 			t.unpaired = append(t.unpaired, note)

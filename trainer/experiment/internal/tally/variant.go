@@ -17,7 +17,8 @@ type variant struct {
 	seeds, folds []int
 	allFolds     int
 	missing      []Missing
-	tries        []Try // of a tuned row
+	tries        []Try    // of a tuned row
+	plain        *variant // the same runs with a plain search, if the table shows that
 }
 
 // A place counts seeds from 0, so that two rows pair up whatever their train.seed.
@@ -25,11 +26,11 @@ type place struct{ seed, fold int }
 
 type run struct {
 	store.Record
-	cell       table.Cell
-	outcomes   []outcome
-	model      store.Model // empty for a file of predictions
-	threshold  *float64    // of an ensemble with retrieval
-	unanswered int         // by such a file
+	cell      table.Cell
+	outcomes  []outcome
+	model     store.Model // empty for a file of predictions
+	threshold *float64    // of an ensemble with retrieval
+	ranked    bool        // its search favours round answers, with or without a ranker
 }
 
 type outcome struct {
@@ -92,7 +93,8 @@ func read(cell table.Cell, folder store.Run) (_ run, _ store.State, reason strin
 	if cell.Config.Train.Device == "cpu" {
 		model.Options.Device = "cpu"
 	}
-	return run{Record: record, cell: cell, outcomes: withGold(record.Outcomes), model: model}, store.Finished, ""
+	ranked := cell.Config.Search.PreferRound > 1 && cell.Config.Search.Beam > 1
+	return run{Record: record, cell: cell, outcomes: withGold(record.Outcomes), model: model, ranked: ranked}, store.Finished, ""
 }
 
 func withGold(stored []trainer.Outcome) (outcomes []outcome) {

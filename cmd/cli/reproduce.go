@@ -18,6 +18,7 @@ type reproduceFlags struct {
 	workers            experiment.Workers
 	list, slurm, force bool
 	index              int
+	redo, trust        []string
 }
 
 func reproduceCommand() *cobra.Command {
@@ -39,10 +40,14 @@ func reproduceCommand() *cobra.Command {
 	flags.StringSliceVar(&f.workers.Devices, "devices", nil, "the `devices` to deal to the jobs, such as cuda:0,cuda:1")
 	flags.BoolVar(&f.slurm, "slurm", false, "submit the runs to Slurm as a job array")
 	flags.IntVar(&f.index, "index", 0, "train only the run that --list gives this number")
+	flags.StringArrayVar(&f.redo, "redo", nil, "set aside the runs of this `row`, and train it again; may be repeated")
+	flags.StringArrayVar(&f.trust, "trust", nil, "accept this `row`'s runs from another build of your own model; may be repeated")
 	addForceFlag(command, &f.force)
 	command.MarkFlagsMutuallyExclusive("list", "slurm", "index")
 	command.MarkFlagsMutuallyExclusive("jobs", "slurm", "index")
 	command.MarkFlagsMutuallyExclusive("devices", "slurm")
+	command.MarkFlagsMutuallyExclusive("list", "index", "redo")
+	command.MarkFlagsMutuallyExclusive("list", "trust")
 	command.RunE = action(func(command *cobra.Command, args []string) error { return reproduce(command, args[0], f) })
 	return command
 }
@@ -59,7 +64,10 @@ func reproduce(command *cobra.Command, table string, f reproduceFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := plan.Check(); err != nil {
+	if err = plan.Check(); err == nil && !f.list {
+		err = plan.Admit(f.redo, f.trust)
+	}
+	if err != nil {
 		return err
 	}
 	if f.workers.Program, err = os.Executable(); err != nil {

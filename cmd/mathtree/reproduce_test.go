@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"mathtree/internal/tinybert"
+	"mathtree/trainer/experiment"
 )
 
 func shipped(t *testing.T, pattern string) (paths []string) {
@@ -35,11 +36,16 @@ func TestEveryShippedTableAndRecipeRuns(t *testing.T) {
 	check(t, tinybert.Write("bert", tinybert.RoBERTa))
 	for _, table := range append(tables, "table.toml") {
 		args := []string{"reproduce", table, "--small", "--jobs", "2", "--devices", "cpu"}
-		for _, override := range []string{
+		overrides := []string{
 			"data.train=problems.csv", "data.min_word_count=1", "grid.seeds=1", "grid.folds=1", "train.epochs=1",
-			"encoder.embedding=8", "encoder.hidden=8", "preprocess.significance.hidden=8", "search.max_nodes=5",
-			"encoder.pretrained.model=./bert",
-		} {
+			"encoder.embedding=8", "encoder.hidden=8", "search.max_nodes=5",
+		}
+		for _, only := range []string{"preprocess.significance.hidden=8", "encoder.pretrained.model=./bert"} {
+			if plan, err := experiment.Load(table, experiment.Options{Small: true, Overrides: []string{only}}); err == nil && plan.Check() == nil {
+				overrides = append(overrides, only) // some row uses it
+			}
+		}
+		for _, override := range overrides {
 			args = append(args, "--set", override)
 		}
 		got := jsonOf[tabled](t, args...)

@@ -120,15 +120,6 @@ func Load(path string, options Options) (*Plan, error) {
 	return newPlan(name, dir, expanded, cmp.Or(options.Store, storeDir))
 }
 
-// Check refuses to start runs from an empty recipe, or with a key that cannot have any effect. A table whose runs have
-// all begun may go on as it began.
-func (p *Plan) Check() error {
-	if p.table.Refusal != nil && slices.ContainsFunc(p.runs, func(r run) bool { return !folder.IsRun(r.folder.Dir) }) {
-		return wrongCall(p.table.Refusal)
-	}
-	return nil
-}
-
 // Open reads the plan that was last saved in a folder. A saved plan's paths start at the working directory that it was
 // made in, so reading one moves the process there. For a run's folder, it makes a plan of that run alone.
 func Open(dir string) (*Plan, error) {
@@ -171,19 +162,20 @@ func read(path string) (*Plan, error) {
 		return nil, fmt.Errorf("%s is damaged, or is no plan: it does not name its runs; %s", path, rewritePlan)
 	}
 	plan.saved = true
-	if stored.Work == "" {
-		return plan, nil
+	if stored.Work == "" && strings.HasSuffix(realDir, "/"+defaultDir(stored.Name)) {
+		stored.Work = "../../.."
 	}
-	return plan, plan.enter(filepath.Join(realDir, stored.Work), realDir)
+	return plan, plan.enter(realDir, stored.Work)
 }
 
 // enter changes the working directory, unless the plan's folder has moved away from the table's files.
-func (p *Plan) enter(work, realDir string) error {
+func (p *Plan) enter(realDir, way string) error {
+	work := filepath.Join(realDir, way)
 	isThere := func(input string) bool {
 		_, err := os.Stat(filepath.Join(work, input))
 		return input != "" && !filepath.IsAbs(input) && err == nil
 	}
-	if here, _ := realPath("."); here == work || !slices.ContainsFunc(p.inputs(), isThere) {
+	if here, _ := realPath("."); way == "" || here == work || !slices.ContainsFunc(p.inputs(), isThere) {
 		return nil
 	}
 	p.dir, p.table.Files[0] = realDir, filepath.Join(realDir, filepath.Base(p.table.Files[0]))

@@ -11,6 +11,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/trainer/experiment/internal/report"
+	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/tally"
 )
 
@@ -23,6 +24,10 @@ func (p *Plan) Report() (_ Output, missing int, _ error) {
 	if err := p.checkOutsideInputs(); err != nil {
 		return Output{}, 0, err
 	}
+	notes, err := store.CheckExamples(slices.DeleteFunc(p.entries(), func(e store.Entry) bool { return !e.Run.Finished() }))
+	if err != nil {
+		return Output{}, 0, err
+	}
 	if err := p.save(); err != nil {
 		return Output{}, 0, err
 	}
@@ -30,6 +35,7 @@ func (p *Plan) Report() (_ Output, missing int, _ error) {
 	if err != nil {
 		return Output{}, 0, err
 	}
+	tallied.Protocol = append(tallied.Protocol, notes...)
 	if p.single {
 		_ = tallied.GroupBy(tallied.Fields()) // which it has
 	}

@@ -61,6 +61,7 @@ func TestMistakesGiveTheirLineAndMend(t *testing.T) {
 		{"tests = ['svamps']\n" + oneRow, "t.toml: tests: stat svamps"},
 		{oneRow + "[rows.b]\nrun = '.'", "t.toml:3: . is no run's folder"},
 		{oneRow + "[rows.b]\npredictions = 'absent.csv'", "t.toml:3: open absent.csv"},
+		{oneRow + "in_order = true", "t.toml:1: in the row a, in_order and prediction_field have no effect"},
 		{oneRow + sweep, "t.toml: [sweep] needs both"},
 		{oneRow + sweep + "values = []", "t.toml:5: the sweep has no values"},
 		{oneRow + sweep + "values = [1, 0]", "t.toml:5: train.epochs must be at least 1"},
@@ -147,5 +148,18 @@ func TestDrawsAreDistinctAndOnlyGrow(t *testing.T) {
 	}
 	if got := strings.Join(choices("train.epochs=7"), ","); got != "4 7,6 7,8 7" {
 		t.Errorf("with a tuned key overridden, the grid is %s", got)
+	}
+}
+
+// The recipe is absent, so the count must come before any config is made.
+func TestALargeTableIsRefusedBeforeItIsExpanded(t *testing.T) {
+	values := "[1"
+	for value := 2; value <= 101; value++ {
+		values += fmt.Sprint(", ", value)
+	}
+	values += "]\n"
+	for _, other := range []string{"tune.values.encoder.hidden = ", "sweep.key = 'encoder.hidden'\nsweep.values = "} {
+		_, err := load(t, "rows.a.recipe = 'absent'\ntune.values.train.epochs = "+values+other+values, false)
+		testkit.WantError(t, err, "t.toml:1: by here the table has over 10000 runs")
 	}
 }

@@ -46,7 +46,10 @@ func TestWhichKeysAreIdle(t *testing.T) {
 
 // A rule would outlive its key's renaming in silence.
 func TestRulesNameKeysThatExist(t *testing.T) {
-	var c Config
+	c, err := Load("", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
 	keys := settings.Keys(c)
 	for _, rule := range slices.Concat(c.modelRules(""), c.dataRules()) {
 		for name := range strings.FieldsSeq(rule.keys) {

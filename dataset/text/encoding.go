@@ -72,9 +72,3 @@ func evenLineEnds(text []byte) []byte {
 	}
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 }
-
-// Decode is ToUTF8.
-func Decode(content []byte, stated string) ([]byte, string, error) {
-	text, err := ToUTF8(content, stated)
-	return text, "", err
-}

@@ -146,6 +146,10 @@ func read(path string) (*Plan, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	path, err := stored.enterWork(path)
+	if err != nil {
+		return nil, err
+	}
 	stored.Table.Files = []string{path}
 	dir := filepath.Dir(path)
 	realDir, err := filepath.EvalSymlinks(dir)
@@ -162,24 +166,28 @@ func read(path string) (*Plan, error) {
 		return nil, fmt.Errorf("%s is damaged, or is no plan: it does not name its runs; %s", path, rewritePlan)
 	}
 	plan.saved = true
-	if stored.Work == "" && strings.HasSuffix(realDir, "/"+defaultDir(stored.Name)) {
-		stored.Work = "../../.."
-	}
-	return plan, plan.enter(realDir, stored.Work)
+	return plan, nil
 }
 
-// enter changes the working directory, unless the plan's folder has moved away from the table's files.
-func (p *Plan) enter(realDir, way string) error {
-	work := filepath.Join(realDir, way)
+// enterWork goes to the plan's working directory, unless its folder has moved away from the table's files. It takes the
+// plan's path, and gives the one that then holds.
+func (s storedPlan) enterWork(path string) (string, error) {
+	dir, err := realPath(filepath.Dir(path))
+	if err != nil {
+		return "", err
+	}
+	if s.Work == "" && strings.HasSuffix(dir, "/"+defaultDir(s.Name)) { // a released plan does not record it
+		s.Work = "../../.."
+	}
+	work := filepath.Join(dir, s.Work)
 	isThere := func(input string) bool {
 		_, err := os.Stat(filepath.Join(work, input))
 		return input != "" && !filepath.IsAbs(input) && err == nil
 	}
-	if here, _ := realPath("."); way == "" || here == work || !slices.ContainsFunc(p.inputs(), isThere) {
-		return nil
+	if here, _ := realPath("."); s.Work == "" || here == work || !slices.ContainsFunc(s.Table.Inputs(), isThere) {
+		return path, nil
 	}
-	p.dir, p.table.Files[0] = realDir, filepath.Join(realDir, filepath.Base(p.table.Files[0]))
-	return os.Chdir(work)
+	return filepath.Join(dir, filepath.Base(path)), os.Chdir(work)
 }
 
 // TestSets lists the published sets among the table's further tests, which [Plan.Report] reads.

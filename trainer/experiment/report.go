@@ -41,7 +41,7 @@ func (p *Plan) Report() (_ Output, missing int, _ error) {
 	}
 	document, dir := tallied.Document(), p.reportDir()
 	document.Label = cmp.Or(document.Label, "tab:"+notInLabel.ReplaceAllString(p.name, "-"))
-	document.Paths = slices.Concat(p.inputs(), tallied.Paths(), []string{p.store.Dir})
+	document.Paths = slices.Concat(p.table.Inputs(), tallied.Paths(), []string{p.store.Dir})
 	if err := report.Write(dir, document, p.guard()); err != nil {
 		return Output{}, 0, fmt.Errorf("cannot write the report: %w", err)
 	}

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
@@ -17,19 +15,7 @@ import (
 	"mathtree/trainer/internal/output"
 )
 
-// inputs lists every file that the table or its runs read.
-func (p *Plan) inputs() []string {
-	inputs := slices.Concat(p.table.Files, p.table.Tests)
-	for _, r := range p.runs {
-		inputs = slices.AppendSeq(inputs, maps.Values(r.Config.Inputs()))
-	}
-	for _, v := range p.table.Variants {
-		inputs = append(inputs, v.Run, v.Predictions)
-	}
-	return inputs
-}
-
-func (p *Plan) guard() output.Guard { return output.Guard{Inputs: p.inputs(), Force: p.Force} }
+func (p *Plan) guard() output.Guard { return output.Guard{Inputs: p.table.Inputs(), Force: p.Force} }
 
 var planKind = output.Starting("a plan that mathtree wrote", "{\n  \"format\": 1,\n  \"name\": ")
 

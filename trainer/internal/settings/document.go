@@ -18,7 +18,7 @@ type document struct {
 
 // decode insists on Unicode, as TOML does.
 func decode(name, content string) (string, error) {
-	decoded, _, err := text.Decode([]byte(content), "utf-8")
+	decoded, err := text.ToUTF8([]byte(content), "")
 	if fault, ok := errors.AsType[*text.EncodingError](err); ok {
 		err = fmt.Errorf("%s:%d: %w; save it as UTF-8", name, fault.Line, fault)
 	}

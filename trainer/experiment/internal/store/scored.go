@@ -38,6 +38,9 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 	if m.Options.Threshold != nil {
 		key = fmt.Appendln(key, *m.Options.Threshold)
 	}
+	if m.Options.Plain {
+		key = fmt.Appendln(key, "plain")
+	}
 	if dataset.IsSet(data) {
 		key = fmt.Appendln(key, data)
 	} else if data != "" {
@@ -77,12 +80,19 @@ func (m Model) stillReads(data string, outcomes []trainer.Outcome) bool {
 func (m Model) open() (*trainer.Solver, error) {
 	var dirs []string
 	for _, r := range m.Runs {
+		if r.OtherBuild() {
+			return nil, fmt.Errorf("another build of your own model trained %s; see reproduce --redo and --trust", r.Dir)
+		}
 		dirs = append(dirs, r.Dir)
 	}
-	if len(dirs) == 1 {
-		return trainer.Open(dirs[0], trainer.SolverOptions{Device: m.Options.Device})
+	if len(dirs) > 1 {
+		return trainer.Join(context.Background(), dirs, m.Options)
 	}
-	return trainer.Join(context.Background(), dirs, m.Options)
+	options := trainer.SolverOptions{Device: m.Options.Device}
+	if m.Options.Plain {
+		options.PreferRound = 1
+	}
+	return trainer.Open(dirs[0], options)
 }
 
 func (m Model) score(data string) (Scored, error) {

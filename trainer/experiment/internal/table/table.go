@@ -2,6 +2,8 @@
 package table
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"mathtree/trainer/experiment/internal/slurm"
@@ -36,6 +38,17 @@ type Table struct {
 	Files []string `toml:"-" json:"-"` // the table's, its recipes', and those that they extend
 	// Refusal says why no new run of the table may start. Those that are in a store still count.
 	Refusal error `toml:"-" json:"-"`
+}
+
+// Inputs lists, once each, the files that the table or its runs read. A set's name or an empty string may be among them.
+func (t Table) Inputs() []string {
+	inputs := slices.Concat(t.Files, t.Tests)
+	for _, v := range t.Variants {
+		if inputs = append(inputs, v.Run, v.Predictions); len(v.Cells) > 0 {
+			inputs = slices.AppendSeq(inputs, maps.Values(v.Cells[0].Config.Inputs()))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(inputs)))
 }
 
 // A Grid says how often each variant is trained. Seeds count up from train.seed, and folds from data.fold.

@@ -14,7 +14,7 @@ type measure struct {
 
 var measures = map[string]measure{
 	"accuracy": {
-		"Accuracy", "whose value is right", func(o outcome) bool { return o.Correct },
+		"Accuracy", "that got the right value", func(o outcome) bool { return o.Correct },
 	},
 	"exact_match": {
 		"Exact match", "that got the gold tree", func(o outcome) bool { return o.ExactMatch },

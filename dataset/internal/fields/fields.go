@@ -56,7 +56,7 @@ func Choose(file records.File, named Names, plainOnly bool) (Choice, *records.Fi
 	}
 	delete(seen, "")
 	c.all = slices.Sorted(maps.Keys(seen))
-	text, err := c.text(named.Text)
+	text, err := c.text(named)
 	if err != nil {
 		return Choice{}, &records.FileError{Err: err}
 	}

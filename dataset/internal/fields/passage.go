@@ -68,7 +68,7 @@ func (p passage) extends(other passage) bool {
 
 // addsTo reports whether p has numbers that are not the other's, and is more than a label such as "Grade 3".
 func (p passage) addsTo(other passage) bool {
-	return (p.count() > 1 || sentenceWithNumber.MatchString(p.text)) && !other.holds(p) && !p.sameNumbers(other)
+	return p.words != "" && (p.count() > 1 || sentenceWithNumber.MatchString(p.text)) && !other.holds(p) && !p.sameNumbers(other)
 }
 
 func (p passage) unmasks(other passage) bool { return other.slots > 0 && p.slots == 0 && p.count() > 0 }
@@ -102,6 +102,8 @@ func (c column) isEmpty() bool {
 func (c column) hasWords() bool { return c.mostly(func(p passage) bool { return p.words != "" }) }
 
 func (c column) hasNumbers() bool { return c.mostly(func(p passage) bool { return p.count() > 0 }) }
+
+func (c column) standsAlone() bool { return c.mostly(func(p passage) bool { return p.count() > 1 }) }
 
 func (c column) mostly(test func(passage) bool) bool {
 	return c.mostlyWith(c, func(p, _ passage) bool { return test(p) })

@@ -18,10 +18,10 @@ type textPlan struct {
 }
 
 // text chooses the field that holds the whole problem and its numbers.
-func (c chooser) text(named string) (textPlan, error) {
-	p := textPlan{question: c.source(named, nil), segmented: c.source("", segmentedKeys), body: c.source("", bodyKeys)}
+func (c chooser) text(named Names) (textPlan, error) {
+	p := textPlan{question: c.source(named.Text, nil), segmented: c.source("", segmentedKeys), body: c.source("", bodyKeys)}
 	p.question.skipsLabels = true
-	if parts := c.all.findJoined(named); len(parts) > 1 {
+	if parts := c.all.findJoined(named.Text); len(parts) > 1 {
 		p.question.named = parts[0]
 		for _, part := range parts[1:] {
 			p.joined = append(p.joined, &source{named: part})
@@ -50,7 +50,10 @@ func (c chooser) text(named string) (textPlan, error) {
 		p.segmented = nil
 	}
 	if !c.plainOnly && p.question.named == nil && (p.segmented == nil || p.segmented.usual == nil) {
-		if err := c.findStory(p.body, best, candidates); err != nil {
+		if p.body.usual == nil {
+			p.body.usual = c.storyBefore(best, candidates)
+		}
+		if err := c.doubtStory(p.body, best, candidates, named); err != nil {
 			return p, err
 		}
 	}
@@ -102,28 +105,39 @@ func (c chooser) best(columns []column) column {
 	return best
 }
 
-// findStory gives a question that has one number or none the field with the rest, if there is no Body. A story that
-// would be left out may be a part of the problem or a note on it, and is an error.
-func (c chooser) findStory(body *source, question column, others []column) error {
+// storyBefore finds the field with the numbers that a question lacks, if its name is not Body.
+func (c chooser) storyBefore(question column, others []column) []List {
+	if question.standsAlone() {
+		return nil
+	}
 	if question.hasNumbers() || !question.mostly(passage.asks) { // then only a name shows that another is its story
 		others = nil
 	}
-	unnamed := len(others)
 	for _, name := range c.all.withKeys(spareBodyKeys...) {
 		others = append(others, c.column(name))
 	}
-	whole := []string{question.name}
-	for i, other := range others {
-		switch {
-		case !other.hasNumbers():
-		case body.usual == nil && !question.mostly(func(p passage) bool { return p.count() > 1 }):
-			body.usual = []List{{other.name}}
-		case i >= unnamed && other.mostlyWith(question, passage.addsTo):
-			if body.usual != nil {
-				whole = slices.Insert(whole, 0, body.usual[0][0])
-			}
-			return fmt.Errorf("%.40q has numbers, and may be a part of the problem; to join it give %.120q, and else %.80q, "+
-				"in data.fields.text", other.name, other.name+"+"+strings.Join(whole, "+"), strings.Join(whole, "+"))
+	if at := slices.IndexFunc(others, column.hasNumbers); at >= 0 {
+		return []List{{others[at].name}}
+	}
+	return nil
+}
+
+// doubtStory refuses to leave out a field that may hold some of the problem's numbers: one that is named as a story is,
+// or any of unknown meaning if the text has too few numbers to be a problem.
+func (c chooser) doubtStory(body *source, question column, compared []column, named Names) error {
+	whole, suspects := append(slices.Concat(body.usual...), question.name), c.all.withKeys(spareBodyKeys...)
+	if body.usual == nil && !question.standsAlone() {
+		known := slices.Concat(c.all.find(named.ID), c.all.find(named.Equation), c.all.find(named.Answer), c.all.withKeys(slices.Concat(
+			idKeys, equationKeys, spareEquationKeys, answerKeys, spareAnswerKeys, numbersKeys, optionsKeys)...))
+		for _, column := range compared {
+			known = append(known, column.name)
+		}
+		suspects = slices.DeleteFunc(slices.Clone(c.all[:min(len(c.all), maxColumns)]), func(name string) bool { return slices.Contains(known, name) })
+	}
+	for _, name := range suspects {
+		if text := strings.Join(whole, "+"); !slices.Contains(whole, name) && c.column(name).mostlyWith(question, passage.addsTo) {
+			return fmt.Errorf("%.40q has numbers, and may be a part of the problem; give %.120q to join it, or else %.80q, "+
+				"in data.fields.text", name, name+"+"+text, text)
 		}
 	}
 	return nil

@@ -90,41 +90,6 @@ func (c Config) Validate() error {
 	return text.CheckEncoding(c.Encoding)
 }
 
-// IdleKeys has a sentence for each key that is set, and that Validate accepts, but that has no effect.
-func (c Config) IdleKeys() (sentences []string) {
-	idle := func(key, when string) {
-		sentences = append(sentences, fmt.Sprintf("data.%s has no effect %s; remove it", key, when))
-	}
-	cutsShares := false
-	for _, part := range []struct {
-		name, file string
-		share      float64
-	}{{"valid", c.Valid, c.ValidShare}, {"test", c.Test, c.TestShare}} {
-		cutsShares = cutsShares || part.file == "" && part.share > 0
-		switch {
-		case !isChosenShare(part.share):
-		case part.file != "":
-			idle(part.name+"_share", "when data."+part.name+" gives that part a file")
-		case c.inFolds():
-			idle(part.name+"_share", "with folds, which test on one fold and have no validation part")
-		}
-	}
-	if c.hasChosenSeed() && !c.inFolds() && !cutsShares {
-		idle("split_seed", "when no part is cut by shares")
-	}
-	if c.Holdout > 0 && !c.HoldsOut() {
-		idle("holdout", "on a split that has a validation part")
-	}
-	hasNoFile := !c.HasOwnFiles()
-	if hasNoFile && c.Encoding != "" {
-		idle("encoding", "without a file of your own")
-	}
-	if hasNoFile && c.Fields != (Fields{}) {
-		idle("fields", "without a file of your own")
-	}
-	return sentences
-}
-
 // A value counts as chosen if it is neither the key's default nor a literal's zero.
 func isChosenShare(share float64) bool { return share != 0 && share != 0.1 }
 

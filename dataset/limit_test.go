@@ -51,7 +51,7 @@ func TestAHoldoutComesFromTheTrainingPartAlone(t *testing.T) {
 		t.Error("the seed does not change the validation part")
 	}
 	own := Config{Name: "synthetic", Split: "standard", Holdout: 0.5}
-	if s := must(Load(own)); len(s.Valid) != 400 || len(own.IdleKeys()) != 1 {
-		t.Errorf("a split with its own validation part gets %d problems there, and the advice %q", len(s.Valid), own.IdleKeys())
+	if s := must(Load(own)); len(s.Valid) != 400 {
+		t.Errorf("a split with its own validation part gets %d problems there", len(s.Valid))
 	}
 }

@@ -38,7 +38,7 @@ func (s *Splits) Cut() Cut {
 			if p.Answer != nil {
 				answer = p.Answer.RatString()
 			}
-			fmt.Fprintf(digest, "%q %q %s %t\n", p.Tokens, p.Equation.Prefix(), answer, p.Fault == nil)
+			fmt.Fprintf(digest, "%s\t%s\t%s\t%t\n", strings.Join(p.Tokens, " "), strings.Join(p.Equation.Prefix(), " "), answer, p.Fault == nil)
 		}
 	}
 	return Cut{fmt.Sprintf("%x", digest.Sum(nil)), s.members}

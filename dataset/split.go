@@ -68,7 +68,13 @@ func (s *Splits) deal(c Config, members string, byPlace bool) (err error) {
 func (c Config) split(s *Splits, byPlace bool) (string, error) {
 	d := split{c, make([][2]string, len(s.Train)), bytes.Repeat([]byte{inTrain}, len(s.Train))}
 	for i := 0; !byPlace && i < len(s.Train); i++ {
-		d.wordings[i] = wordingOf(s.Train[i])
+		p := s.Train[i]
+		if p.set != "" && p.reading == 1 && len(c.TrainList()) > 1 { // a file in the list spells some quantities otherwise
+			if respelled := p.ReadOtherwise(); respelled.Tokens != nil {
+				p = respelled
+			}
+		}
+		d.wordings[i] = wordingOf(p)
 	}
 	var err error
 	if c.Train != "" && c.inFolds() {
@@ -184,7 +190,7 @@ func (d split) mark(places []int, part byte) {
 func (d split) dropCopies(heldOut []Problem) {
 	held := map[[2]string]bool{}
 	for _, p := range heldOut {
-		held[wordingOf(p)] = true
+		held[wordingOf(p)], held[wordingOf(p.ReadOtherwise())] = true, true
 	}
 	for _, place := range d.trainingPlaces() {
 		if wording := d.wordings[place]; wording[0] != "" && held[wording] {

@@ -2,7 +2,7 @@ package store
 
 import (
 	"fmt"
-	"math"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -149,22 +149,25 @@ func (l loader) originOf(e Entry) origin {
 	return o
 }
 
-// readAlike reports whether each outcome has the numbers and the answer of a problem with its id. Words are no guide,
-// as each model cuts them its own way.
+// readAlike reports whether each outcome has the numbers, the answer and the verdict that a problem with its id has
+// today. Words are no guide, as each model cuts them its own way.
 func readAlike(outcomes []trainer.Outcome, problems []dataset.Problem) bool {
 	key := func(id string, tokens []string, answer float64) string {
 		isWord := func(token string) bool { return !strings.ContainsAny(token, "0123456789") }
 		return fmt.Sprintf("%q %q %v", id, slices.DeleteFunc(slices.Clone(tokens), isWord), answer)
 	}
-	known := map[string]bool{}
+	known := map[string]dataset.Problem{}
 	for _, p := range problems {
-		answer := math.NaN()
 		if p.Answer != nil {
-			answer, _ = p.Answer.Float64()
+			answer, _ := p.Answer.Float64()
+			known[key(p.ID, p.Tokens, answer)] = p
 		}
-		known[key(p.ID, p.Tokens, answer)] = true
 	}
 	return !slices.ContainsFunc(outcomes, func(o trainer.Outcome) bool {
-		return o.Fault == "" && o.GoldAnswer != nil && !known[key(o.ID, o.Tokens, *o.GoldAnswer)]
+		if o.Fault != "" || o.GoldAnswer == nil {
+			return false
+		}
+		p, found := known[key(o.ID, o.Tokens, *o.GoldAnswer)]
+		return !found || o.Answer != nil && *o.Answer != *o.GoldAnswer && o.Correct != p.SolvedBy(new(big.Rat).SetFloat64(*o.Answer))
 	})
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"mathtree/internal/tinybert"
 )
 
@@ -57,7 +59,7 @@ func TestAnExportHoldsNothingPrivate(t *testing.T) {
 	check(t, tinybert.Write(inSecret("bert"), "bert"))
 	const name = "pay|roll\x1b[31m.csv"
 	for file, content := range map[string]string{
-		name:          string(contentOf(t, "problems.csv")) + "诸葛 有 7 千米 路 ， 修 了 3 千米 ， 还 剩 多少 ？,7-3\nQuixby has 6 pens and loses 1.,6-1\n",
+		name:          string(contentOf(t, "problems.csv")) + "诸葛 有 7 千米 路 ， 修 了 3 千米 ， 还 剩 多少 ？,7-3\nZuixby has 6 pens and loses 1.,6-1\n",
 		"test.csv":    "question,equation\nAnn has 2 cats and gets 5 more.,2+5\n",
 		"vectors.txt": "pens 1 2 3 4 5 6 7 8\n",
 	} {
@@ -86,11 +88,13 @@ func TestAnExportHoldsNothingPrivate(t *testing.T) {
 	}
 	pieces := strings.Fields(string(contentOf(t, inSecret("bert/vocab.txt"))))
 	tuned := storedDataOf(t, inSecret("tuned/best.pt")).Pretrained.Tuned
-	if slices.Contains(tuned, slices.Index(pieces, "q")) || !slices.Contains(tuned, slices.Index(pieces, "p")) {
-		t.Errorf("the tuned pieces %v start Quixby, or do not start pens", tuned)
+	if slices.Contains(tuned, slices.Index(pieces, "z")) || !slices.Contains(tuned, slices.Index(pieces, "p")) {
+		t.Errorf("the tuned pieces %v start Zuixby, or do not start pens", tuned)
 	}
-	const raw = "诸葛有9千米路，修路用2天，速度是多少？"
-	want := output(t, "mathtree", "solve", "all.pt", raw, "--json")
+	solved := func(model string) predictionLine {
+		return jsonOf[predictionLine](t, "solve", model, "诸葛有9千米路，修路用2天，速度是多少？")
+	}
+	want := solved("all.pt")
 	for _, export := range []string{"shared/", "shared.pt", "shared.safetensors"} {
 		output(t, "mathtree", "export", "all.pt", "-o", export)
 		all := everyByteOf(t, export)
@@ -100,8 +104,8 @@ func TestAnExportHoldsNothingPrivate(t *testing.T) {
 				t.Errorf("%s holds %s", export, secret)
 			}
 		}
-		if got := output(t, "mathtree", "solve", export, raw, "--json"); got != want {
-			t.Errorf("%s gives %s, and its checkpoint %s", export, got, want)
+		if got := solved(export); !cmp.Equal(got, want) || got.Probability == 0 {
+			t.Errorf("%s gives %v, and its checkpoint %v", export, got, want)
 		}
 	}
 	card := string(contentOf(t, "shared/README.md"))

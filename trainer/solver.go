@@ -31,7 +31,7 @@ type SolverOptions struct {
 	Top int
 	// Explain makes Solve fill in each solution's Tree.
 	Explain bool
-	// Encoding is that of the files to score. If it is empty, a split has its data.encoding, and other files are detected.
+	// Encoding is that of the files to score. If it is empty, a split has its data.encoding, and other files must be Unicode.
 	Encoding string
 }
 

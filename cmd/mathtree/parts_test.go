@@ -46,3 +46,14 @@ func TestReleasedRunsOfTheSameExamplesTakeAnotherSeed(t *testing.T) {
 		t.Errorf("the table is %+v, after %d starts", got, starts())
 	}
 }
+
+func TestAReleasedRunSaysThatItsExamplesHaveChanged(t *testing.T) {
+	unpack(t, secondRelease)
+	said := func() string { return output(t, "sh", "-c", "mathtree eval finished 2>&1") }
+	if got := said(); strings.Contains(got, "examples have changed") {
+		t.Errorf("a run whose file is read as it was gives\n%s", got)
+	}
+	// As if that release had found one more number in the first test problem.
+	output(t, "sed", "-i", `1s/"tokens":\[/&"7",/`, "finished/predictions.jsonl")
+	wantIn(t, said(), "examples have changed", "(10 of 12)")
+}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -143,31 +142,8 @@ func (l loader) originOf(e Entry) origin {
 		data.Reading = max(header.Config.Data.Reading, 1)
 		had := l.load(data, header.Splits)
 		outcomes, _ := folder.ReadLines[trainer.Outcome](e.Run.Path(e.Run.predictions()))
-		o.digest, o.outdated = had.digest, had.changed || data.HasOwnFiles() && !readAlike(outcomes, had.heldOut)
+		o.digest, o.outdated = had.digest, had.changed || data.HasOwnFiles() && !trainer.ReadAlike(outcomes, had.heldOut)
 	}
 	o.outdated = o.outdated || o.digest != today.digest
 	return o
-}
-
-// readAlike reports whether each outcome has the numbers, the answer and the verdict that a problem with its id has
-// today. Words are no guide, as each model cuts them its own way.
-func readAlike(outcomes []trainer.Outcome, problems []dataset.Problem) bool {
-	key := func(id string, tokens []string, answer float64) string {
-		isWord := func(token string) bool { return !strings.ContainsAny(token, "0123456789") }
-		return fmt.Sprintf("%q %q %v", id, slices.DeleteFunc(slices.Clone(tokens), isWord), answer)
-	}
-	known := map[string]dataset.Problem{}
-	for _, p := range problems {
-		if p.Answer != nil {
-			answer, _ := p.Answer.Float64()
-			known[key(p.ID, p.Tokens, answer)] = p
-		}
-	}
-	return !slices.ContainsFunc(outcomes, func(o trainer.Outcome) bool {
-		if o.Fault != "" || o.GoldAnswer == nil {
-			return false
-		}
-		p, found := known[key(o.ID, o.Tokens, *o.GoldAnswer)]
-		return !found || o.Answer != nil && *o.Answer != *o.GoldAnswer && o.Correct != p.SolvedBy(new(big.Rat).SetFloat64(*o.Answer))
-	})
 }

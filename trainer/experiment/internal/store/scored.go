@@ -74,7 +74,7 @@ func (m Model) stillReads(data string, outcomes []trainer.Outcome) bool {
 		return true
 	}
 	problems, _, err := dataset.Config{Fields: c.Data.Fields, DecimalMark: c.Data.DecimalMark}.ReadFile(data)
-	return err != nil || readAlike(outcomes, problems) // no run is scored on a file that is now refused
+	return err != nil || trainer.ReadAlike(outcomes, problems) // no run is scored on a file that is now refused
 }
 
 func (m Model) open() (*trainer.Solver, error) {

@@ -40,6 +40,8 @@ func PairUp(problems []Problem, path string, predictions []Prediction, inOrder b
 	for i, p := range predictions {
 		if claims[i] = (claim{&predictions[i], byText[hashOfText(p.Text)], byID[p.ID]}); inOrder {
 			claims[i].numbered = []int{i}
+		} else if claims[i].numbered == nil { // a data frame may have made floats of the ids
+			claims[i].numbered = byID[strings.TrimSuffix(p.ID, ".0")]
 		}
 	}
 	// A record that holds nothing, such as one with a run's settings, answers nothing.

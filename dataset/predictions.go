@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"mathtree/dataset/expr"
 	"mathtree/dataset/internal/fields"
 	"mathtree/dataset/internal/gold"
 	"mathtree/dataset/internal/records"
@@ -75,7 +76,7 @@ func withoutMarkup(field string) string {
 var workings = regexp.MustCompile(`^[^\pL=]+=\s*(-?[\d.,]+%?)$`)
 
 // As returns p with a prediction's Equation and Answer in place of its own. They are read as a record's are, so a stated
-// answer comes before the expression's value. The error says why there is no answer.
+// answer comes before the expression's value. A lone number is no Equation. The error says why there is no answer.
 func (p Problem) As(prediction Prediction) (Problem, error) {
 	record := gold.Record{Equation: withoutMarkup(prediction.Expression), Answer: workings.ReplaceAllString(withoutMarkup(prediction.Answer), "$1")}
 	if filled, err := p.fillFromText(record, p.spacedText()); err == nil {
@@ -94,6 +95,9 @@ func (p Problem) As(prediction Prediction) (Problem, error) {
 			p.Answer = value
 		}
 	}
+	if isLoneNumber(record.Equation) {
+		p.Equation = nil
+	}
 	switch {
 	case p.Answer != nil:
 		return p, nil
@@ -101,4 +105,10 @@ func (p Problem) As(prediction Prediction) (Problem, error) {
 		err = errors.New("it gives no answer")
 	}
 	return p, cmp.Or(prediction.Fault, err)
+}
+
+// isLoneNumber includes -5, whose tree is 0 - 5.
+func isLoneNumber(source string) bool {
+	n, err := expr.ParseEquation(source)
+	return err == nil && (n.IsNumber() || n.Operator == expr.Subtract && n.Left.IsNumber() && n.Left.Value.Sign() == 0 && n.Right.IsNumber())
 }

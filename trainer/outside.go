@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"mathtree/dataset"
-	"mathtree/dataset/expr"
 	"mathtree/trainer/internal/mistake"
 )
 
@@ -84,14 +83,9 @@ func solutionIn(prediction dataset.Prediction, problem dataset.Problem) Solution
 	if solution.Answer == nil {
 		return Solution{Failure: "the value is too large"}
 	}
-	// A lone number is an answer, and a tree with another value does not explain it.
-	if value, _ := answered.Equation.Eval(); answered.SolvedBy(value) && !isLoneNumber(answered.Equation) {
+	// A tree with another value does not explain the answer.
+	if value, _ := answered.Equation.Eval(); answered.SolvedBy(value) {
 		solution.tree, solution.Expression, solution.Prefix = answered.Equation, answered.Equation.String(), answered.Equation.Prefix()
 	}
 	return solution
-}
-
-// isLoneNumber includes -5, whose tree is 0 - 5.
-func isLoneNumber(n *expr.Node) bool {
-	return n.IsNumber() || n.Operator == expr.Subtract && n.Left.IsNumber() && n.Left.Value.Sign() == 0 && n.Right.IsNumber()
 }

@@ -94,7 +94,7 @@ func (s *Solver) score(ctx context.Context, problems []dataset.Problem) (Evaluat
 		return Evaluation{}, err
 	}
 	evaluation := sumUp(outcomes)
-	evaluation.Warning = cmp.Or(s.changed, evaluation.Warning, warningOfUnknownWords(unknown, s.first().Config.Data))
+	evaluation.Warning = cmp.Or(s.changed, warningOfUnknownWords(unknown, s.first().Config.Data))
 	return evaluation, nil
 }
 
@@ -108,7 +108,7 @@ func (s *Solver) Reread(problems []dataset.Problem) []dataset.Problem {
 }
 
 func sumUp(outcomes []Outcome) Evaluation {
-	evaluation, bare := Evaluation{Score: scoreOf(outcomes), Outcomes: outcomes, Errors: map[string]int{}}, 0
+	evaluation := Evaluation{Score: scoreOf(outcomes), Outcomes: outcomes, Errors: map[string]int{}}
 	for _, outcome := range outcomes {
 		if outcome.Error != "" {
 			evaluation.Errors[outcome.Error]++
@@ -121,13 +121,7 @@ func sumUp(outcomes []Outcome) Evaluation {
 		}
 		if outcome.unscorable {
 			evaluation.Unscorable++
-		} else if len(outcome.problem.Numbers) < 2 {
-			bare++
 		}
-	}
-	if 2*bare > len(outcomes) {
-		evaluation.Warning = fmt.Sprintf("%d of %d texts have one number or none; "+
-			"if the rest of a problem is in another field, join the two, as with --text-field story+question", bare, len(outcomes))
 	}
 	return evaluation
 }
@@ -207,8 +201,8 @@ func (s *Solver) splitOf(member *checkpoint.Member, name string) ([]dataset.Prob
 	} else if err != nil {
 		return nil, err
 	}
-	if member.TrainedOn == nil && member.Config.Train.InitFrom == "" {
-		member.TrainedOn = member.TrainedOn.With(splits.Train)
+	if member.TrainedOn == nil {
+		member.TrainedOn, member.ParentUnknown = member.TrainedOn.With(splits.Train), member.Config.Train.InitFrom != ""
 	}
 	problems := map[string][]dataset.Problem{"train": splits.Train, "valid": splits.Valid, "test": splits.Test}[name]
 	if len(problems) == 0 {

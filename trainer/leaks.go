@@ -104,14 +104,14 @@ func (s *Solver) trainedOn() (all audit.Fingerprints, unknown error) {
 		if member.TrainedOn == nil {
 			_, _ = s.splitOf(member, "train") // which fills it in, if it can
 		}
-		if all = append(all, member.TrainedOn...); member.TrainedOn == nil {
+		if all = append(all, member.TrainedOn...); member.TrainedOn == nil || member.ParentUnknown {
 			unknown = errTrainingUnknown
 		}
 	}
 	return all.With(nil), unknown
 }
 
-// trainedOnFile knows a file by its content.
+// trainedOnFile knows the training file of a member without fingerprints by its content.
 func (s *Solver) trainedOnFile(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a pipe is used up by now
 		return false
@@ -120,7 +120,7 @@ func (s *Solver) trainedOnFile(path string) bool {
 	sought := fmt.Sprintf("%x", sha256.Sum256(content))
 	for _, member := range s.models.Members {
 		for key, hash := range member.Data {
-			if hash == sought && strings.HasPrefix(key, "data.train") {
+			if hash == sought && member.TrainedOn == nil && strings.HasPrefix(key, "data.train") {
 				return true
 			}
 		}

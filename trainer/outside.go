@@ -32,21 +32,11 @@ func (f PredictionFile) Mark(problems []dataset.Problem) (Marking, error) {
 	if err != nil {
 		return Marking{}, err
 	}
-	marking, err := f.mark(problems, predictions)
-	marking.Source = source
-	return marking, err
-}
-
-// Mark is [PredictionFile.Mark] for predictions that have been read.
-func Mark(problems []dataset.Problem, path string, predictions []dataset.Prediction) (Marking, error) {
-	return PredictionFile{Path: path}.mark(problems, predictions)
-}
-
-func (f PredictionFile) mark(problems []dataset.Problem, predictions []dataset.Prediction) (marking Marking, _ error) {
 	pairs, err := dataset.PairUp(problems, f.Path, predictions, f.InOrder)
 	if err != nil {
 		return Marking{}, err
 	}
+	marking := Marking{Source: source}
 	var outcomes []Outcome
 	var firstFailure string
 	for _, pair := range pairs {

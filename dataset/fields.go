@@ -23,6 +23,8 @@ type Source struct {
 	Fields Fields `json:"fields"` // those taken, as the file spells them
 
 	all fields.List
+	// doubt refuses the file, but not to a stored run, whose fields were chosen when it began.
+	doubt error
 }
 
 // String is one line for a log.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -40,7 +41,11 @@ func (c Config) ReadFile(path string) ([]Problem, Source, error) {
 	if err != nil {
 		return nil, Source{}, err
 	}
-	return c.decode(path, content)
+	problems, source, err := c.decode(path, content)
+	if source.doubt != nil {
+		return nil, Source{}, source.doubt
+	}
+	return problems, source, err
 }
 
 // decode reads a file's content.
@@ -56,6 +61,10 @@ func (c Config) decode(path string, content []byte) ([]Problem, Source, error) {
 	}
 	byCharacter := isCutByCharacter(chosen.Entries)
 	source := Source{Path: path, Fields: Fields(chosen.Taken), all: chosen.All}
+	if chosen.Doubt != nil {
+		source.doubt = fmt.Errorf("%s: %w", path, chosen.Doubt)
+		return nil, source, source.doubt
+	}
 	if chosen.Segmented != "" && (source.Fields.Text == "" || !byCharacter || !hasChinese(chosen.Entries)) {
 		source.Fields.Text = chosen.Segmented
 	}
@@ -92,6 +101,9 @@ func hasChinese(entries []fields.Entry) bool {
 	return slices.ContainsFunc(entries, func(e fields.Entry) bool { return spelling.HasHan(e.Segmented) })
 }
 
+// A text that was copied from a terminal has these, whose digits are no numbers.
+var colourCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
+
 // problemOf reads all it can, and keeps the first fault.
 func (c Config) problemOf(e fields.Entry, path string, byCharacter bool) (p Problem) {
 	defer func() { // on a goroutine of ours, no caller could recover
@@ -103,7 +115,7 @@ func (c Config) problemOf(e fields.Entry, path string, byCharacter bool) (p Prob
 	filler := slots.New(e.Numbers, reading == 1)
 	text, segmented := textOf(e, byCharacter)
 	text, slotErr := filler.Text(text)
-	p, textErr := c.readText(text, segmented)
+	p, textErr := c.readText(colourCode.ReplaceAllString(text, ""), segmented)
 	unlisted := len(filler.Values) == 0 && reading > 1
 	if e.Text == "" && e.Segmented == "" {
 		textErr = errors.New(`no text; add "question"`)

@@ -44,6 +44,7 @@ func TestFieldNames(t *testing.T) {
 		{"Question,Problem,Equation\n2+3,sums,2+3", "1 | 2 + 3 | 2 + 3 | 5"},
 		{"Problem,set 3\nquestion,equation\nAdd 2 to 3,2+3", "1 | Add 2 to 3 | 2 + 3 | 5"},
 		{"Name,Problem,Day\nquestion;equation\nAdd 2 to 3;2+3", "1 | Add 2 to 3 | 2 + 3 | 5"},
+		{"question,equation\n\x1b[1;32mAdd 2 to 3\x1b[0m,2+3", "1 | Add 2 to 3 | 2 + 3 | 5"},
 		{"题目;算式;答案\n2加3;2+3;5", "1 | 2 加 3 | 2 + 3 | 5"},
 		{
 			`[{"iIndex": 9, "sQuestion": "2.0 , 3.0", "lEquations": ["X=(2.0+3.0)"], "lSolutions": [5.0]}]`,

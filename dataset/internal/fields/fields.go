@@ -29,6 +29,7 @@ type Choice struct {
 	Taken     Names
 	Segmented string // the field with the text cut into words, if one was taken
 	All       List
+	Doubt     error // why a field that was passed over may be the right one
 }
 
 // A chooser decides on a sample of a file's records.
@@ -65,10 +66,10 @@ func Choose(file records.File, named Names, plainOnly bool) (Choice, *records.Fi
 		id: c.source(named.ID, idKeys), equation: c.equation(named.Equation), answer: c.answer(named),
 		numbers: c.numbers(), options: c.source("", optionsKeys),
 	}
-	if err := c.doubtAnswer(p); err != nil && !plainOnly && p.answer.named == nil {
-		return Choice{}, &records.FileError{Err: err}
+	choice := Choice{Entries: make([]Entry, len(rows)), All: c.all, Doubt: text.doubt}
+	if !plainOnly && p.answer.named == nil {
+		choice.Doubt = cmp.Or(choice.Doubt, c.doubtAnswer(p))
 	}
-	choice := Choice{Entries: make([]Entry, len(rows)), All: c.all}
 	for i, row := range rows {
 		choice.Entries[i] = p.entryOf(row)
 	}

@@ -14,7 +14,8 @@ type textPlan struct {
 	joined              []*source // follow a question that the user named
 	body                *source   // goes before any other question that lacks it
 	repeatsBody         bool      // the questions hold their body already, though perhaps spelled otherwise
-	bodies              int       // how many were joined
+	doubt               error
+	bodies              int // how many were joined
 }
 
 // text chooses the field that holds the whole problem and its numbers.
@@ -53,9 +54,7 @@ func (c chooser) text(named Names) (textPlan, error) {
 		if p.body.usual == nil {
 			p.body.usual = c.storyBefore(best, candidates)
 		}
-		if err := c.doubtStory(p.body, best, candidates, named); err != nil {
-			return p, err
-		}
+		p.doubt = c.doubtStory(p.body, best, candidates, named)
 	}
 	if p.body.usual != nil {
 		p.repeatsBody = best.mostlyWith(c.column(p.body.usual[0][0]), passage.holds)

@@ -3,6 +3,7 @@ package trainer
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"mathtree/dataset"
 	"mathtree/decoder"
@@ -78,12 +79,16 @@ func (s *Solver) predict(ctx context.Context, top int, read func(*model.Model) [
 func (s *Solver) ranked(byMember []candidate) (candidates []candidate) {
 	choices := rank.Choices(byMember[0].prediction.Prediction, 0)
 	if s.models.Rule != nil {
-		ballots, preferRound := make([]rank.Ballot, len(byMember)), 1.0
+		ballots := make([]rank.Ballot, len(byMember))
 		for m, c := range byMember {
-			ballots[m] = rank.Ballot{Prediction: c.prediction.Prediction, Leaves: c.Model.Leaves(c.example), Retrieved: !c.Config.Learns()}
-			byMember[m].number, preferRound = m+1, max(preferRound, s.search(*c.Member).PreferRound)
+			ballots[m] = rank.Ballot{
+				Prediction: c.prediction.Prediction, Numbers: c.example.Values, Leaves: c.Model.Leaves(c.example), Retrieved: !c.Config.Learns(),
+			}
+			byMember[m].number = m + 1
 		}
-		choices = s.models.Rule.Rank(ballots, preferRound)
+		factor := func(c candidate) float64 { return s.search(*c.Member).PreferRound }
+		keenest := slices.MaxFunc(byMember, func(a, b candidate) int { return cmp.Compare(factor(a), factor(b)) })
+		choices = s.models.Rule.Rank(ballots, keenest.Model.Answers.Preference(factor(keenest)))
 	}
 	for _, choice := range choices {
 		c := byMember[choice.Member]

@@ -38,7 +38,8 @@ func TestTheFastRecipeResumesAndExports(t *testing.T) {
 	texts, problems := syntheticAndOddTexts(t)
 	english := trainRecipe(t, "fast-english", t.TempDir(), keys...).Checkpoint
 	comparePython(t, []string{best, english}, texts, problems, threeNumbers,
-		"Ann picked 12 Candies and 4 red seeds . Bo has 0.3 candies , 0 and 0.1 4 . How many of 4 seed did ann pick ? ?", "有 3 本 书 ， 6 个 人 ， 几 本 ？")
+		"Ann picked 12 Candies and 4 red seeds . Bo has 0.3 candies , 0 and 0.1 4 . How many of 4 seed did ann pick ? ?", "有 3 本 书 ， 6 个 人 ， 几 本 ？",
+		"Tom has 5.00 apples . He eats 5 apples . How many are left ?", "Tom has 2.50 kg , (-4.0) and 10.0% . He eats 2.5 kg . How many are left ?")
 
 	t.Run("repeats do not crowd out alternatives", func(t *testing.T) {
 		export := exportWith(t, best, SolverOptions{Device: "cpu", Beam: 60})
@@ -75,7 +76,7 @@ func exportWith(t *testing.T, checkpoint string, options SolverOptions) string {
 
 func TestEachTrainingKeyOfTheFastRecipeChangesTheRun(t *testing.T) {
 	probability := func(keys ...string) float64 {
-		keys = append(keys, "data.train_limit=200", "search.prefer_round=1")
+		keys = append(keys, "data.train_limit=300", "search.prefer_round=1")
 		problems := problemsIn(t, `{"text": "Mia has 17 apples and buys 8 more", "equation": "17+8"}`)
 		return evaluate(t, trainRecipe(t, "fast", t.TempDir(), keys...).Checkpoint, problems).Outcomes[0].Probability
 	}

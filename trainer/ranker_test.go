@@ -48,6 +48,7 @@ func TestARanker(t *testing.T) {
 		comparePython(t, []string{ranked}, texts, problems, threeNumbers,
 			"Ann has 0.25 of 300 figs , (1/3) of 300 , 0 and (-4) . How many figs of 7%",
 			"Mia has 5.6% of 0.056 figs , and eats 1(2/3) of (5/3) . How many are left ?",
+			"Tom has 5 apples . He eats 5.0 apples . How many are left ?",
 			"Mia shares 0 apples equally among 0 friends . How many apples does each friend get ?")
 	})
 }

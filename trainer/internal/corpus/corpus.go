@@ -14,6 +14,7 @@ import (
 	"mathtree/dataset/audit"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/optimiser"
 	"mathtree/trainer/internal/view"
 )
 
@@ -24,6 +25,8 @@ type Corpus struct {
 	Skipped     []error           // why each of the others is left out
 	Sources     []dataset.Source
 
+	longestWarmup int // 0 for no limit
+
 	// Only a run that starts from a checkpoint has these.
 	Inherited    audit.Fingerprints // what that trained on
 	LeaksUnknown error              // why that cannot be told
@@ -32,8 +35,10 @@ type Corpus struct {
 // New encodes the training part, and does not hold on to its problems.
 func New(splits *dataset.Splits, basis view.Basis, preprocess view.Preprocess) (*Corpus, error) {
 	c := &Corpus{Valid: basis.Admit(splits.Valid), Test: basis.Admit(splits.Test), Sources: splits.Sources}
+	c.longestWarmup = basis.LongestWarmup
+	viewer := view.New(preprocess, basis)
 	for _, problem := range basis.Reread(splits.Train) {
-		if example, err := preprocess.Encode(basis.Vocabulary, problem); err != nil {
+		if example, err := viewer.Encode(problem); err != nil {
 			c.Skipped = append(c.Skipped, err)
 		} else {
 			c.Examples = append(c.Examples, example)
@@ -52,6 +57,7 @@ func NewLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits, 
 	if from.Pretrained, err = keys.Encoder.Source(from.Pretrained); err != nil {
 		return nil, nil, err
 	}
+	from.PlainNumbers = true
 	c, err := New(splits, from, keys.Preprocess)
 	if err != nil {
 		return nil, nil, err
@@ -60,6 +66,8 @@ func NewLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits, 
 	if keys.IsPrivate() { // an export lists the tuned pieces, so they must spell no rare word
 		basis.Pretrained = from.Pretrained.Survey([][]string{dataset.FrequentTokens(c.Examples, keys.Data.MinWordCount)})
 	}
+	c.longestWarmup = optimiser.LongestWarmup(keys.Train.Epochs * c.stepsInEpoch(keys.Train))
+	basis.LongestWarmup = c.longestWarmup
 
 	debug.FreeOSMemory() // what reading the data left behind, before the tensors come on top of it
 	m, err := model.NewToTrain(device, keys.Config, basis, uint64(keys.Train.Seed))
@@ -143,12 +151,18 @@ func PlansOf(learner *model.Learner, batches [][]dataset.Example) func() model.P
 	return next
 }
 
+func (c *Corpus) stepsInEpoch(train config.Train) int {
+	return (len(c.Examples) + train.StepSize() - 1) / train.StepSize()
+}
+
 // Step is the update with a number, counted from 1.
 func (c *Corpus) Step(train config.Train, number int) model.Step {
-	stepsInEpoch := (len(c.Examples) + train.StepSize() - 1) / train.StepSize()
+	if c.longestWarmup > 0 {
+		train.WarmupSteps = min(train.WarmupSteps, c.longestWarmup)
+	}
 	return model.Step{
 		Number:       number,
-		LearningRate: train.RateAt(number, train.Epochs, stepsInEpoch),
+		LearningRate: train.RateAt(number, train.Epochs, c.stepsInEpoch(train)),
 		Seed:         Random(train.Seed, dropoutStream, number).Uint64(),
 	}
 }

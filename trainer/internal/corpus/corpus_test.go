@@ -45,3 +45,16 @@ func TestBucketingKeepsEveryProblemAndCutsTimeSteps(t *testing.T) {
 		t.Error("the order of batches should be random, and follow from the epoch")
 	}
 }
+
+func TestAReleasedRunKeepsItsWholeWarmup(t *testing.T) {
+	splits, vocabulary := testkit.Data(t, "synthetic")
+	keys, err := config.Load("", []string{"train.epochs=1", "train.warmup_steps=1000", "train.learning_rate=1"})
+	testkit.Check(t, err)
+	for longest, want := range map[int]float64{0: 0.005, 10: 0.5} { // the releases stored no limit
+		c, err := New(splits, view.Basis{Vocabulary: vocabulary, LongestWarmup: longest}, keys.Preprocess)
+		testkit.Check(t, err)
+		if got := c.Step(keys.Train, 5).LearningRate; got != want {
+			t.Errorf("with a limit of %d, step 5 has the rate %v, want %v", longest, got, want)
+		}
+	}
+}

@@ -49,6 +49,7 @@ func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
 		"EncodesAll": defines(script, "encoder", "encode_all"), "SearchesAll": defines(script, "decoder", "search_all"),
 		"Traits": len(m.Traits) > 0, "FirstTrait": m.WordCount(), "Ranks": view.Ranks, "Rounding": view.Rounding,
 		"Relations": m.Preprocess.Relations, "Endings": view.Endings,
+		"PlainNumbers": m.PlainNumbers && (len(m.Traits) > 0 || m.Pretrained != nil), "Preference": m.Answers.Preference(search.PreferRound),
 		"PrefersRound": search.PreferRound > 1, "NearlyZero": rank.NearlyZero, "TooLarge": rank.TooLarge, "Operators": expr.OperatorCount,
 		"Ranker": m.HasRanker() && search.PreferRound > 1, "RankerSize": rank.RankerSize, "QuestionWords": rank.QuestionWords,
 	})

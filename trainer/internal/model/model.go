@@ -166,11 +166,6 @@ func (m *Model) Free() {
 	m.Weights.Free()
 }
 
-// Encode turns a problem into an example for this model; see [view.Preprocess.Encode].
-func (m *Model) Encode(problem dataset.Problem) (dataset.Example, error) {
-	return m.Preprocess.Encode(m.Vocabulary, problem)
-}
-
 // UnknownShare is that of an example's words which the model never met in training.
 func (m *Model) UnknownShare(example dataset.Example) float64 {
 	if m.Pretrained != nil {

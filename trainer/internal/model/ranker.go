@@ -43,7 +43,7 @@ func (m *Model) TrainRanker(ctx context.Context, examples []dataset.Example, sea
 			return err
 		}
 		for i, example := range batch {
-			ranker.Learn(predictions[i].Prediction, example, m.Leaves(example), search.PreferRound)
+			ranker.Learn(predictions[i].Prediction, example, m.Leaves(example), m.Answers.Preference(search.PreferRound))
 		}
 	}
 	return cgo.Run(m.Device, func(s *cgo.Scope) { m.Weights[rankerName].Assign(s.Floats(ranker, len(ranker))) })

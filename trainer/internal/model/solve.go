@@ -81,7 +81,7 @@ func (m *Model) solve(s *cgo.Scope, batch []dataset.Example, search decoder.Sear
 			prediction = ranker.Reweigh(prediction, batch[i], m.Leaves(batch[i]))
 		}
 		if search.PreferRound > 1 {
-			prediction = rank.PreferRound(prediction, m.Leaves(batch[i]), search.PreferRound)
+			prediction = m.Answers.Preference(search.PreferRound).Order(prediction, batch[i].Values, m.Leaves(batch[i]))
 		}
 		predictions[i] = Prediction{prediction, significant[i]}
 	}

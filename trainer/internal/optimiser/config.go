@@ -37,6 +37,9 @@ func (c Config) Method() nn.Method {
 	return method
 }
 
+// LongestWarmup is the limit on train.warmup_steps in a run of so many steps. Without it, a small set ends before it learns.
+func LongestWarmup(steps int) int { return max(steps/3, 1) }
+
 // RateAt is the learning rate of a step counted from 1, in a run of so many epochs and steps in each.
 func (c Config) RateAt(step, epochs, stepsInEpoch int) float64 {
 	rate := c.LearningRate

@@ -24,8 +24,8 @@ type Rule struct {
 // A Ballot is what one member found for a problem.
 type Ballot struct {
 	decoder.Prediction
-	Leaves    []float64 // as for [PreferRound]
-	Retrieved bool      // its probabilities are similarities
+	Numbers, Leaves []float64 // as for [Preference.Order]
+	Retrieved       bool      // its probabilities are similarities
 }
 
 // A Choice is an expression in the tokens of the member that wrote it.
@@ -64,9 +64,9 @@ type entry struct {
 	value, merit float64
 }
 
-// Rank orders the expressions that have a value. If none has, it gives the first member's choice. Under Sum, each step of
-// roughness divides a value's probability by preferRound.
-func (r Rule) Rank(ballots []Ballot, preferRound float64) (ranking []Choice) {
+// Rank orders the expressions that have a value. If none has, it gives the first member's choice. Under Sum, the preference
+// discounts each value as it does the expression that stands for it.
+func (r Rule) Rank(ballots []Ballot, preference Preference) (ranking []Choice) {
 	var entries, sums []entry
 	models := 0.0
 	for member, ballot := range ballots {
@@ -91,7 +91,7 @@ func (r Rule) Rank(ballots []Ballot, preferRound float64) (ranking []Choice) {
 	}
 	for _, e := range sums {
 		e.tier, e.LogProbability = 2, math.Log(e.merit/models)
-		e.merit /= math.Pow(preferRound, roughness(e.value, ballots[e.Member].Leaves))
+		e.merit /= preference.discount(e.Prediction, ballots[e.Member].Numbers, ballots[e.Member].Leaves)
 		entries = append(entries, e)
 	}
 	if len(entries) == 0 {

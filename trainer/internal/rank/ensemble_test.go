@@ -12,6 +12,7 @@ import (
 func TestEachRuleRanksAsItSays(t *testing.T) {
 	const add, subtract, divide, a, b, zero = 0, 1, 3, 5, 6, 7
 	trees := map[string][]int{"a+b": {add, a, b}, "b+a": {add, b, a}, "a-b": {subtract, a, b}, "a/b": {divide, a, b}, "a/0": {divide, a, zero}}
+	trees["0/a"], trees["a-a"] = []int{divide, zero, a}, []int{subtract, a, a}
 	ballot := func(retrieved bool, found ...any) Ballot {
 		var all []decoder.Prediction
 		for i := 0; i < len(found); i += 2 {
@@ -19,7 +20,7 @@ func TestEachRuleRanksAsItSays(t *testing.T) {
 			all = append(all, decoder.Prediction{Tokens: tokens, Invalid: !known, LogProbability: math.Log(found[i+1].(float64))})
 		}
 		all[0].Alternatives = all[1:]
-		return Ballot{all[0], []float64{7, 3, 0}, retrieved}
+		return Ballot{all[0], []float64{7, 3, 0}, []float64{7, 3, 0}, retrieved}
 	}
 	models := []Ballot{ballot(false, "a-b", 0.5, "a+b", 0.45), ballot(false, "b+a", 0.4, "a/b", 0.3), ballot(false, "a/0", 0.9, "junk", 0.1)}
 	hybrid := []Ballot{ballot(true, "a/b", 0.5), ballot(false, "a+b", 0.9)}
@@ -33,13 +34,15 @@ func TestEachRuleRanksAsItSays(t *testing.T) {
 		{Rule{Sum, 0}, 1, models, "0:a+b 0.28, 0:a-b 0.17, 1:a/b 0.10"},
 		{Rule{Sum, 0}, 1, []Ballot{ballot(false, "a/b", 0.8), ballot(false, "a-b", 0.1)}, "0:a/b 0.40, 1:a-b 0.05"},
 		{Rule{Sum, 0}, 3, []Ballot{ballot(false, "a/b", 0.8), ballot(false, "a-b", 0.1)}, "1:a-b 0.05, 0:a/b 0.40"},
+		{Rule{Sum, 0}, 3, []Ballot{ballot(false, "0/a", 0.8), ballot(false, "a-b", 0.1)}, "0:0/a 0.40, 1:a-b 0.05"},
+		{Rule{Sum, 0}, 3, []Ballot{ballot(false, "a-a", 0.8), ballot(false, "a-b", 0.1)}, "1:a-b 0.05, 0:a-a 0.40"},
 		{Rule{Sum, 0.49}, 1, hybrid, "0:a/b 0.50, 1:a+b 0.90"},
 		{Rule{Likeliest, 0.5}, 1, hybrid, "1:a+b 0.90, 0:a/b 0.50"},
 		{Rule{Sum, 1}, 1, []Ballot{models[2], hybrid[0]}, "1:a/b 0.50"},
 		{Rule{Sum, 0}, 1, []Ballot{models[2], models[2]}, "0:a/0 0.90"},
 	} {
 		var got []string
-		for _, choice := range c.rule.Rank(c.ballots, c.preferRound) {
+		for _, choice := range c.rule.Rank(c.ballots, uncounted.Preference(c.preferRound)) {
 			for name, tokens := range trees {
 				if fmt.Sprint(tokens) == fmt.Sprint(choice.Tokens) {
 					got = append(got, fmt.Sprintf("%d:%s %.2f", choice.Member, name, math.Exp(choice.LogProbability)))

@@ -18,7 +18,8 @@ const (
 	QuestionWords = 6         // the last words of a text, which stand for its question
 )
 
-// features are the places in a [Ranker] that describe an expression. One without a value has none.
+// features are the places in a [Ranker] that describe an expression. One without a value has none. Nor has
+// a true zero: it is so rare in training that a ranker would learn never to choose it.
 func features(p decoder.Prediction, example dataset.Example, leaves []float64) (found []int) {
 	add := func(parts ...int) { // the first says which feature it is
 		hash := 0
@@ -35,14 +36,13 @@ func features(p decoder.Prediction, example dataset.Example, leaves []float64) (
 			add(1, token, kind(operands[0]), kind(operands[1]), kind(value))
 		}
 	})
-	if math.IsNaN(answer) {
+	if math.IsNaN(answer) || isTrueZero(p, example.Values, leaves) {
 		return nil
 	}
 	unused := 0
 	for i, number := range example.Values {
-		equal := func(other float64) bool { return other == number }
-		uses := floats.Count(equal, used)
-		add(2, min(uses, 3), min(floats.Count(equal, example.Values), 2), kind(number))
+		uses := count(used, number)
+		add(2, min(uses, 3), min(count(example.Values, number), 2), kind(number))
 		add(3, min(uses, 2), example.Words[min(example.Numbers[i]+1, len(example.Words)-1)]) // often its unit
 		unused += 1 - min(uses, 1)
 	}

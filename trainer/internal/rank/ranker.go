@@ -27,7 +27,7 @@ const (
 )
 
 // Reweigh shares the probability of a beam out anew among its expressions, and leaves their order as it is.
-// One with no value keeps its probability, since only the differences between the others' scores are learnt.
+// One with no features keeps its probability, since only the differences between the others' scores are learnt.
 func (r Ranker) Reweigh(p decoder.Prediction, example dataset.Example, leaves []float64) decoder.Prediction {
 	if len(p.Alternatives) == 0 {
 		return p // which may have no probability at all
@@ -51,20 +51,15 @@ func (r Ranker) Reweigh(p decoder.Prediction, example dataset.Example, leaves []
 }
 
 // Learn takes a step of gradient ascent on the log of the share of a beam that has the gold tree's value.
-func (r Ranker) Learn(p decoder.Prediction, example dataset.Example, leaves []float64, preferRound float64) {
-	var gold decoder.Prediction
-	for _, tokens := range example.Target {
-		gold.Tokens = append(gold.Tokens, tokens[0])
-	}
+func (r Ranker) Learn(p decoder.Prediction, example dataset.Example, leaves []float64, preference Preference) {
 	var found [][]int
 	var all, right []float64 // merits, which in the second are -∞ for a wrong value
-	answer := valueOf(gold, leaves)
+	answer := valueOf(goldOf(example), leaves)
 	for _, c := range Choices(p, 0) {
-		if value := valueOf(c.Prediction, leaves); !math.IsNaN(value) {
-			own := features(c.Prediction, example, leaves)
-			merit := flattening*c.LogProbability + r.score(own) - roughness(value, leaves)*math.Log(preferRound)
+		if own := features(c.Prediction, example, leaves); own != nil {
+			merit := flattening*c.LogProbability + r.score(own) - math.Log(preference.discount(c.Prediction, example.Values, leaves))
 			found, all, right = append(found, own), append(all, merit), append(right, merit)
-			if !sameValue(value, answer) {
+			if !sameValue(valueOf(c.Prediction, leaves), answer) {
 				right[len(right)-1] = math.Inf(-1)
 			}
 		}

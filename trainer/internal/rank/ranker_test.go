@@ -30,13 +30,14 @@ func TestARankerLearnsWhatAQuestionAsksFor(t *testing.T) {
 	ranker, beam := make(Ranker, RankerSize), beamOf(map[int]float64{times: 0.4, over: 0.4})
 	for range 50 {
 		for _, example := range []dataset.Example{asking(total, times, 2, 5), asking(share, over, 2, 5)} {
-			ranker.Learn(beam, example, example.Values, 4)
+			ranker.Learn(beam, example, example.Values, uncounted.Preference(4))
 		}
 	}
 	for word, operator := range map[int]int{total: times, share: over} {
 		example := asking(word, operator, 3, 6)
 		rival := times + over - operator
-		got := PreferRound(ranker.Reweigh(beamOf(map[int]float64{operator: 0.3, rival: 0.5}), example, example.Values), example.Values, 4)
+		got := ranker.Reweigh(beamOf(map[int]float64{operator: 0.3, rival: 0.5}), example, example.Values)
+		got = uncounted.Preference(4).Order(got, example.Values, example.Values)
 		valued, invalid := math.Exp(got.LogProbability)+math.Exp(got.Alternatives[0].LogProbability), math.Exp(got.Alternatives[1].LogProbability)
 		if got.Tokens[0] != operator || math.Abs(valued-0.8) > 1e-12 || math.Abs(invalid-0.1) > 1e-12 {
 			t.Errorf("for the word %d, the beam becomes %+v", word, got)
@@ -47,10 +48,26 @@ func TestARankerLearnsWhatAQuestionAsksFor(t *testing.T) {
 func TestARankerLearnsNothingFromABeamWithoutTheAnswer(t *testing.T) {
 	const plus = 0
 	ranker, example := make(Ranker, RankerSize), asking(7, plus, 2, 5)
-	ranker.Learn(beamOf(map[int]float64{times: 0.4, over: 0.4}), example, example.Values, 4)
-	ranker.Learn(decoder.Prediction{}, example, example.Values, 4)
+	ranker.Learn(beamOf(map[int]float64{times: 0.4, over: 0.4}), example, example.Values, uncounted.Preference(4))
+	ranker.Learn(decoder.Prediction{}, example, example.Values, uncounted.Preference(4))
 	if slices.ContainsFunc(ranker, func(weight float32) bool { return weight != 0 }) {
 		t.Error("a weight has moved")
+	}
+}
+
+func TestARankerThatNeverMetATrueZeroLeavesItAlone(t *testing.T) {
+	const minus = 1
+	beam := decoder.Prediction{Tokens: []int{minus, first, first}, LogProbability: math.Log(0.6)}
+	beam.Alternatives = []decoder.Prediction{{Tokens: []int{times, first, second}, LogProbability: math.Log(0.4)}}
+	ranker, taught := make(Ranker, RankerSize), asking(7, times, 2, 5)
+	for range 50 {
+		ranker.Learn(beam, taught, taught.Values, uncounted.Preference(1))
+	}
+	for other, stays := range map[float64]bool{5: true, 2: false} {
+		example := asking(7, minus, 5, other)
+		if got := ranker.Reweigh(beam, example, example.Values); (got.LogProbability == beam.LogProbability) != stays {
+			t.Errorf("with 5 and %v, the probability of 5 - 5 becomes %v", other, math.Exp(got.LogProbability))
+		}
 	}
 }
 

@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"mathtree/dataset"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
 )
@@ -13,13 +16,55 @@ import (
 // Textbook problems are written to come out round, and wrong expressions seldom do. The export's round.tmpl is this file
 // for one text, so values are floats in both.
 
-// PreferRound reorders a prediction and its alternatives. Each step of roughness divides a probability by factor.
-// Leaves is the value of each output token past the operators.
-func PreferRound(p decoder.Prediction, leaves []float64, factor float64) decoder.Prediction {
-	merit := func(c Choice) float64 {
-		return c.LogProbability - roughness(valueOf(c.Prediction, leaves), leaves)*math.Log(factor)
+// The roughness of an expression's value.
+const (
+	whole      = iota // zero too
+	hundredths        // with one or two decimals
+	unround
+	mistaken // negative, or zero only because a number is used too often
+	valueless
+)
+
+// Answers counts a training part's answers by the [kindOfText] and by their roughness.
+type Answers [2][valueless]int
+
+// Add counts the value of an example's gold tree.
+func (a *Answers) Add(example dataset.Example, leaves []float64) {
+	if rough := roughness(goldOf(example), example.Values, leaves); rough != valueless {
+		a[kindOfText(example.Values)][rough]++
 	}
-	return joined(slices.SortedStableFunc(slices.Values(Choices(p, 0)), func(a, b Choice) int { return cmp.Compare(merit(b), merit(a)) }))
+}
+
+// A Preference is what a probability is divided by, for each [kindOfText] and roughness.
+type Preference [2][valueless]float64
+
+// Preference gives each roughness a power of factor, but no more than the odds against it among the answers.
+// The first two releases counted none, so a is nil for their models.
+func (a *Answers) Preference(factor float64) (p Preference) {
+	for text := range p {
+		for rough, power := range [...]float64{whole: 0, hundredths: 1, unround: 2, mistaken: 4} {
+			p[text][rough] = math.Pow(factor, power)
+			if a != nil {
+				odds := float64(a[text][whole]+1) / float64(a[text][rough]+1)
+				p[text][rough] = max(1, min(p[text][rough], odds))
+			}
+		}
+	}
+	return p
+}
+
+// Order reorders a prediction and its alternatives. Numbers are the text's, and leaves is the value of each output token
+// past the operators.
+func (p Preference) Order(found decoder.Prediction, numbers, leaves []float64) decoder.Prediction {
+	merit := func(c Choice) float64 { return c.LogProbability - math.Log(p.discount(c.Prediction, numbers, leaves)) }
+	return joined(slices.SortedStableFunc(slices.Values(Choices(found, 0)), func(a, b Choice) int { return cmp.Compare(merit(b), merit(a)) }))
+}
+
+func (p Preference) discount(tree decoder.Prediction, numbers, leaves []float64) float64 {
+	if rough := roughness(tree, numbers, leaves); rough != valueless {
+		return p[kindOfText(numbers)][rough]
+	}
+	return math.Inf(1)
 }
 
 // A value within NearlyZero of a whole number is one, unless it is so large that only rounding can have made it.
@@ -30,21 +75,52 @@ const (
 
 func isWhole(x float64) bool { return x < TooLarge && math.Abs(x-math.Round(x)) < NearlyZero }
 
-func roughness(value float64, leaves []float64) float64 {
-	if slices.ContainsFunc(leaves, func(leaf float64) bool { return leaf < 0 }) { // then a negative answer is no sign of a mistake
+// kindOfText is 0 if all its numbers are whole, and else 1.
+func kindOfText(numbers []float64) int {
+	return min(1, floats.Count(func(number float64) bool { return !isWhole(math.Abs(number)) }, numbers))
+}
+
+func roughness(tree decoder.Prediction, numbers, leaves []float64) int {
+	value := valueOf(tree, leaves)
+	if slices.ContainsFunc(numbers, func(number float64) bool { return number < 0 }) { // then a negative answer is no sign of a mistake
 		value = math.Abs(value)
 	}
 	switch {
 	case math.IsNaN(value) || math.IsInf(value, 0):
-		return math.Inf(1)
-	case value < NearlyZero:
-		return 4
+		return valueless
+	case value < NearlyZero && !isTrueZero(tree, numbers, leaves):
+		return mistaken
 	case isWhole(value):
-		return 0
+		return whole
 	case isWhole(100 * value):
-		return 1
+		return hundredths
 	}
-	return 2
+	return unround
+}
+
+// isTrueZero tells 5 - 5, of a text that has two fives, from a number that is taken from itself.
+func isTrueZero(tree decoder.Prediction, numbers, leaves []float64) bool {
+	if !(math.Abs(valueOf(tree, leaves)) < NearlyZero) {
+		return false
+	}
+	var used []float64
+	for _, token := range tree.Tokens {
+		if !decoder.IsOperator(token) {
+			used = append(used, leaves[token-expr.OperatorCount])
+		}
+	}
+	return !slices.ContainsFunc(used, func(leaf float64) bool { return count(used, leaf) > max(count(numbers, leaf), 1) })
+}
+
+func count(values []float64, value float64) int {
+	return floats.Count(func(other float64) bool { return other == value }, values)
+}
+
+func goldOf(example dataset.Example) (gold decoder.Prediction) {
+	for _, tokens := range example.Target {
+		gold.Tokens = append(gold.Tokens, tokens[0])
+	}
+	return gold
 }
 
 // valueOf is NaN for no tree, and if any part has no finite value.

@@ -2,6 +2,8 @@ package view
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"mathtree/dataset"
 	"mathtree/trainer/internal/view/significance"
@@ -37,13 +39,29 @@ func (p Preprocess) Validate() error {
 	return nil
 }
 
-// Encode is [dataset.Vocabulary.Encode] with the equation rewritten first.
-func (p Preprocess) Encode(vocabulary *dataset.Vocabulary, problem dataset.Problem) (dataset.Example, error) {
-	if p.Normalise {
+// Encode is [dataset.Vocabulary.Encode] with the equation rewritten first, and the numbers spelled plainly.
+func (v Viewer) Encode(problem dataset.Problem) (dataset.Example, error) {
+	if v.Preprocess.Normalise {
 		problem = problem.Normalised()
 	}
-	if p.FirstOperatorRoot {
+	if v.Preprocess.FirstOperatorRoot {
 		problem = problem.RootedAtFirstOperator()
 	}
-	return vocabulary.Encode(problem)
+	example, err := v.Vocabulary.Encode(problem)
+	if v.PlainNumbers {
+		example.Tokens = slices.Clone(example.Tokens)
+		for _, position := range example.Numbers {
+			example.Tokens[position] = plain(example.Tokens[position])
+		}
+	}
+	return example, err
+}
+
+// plain drops the zeros that end a number's decimals, which tell only who wrote it. The export's plain.tmpl does the same.
+func plain(spelling string) string {
+	if !strings.Contains(spelling, ".") {
+		return spelling
+	}
+	digits := strings.TrimRight(spelling, "%)")
+	return strings.TrimSuffix(strings.TrimRight(digits, "0"), ".") + spelling[len(digits):]
 }

@@ -42,3 +42,14 @@ func TestTraitsOfAText(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestPlainSpellings(t *testing.T) {
+	for spelling, want := range map[string]string{
+		"12.0": "12", "100.00": "100", "0.50": "0.5", "0.0": "0", "20.0%": "20%", "(-4.50)": "(-4.5)", "(-10.0%)": "(-10%)",
+		"100": "100", "1.05": "1.05", "20%": "20%", "(1/10)": "(1/10)",
+	} {
+		if got := plain(spelling); got != want {
+			t.Errorf("%s is seen as %s, want %s", spelling, got, want)
+		}
+	}
+}

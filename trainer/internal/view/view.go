@@ -8,6 +8,7 @@ import (
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
 	"mathtree/encoder"
+	"mathtree/trainer/internal/rank"
 	"mathtree/trainer/internal/view/significance"
 )
 
@@ -18,6 +19,11 @@ type Basis struct {
 	Kept       []decoder.Kept      `json:"kept,omitempty"`
 	Traits     []string            `json:"traits,omitempty"`
 	Pretrained *encoder.Source     `json:"pretrained,omitempty"`
+
+	// The first two releases left these out, and their models and runs go on without them.
+	Answers       *rank.Answers `json:"answers,omitempty"`
+	PlainNumbers  bool          `json:"plain_numbers,omitempty"`  // the model sees 12.0 as 12
+	LongestWarmup int           `json:"longest_warmup,omitempty"` // in steps, from the length that the run began with
 }
 
 // Admit makes a bad record of each problem whose text is too long for the encoder.
@@ -38,10 +44,11 @@ func (b Basis) Reread(problems []dataset.Problem) []dataset.Problem {
 
 // Survey finds the basis of a model for training examples. It builds on the vocabulary, slots, traits and source of another.
 func Survey(preprocess Preprocess, model decoder.Config, from Basis, train []dataset.Example) Basis {
-	v := New(preprocess, Basis{Vocabulary: from.Vocabulary, Slots: from.Slots})
+	v := New(preprocess, Basis{Vocabulary: from.Vocabulary, Slots: from.Slots, PlainNumbers: from.PlainNumbers, Answers: &rank.Answers{}})
 	var texts [][]string
 	for i, problem := range v.TrainingViews(train) {
 		v.Slots, texts = max(v.Slots, len(problem.Numbers)), append(texts, train[i].Tokens)
+		v.Answers.Add(train[i], v.Leaves(train[i]))
 	}
 	v.Pretrained = from.Pretrained.Survey(texts)
 	if keeper, keeps := model.(decoder.Keeper); keeps {

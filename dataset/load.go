@@ -32,10 +32,15 @@ type Splits struct {
 // A split into folds has no validation part unless c gives it a file or a holdout.
 func Load(c Config) (*Splits, error) {
 	s, err := loadUncut(c)
-	if err == nil {
-		err = s.deal(c, "", false)
-	}
 	if err != nil {
+		return nil, err
+	}
+	for _, source := range s.Sources {
+		if source.doubt != nil {
+			return nil, source.doubt
+		}
+	}
+	if err := s.deal(c, "", false); err != nil {
 		return nil, err
 	}
 	return s, nil

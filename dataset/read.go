@@ -63,7 +63,6 @@ func (c Config) decode(path string, content []byte) ([]Problem, Source, error) {
 	source := Source{Path: path, Fields: Fields(chosen.Taken), all: chosen.All}
 	if chosen.Doubt != nil {
 		source.doubt = fmt.Errorf("%s: %w", path, chosen.Doubt)
-		return nil, source, source.doubt
 	}
 	if chosen.Segmented != "" && (source.Fields.Text == "" || !byCharacter || !hasChinese(chosen.Entries)) {
 		source.Fields.Text = chosen.Segmented

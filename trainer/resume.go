@@ -89,7 +89,7 @@ func changes(earlier, now checkpoint.Header) []string {
 		change := fmt.Sprintf("%s was %s and is now %s", d.Key, d.Old, d.New)
 		reachable := (d.Key == "train.epochs" || d.Key == "train.patience") && now.LastEpoch() >= begun
 		moved := slices.Contains(config.PathKeys, d.Key) && earlier.Data[d.Key] != "" && d.New != `""` // its hash is checked later
-		if d.Old == `""` && earlier.Cut.Digest == "" && (d.Key == "data.encoding" || isNeededField(d.Key, earlier, now.Config.Data)) {
+		if d.Key == "data.encoding" && earlier.Config.Data.Encoding == "" && earlier.Cut.Digest == "" {
 			continue // what an earlier release guessed may now have to be stated
 		}
 		if reachable && d.Key == "train.epochs" && now.Config.Train.DecayShare > 0 {
@@ -99,16 +99,6 @@ func changes(earlier, now checkpoint.Header) []string {
 		}
 	}
 	return changes
-}
-
-// isNeededField reports whether a key names a field, for data that is refused with only those that the run named.
-func isNeededField(key string, earlier checkpoint.Header, data dataset.Config) bool {
-	if !strings.HasPrefix(key, "data.fields.") {
-		return false
-	}
-	data.Fields = earlier.Config.Data.Fields
-	_, err := earlier.Splits(data)
-	return err != nil
 }
 
 // resume needs no last.pt if all that is left to do is to write the run's records.

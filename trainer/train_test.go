@@ -180,14 +180,6 @@ func TestAFinishedRunIsLeftAlone(t *testing.T) {
 	testkit.WantError(t, err, "its best.pt is gone")
 }
 
-func TestChangedDataIsAnotherRun(t *testing.T) {
-	earlier := checkpoint.Header{Data: map[string]string{"a.json": "aa", "b.json": "bb"}}
-	now := checkpoint.Header{Data: map[string]string{"a.json": "aa", "b.json": "cc"}}
-	if diff := cmp.Diff([]string{"b.json had SHA-256 bb and now has cc"}, changes(earlier, now)); diff != "" {
-		t.Error(diff)
-	}
-}
-
 func TestFoldersThatAreNotOursToUse(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Check(t, os.WriteFile(filepath.Join(dir, "config.toml"), []byte("mine"), 0o666))

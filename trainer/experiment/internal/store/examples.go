@@ -103,7 +103,7 @@ type loader map[dataset.Config]loaded
 
 type loaded struct {
 	digest  string
-	changed bool
+	changed bool // from what the run had, or in what a new vocabulary admits
 	heldOut []dataset.Problem
 	err     error
 }
@@ -113,10 +113,17 @@ func (l loader) load(data dataset.Config, load func(dataset.Config) (*dataset.Sp
 		if splits, err := load(data); err != nil {
 			l[data] = loaded{err: err}
 		} else {
-			l[data] = loaded{splits.Cut().Digest, splits.Changed, slices.Concat(splits.Valid, splits.Test), nil}
+			l[data] = loaded{splits.Cut().Digest, splits.Changed || leavesOutUnread(splits, data), slices.Concat(splits.Valid, splits.Test), nil}
 		}
 	}
 	return l[data]
+}
+
+// leavesOutUnread reports whether a new run would lose a text such as "8:30", which the releases took as it stands.
+func leavesOutUnread(s *dataset.Splits, data dataset.Config) bool {
+	unread := slices.DeleteFunc(slices.Concat(s.Train, s.Valid, s.Test), func(p dataset.Problem) bool { return p.Fault != nil || p.Unread() == nil })
+	return len(unread) > 0 &&
+		slices.ContainsFunc(dataset.BuildVocabulary(s.Train, data).Reread(unread), func(p dataset.Problem) bool { return p.Fault != nil })
 }
 
 func (l loader) originOf(e Entry) origin {
@@ -142,7 +149,7 @@ func (l loader) originOf(e Entry) origin {
 		data.Reading = max(header.Config.Data.Reading, 1)
 		had := l.load(data, header.Splits)
 		outcomes, _ := folder.ReadLines[trainer.Outcome](e.Run.Path(e.Run.predictions()))
-		o.digest, o.outdated = had.digest, had.changed || data.HasOwnFiles() && !trainer.ReadAlike(outcomes, had.heldOut)
+		o.digest, o.outdated = had.digest, had.changed || today.changed || data.HasOwnFiles() && !trainer.ReadAlike(outcomes, had.heldOut)
 	}
 	o.outdated = o.outdated || o.digest != today.digest
 	return o

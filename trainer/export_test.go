@@ -130,8 +130,13 @@ func TestExportingAFolder(t *testing.T) {
 	testkit.BesideTorch(t)
 	_, example, _ := strings.Cut(files["README.md"], "```python\n")
 	example, _, _ = strings.Cut(example, "```")
-	said := testkit.Python(t, "-B", "-c", fmt.Sprintf("import os\nos.chdir(%q)\n%s", folder, strings.Replace(example, "solver.answer", "(lambda text: print(solver.answer(text)[0]))", 1)))
-	if !strings.Contains(example, "# "+strings.TrimSpace(string(said))+",") {
+	damaged := filepath.Join(dir, "damaged")
+	testkit.Check(t, os.CopyFS(damaged, os.DirFS(folder)))
+	whole := files["model.safetensors"]
+	testkit.Check(t, os.WriteFile(filepath.Join(damaged, "model.safetensors"), append([]byte(whole[:len(whole)-8]), make([]byte, 8)...), 0o666))
+	said := testkit.Python(t, "-B", "-c", fmt.Sprintf("import os\nos.chdir(%q)\n%stry: load(%q)\nexcept ValueError as refusal: print(refusal)",
+		folder, strings.Replace(example, "solver.answer", "(lambda text: print(solver.answer(text)[0]))", 1), damaged))
+	if answer, refusal, _ := strings.Cut(string(said), "\n"); !strings.Contains(example, "# "+answer+",") || !strings.Contains(refusal, "is damaged") {
 		t.Errorf("Python gives %s for\n%s", said, example)
 	}
 

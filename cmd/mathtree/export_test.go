@@ -27,8 +27,6 @@ func contentsIn(t *testing.T, dir string) map[string]string {
 }
 
 func TestAnExportIsWholeOrRefusedAndLosesNothing(t *testing.T) {
-	python, err := filepath.Abs("../../cgo/build/python")
-	check(t, err)
 	unpack(t, secondRelease)
 	export := func(args ...string) { output(t, "mathtree", append([]string{"export"}, args...)...) }
 	export("finished", "-o", "s/")
@@ -62,11 +60,6 @@ func TestAnExportIsWholeOrRefusedAndLosesNothing(t *testing.T) {
 			check(t, os.WriteFile("damaged/model.safetensors", content, 0o666))
 			failure(t, 1, "does not match its own sha256", plainly, "eval", "damaged")
 		}
-		if _, err := os.Stat(filepath.Join(python, "../readers")); err != nil {
-			t.Skip("skipped: needs Python's torch and safetensors, which `make test` sets up")
-		}
-		t.Setenv("PYTHONPATH", filepath.Join(python, "../readers/beside-torch"))
-		failure(t, 1, "ValueError: damaged/model.safetensors is damaged", `exec "$1" -Bc 'from damaged.model import load; load("damaged")'`, python)
 	})
 
 	t.Run("the partial files of a killed export go, and those of a live one stay", func(t *testing.T) {

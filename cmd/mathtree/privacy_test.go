@@ -38,19 +38,6 @@ func everyByteOf(t *testing.T, path string) string {
 	return string(all)
 }
 
-type storedData struct {
-	TrainedOn  []json.Number `json:"trained_on"`
-	Pretrained struct {
-		Tuned []int `json:"tuned_pieces"`
-	}
-}
-
-func storedDataOf(t *testing.T, checkpoint string) (stored storedData) {
-	t.Helper()
-	check(t, json.Unmarshal([]byte(record(t, checkpoint, "extra/mathtree.json")), &stored))
-	return stored
-}
-
 func TestAnExportHoldsNothingPrivate(t *testing.T) {
 	workshop(t, "")
 	secret := filepath.Join(t.TempDir(), "confidential")
@@ -72,22 +59,26 @@ func TestAnExportHoldsNothingPrivate(t *testing.T) {
 		}
 		output(t, "mathtree", args...)
 	}
-	train("parent", "preprocess.vectors_file="+inSecret("vectors.txt"))
-	train("child", "train.init_from="+inSecret("parent"))
-	train("lookup", "decoder.name=retrieval")
-	train("tuned", "encoder.name=pretrained", "encoder.pretrained.model="+inSecret("bert"))
-	output(t, "mathtree", "ensemble", inSecret("parent"), inSecret("child"), inSecret("lookup"), inSecret("tuned"), "--threshold", "0.9", "-o", "all.pt")
+	train("lookup", "decoder.name=retrieval", "decoder.retrieval.similarity=cosine", "preprocess.vectors_file="+inSecret("vectors.txt"))
+	train("tuned", "train.init_from="+inSecret("lookup"), "encoder.name=pretrained", "encoder.pretrained.model="+inSecret("bert"))
+	output(t, "mathtree", "ensemble", inSecret("lookup"), inSecret("tuned"), "--threshold", "0.9", "-o", "all.pt")
 
-	ofChild := storedDataOf(t, inSecret("child/best.pt")).TrainedOn
-	if len(ofChild) < 40 {
-		t.Fatalf("the run has only the fingerprints %v", ofChild)
+	var stored struct {
+		TrainedOn  []json.Number `json:"trained_on"`
+		Pretrained struct {
+			Tuned []int `json:"tuned_pieces"`
+		}
+	}
+	check(t, json.Unmarshal([]byte(record(t, inSecret("tuned/best.pt"), "extra/mathtree.json")), &stored))
+	if len(stored.TrainedOn) < 40 {
+		t.Fatalf("the run has only the fingerprints %v", stored.TrainedOn)
 	}
 	secrets := []string{"confidential", "诸", "葛", "uixby"}
-	for _, fingerprint := range ofChild {
+	for _, fingerprint := range stored.TrainedOn {
 		secrets = append(secrets, fingerprint.String())
 	}
 	pieces := strings.Fields(string(contentOf(t, inSecret("bert/vocab.txt"))))
-	tuned := storedDataOf(t, inSecret("tuned/best.pt")).Pretrained.Tuned
+	tuned := stored.Pretrained.Tuned
 	if slices.Contains(tuned, slices.Index(pieces, "z")) || !slices.Contains(tuned, slices.Index(pieces, "p")) {
 		t.Errorf("the tuned pieces %v start Zuixby, or do not start pens", tuned)
 	}

@@ -72,7 +72,7 @@ func TestModelsFromAnotherModule(t *testing.T) {
 		}
 		return args
 	}
-	const text = "Tom has 31 pens and loses 9. How many are left?"
+	const text = "qa Tom has 31 pens and loses 9. How many are left?"
 	const window, gated = "encoder.name=window", "decoder.name=gated"
 
 	t.Run("train, resume and solve", func(t *testing.T) {
@@ -101,13 +101,13 @@ func TestModelsFromAnotherModule(t *testing.T) {
 	})
 
 	t.Run("GTS on their encoder", func(t *testing.T) {
-		output(t, mine, training("mixed", window, "preprocess.characters=true")...)
+		output(t, mine, training("mixed", window, "preprocess.characters=true", "train.epochs=12")...)
 		output(t, mine, "export", "mixed", "-o", "mixed.pt")
 		python := filepath.Join(repository, "cgo/build/python")
 		if _, err := os.Stat(python); err != nil {
 			t.Skip("skipped: needs Python's torch, which `make test` sets up")
 		}
-		const tokens = "Tom has 31 pens and loses 9 . How many are left ?"
+		const tokens = "qa Tom has 31 pens and loses 9 . How many are left ?"
 		var inGo, inPython struct {
 			Prefix      []string
 			Probability float64

@@ -84,7 +84,8 @@ func (s *Solver) card() ([]byte, error) {
 	var card strings.Builder
 	err = cardTemplate.Execute(&card, map[string]any{
 		"Members": models.Members, "Rule": models.Rule, "HoldsTexts": holdsTexts, "Credits": credits, "Scores": scores,
-		"Unread": unread, "TrainedOn": trainedOn, "Language": language, "Example": example, "Solution": solutions[0], "Device": map[bool]string{true: "CPU", false: "GPU"}[s.Device() == "cpu"],
+		"Unread": unread, "TrainedOn": trainedOn, "Language": language, "Example": example, "Solution": solutions[0],
+		"Device": map[bool]string{true: "CPU", false: "GPU"}[s.Device() == "cpu"],
 	})
 	return []byte(card.String()), err
 }

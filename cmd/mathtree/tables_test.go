@@ -182,3 +182,38 @@ func TestSlurmRefusesKeysThatTheModelCannotTake(t *testing.T) {
 	mockSlurm(t)
 	failure(t, 1, "tuned_layers", plainly, "reproduce", "table.toml", "--slurm", "--set", "encoder.pretrained.tuned_layers=99")
 }
+
+// wantRebuildNoticed takes the program of docs/writing-a-model.md.
+func wantRebuildNoticed(t *testing.T, mine string) {
+	workshop(t, "rows.gts.recipe = 'tiny'\nrows.gated = { recipe = 'tiny', set.decoder.name = 'gated' }")
+	output(t, mine, "reproduce", "table.toml")
+	check(t, os.WriteFile("rebuilt", append(contentOf(t, mine), 0), 0o777))
+	const rebuilt, first = `exec ./rebuilt "$@"`, `exec "$MINE" "$@"`
+	failure(t, 2, "trained the runs of gated; .*--redo gated.*--trust gated", rebuilt, "reproduce", "table.toml")
+	failure(t, 2, `"gate" is no row that the table trains; those are gated, gts`, rebuilt, "reproduce", "table.toml", "--redo", "gate")
+	failure(t, 0, "left=0", rebuilt, "reproduce", "table.toml", "--trust", "gated")
+	failure(t, 0, "left=1", rebuilt, "reproduce", "table.toml", "--redo", "gated")
+	failure(t, 2, "trained the runs of gated", first, "reproduce", "table.toml")
+	if kept := epochsDone("runs/store/replaced"); kept != 1 || starts() != 2 {
+		t.Errorf("the store has %d starts, and has kept %d epochs", starts(), kept)
+	}
+}
+
+func TestATablesFurtherTestsLeaveOutCopies(t *testing.T) {
+	workshop(t, "tests = ['problems.csv']\nrows.gts.recipe = 'tiny'")
+	type tested struct {
+		Rows []struct {
+			Tests []struct {
+				Score   struct{ Problems int }
+				LeftOut int `json:"copies_left_out"`
+			}
+		}
+	}
+	for range 2 {
+		if got := jsonOf[tested](t, "reproduce", "table.toml").Rows[0].Tests[0]; got.Score.Problems != 8 || got.LeftOut != 32 {
+			t.Errorf("of 40 problems, 32 were trained on, and the test has %+v", got)
+		}
+		// As the released program stored a score, with no word of copies.
+		output(t, "sh", "-c", `sed -i 's/"copies_left_out":32,//' runs/store/scored/*`)
+	}
+}

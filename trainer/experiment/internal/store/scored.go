@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"mathtree/dataset"
+	"mathtree/dataset/audit"
 	"mathtree/trainer"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/folder"
@@ -25,7 +27,8 @@ type Model struct {
 // Scored is what a model gives on some problems.
 type Scored struct {
 	Format    int               `json:"format"`
-	Threshold *float64          `json:"threshold,omitempty"` // of retrieval, in an ensemble
+	Threshold *float64          `json:"threshold,omitempty"`       // of retrieval, in an ensemble
+	LeftOut   *int              `json:"copies_left_out,omitempty"` // from a further test; nil where an earlier build kept them
 	Outcomes  []trainer.Outcome `json:"outcomes"`
 }
 
@@ -57,7 +60,7 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 		key = fmt.Appendln(key, hash)
 	}
 	path := filepath.Join(s.Dir, "scored", fmt.Sprintf("%.12x.json", sha256.Sum256(key)))
-	if ReadVersioned(path, scoredFormat, &scored) == nil && m.stillReads(data, scored.Outcomes) {
+	if ReadVersioned(path, scoredFormat, &scored) == nil && m.stillHolds(scored, data) {
 		return scored, nil
 	}
 	scored, err := m.score(data)
@@ -67,14 +70,36 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 	return scored, err
 }
 
-// stillReads is false if this build reads a file otherwise than the one that scored it, so that it is scored anew.
-func (m Model) stillReads(data string, outcomes []trainer.Outcome) bool {
+// read takes a further test as the runs took their own files.
+func (m Model) read(data string) ([]dataset.Problem, config.Config, error) {
 	c, err := config.Load(m.Runs[0].Path(folder.Config), nil)
-	if err != nil || data == "" || dataset.IsSet(data) {
+	if err != nil {
+		return nil, c, err
+	}
+	problems, _, err := dataset.Config{Fields: c.Data.Fields, Encoding: c.Data.Encoding, DecimalMark: c.Data.DecimalMark}.ReadFile(data)
+	return problems, c, err
+}
+
+// stillHolds is false if an earlier build read a further test otherwise, or counted copies of training problems in it.
+func (m Model) stillHolds(scored Scored, data string) bool {
+	if data == "" || dataset.IsSet(data) && scored.LeftOut != nil {
 		return true
 	}
-	problems, _, err := dataset.Config{Fields: c.Data.Fields, DecimalMark: c.Data.DecimalMark}.ReadFile(data)
-	return err != nil || trainer.ReadAlike(outcomes, problems) // no run is scored on a file that is now refused
+	problems, c, err := m.read(data)
+	switch {
+	case err != nil:
+		return true // no run is scored on a file that is now refused
+	case !dataset.IsSet(data) && !trainer.ReadAlike(scored.Outcomes, problems):
+		return false
+	case scored.LeftOut != nil:
+		return true
+	}
+	splits, err := m.Runs[0].Splits(c)
+	if err != nil {
+		return false
+	}
+	trainedOn := audit.Fingerprints{}.With(splits.Train)
+	return !slices.ContainsFunc(problems, func(p dataset.Problem) bool { _, isCopy := trainedOn.Find(p); return isCopy })
 }
 
 func (m Model) open() (*trainer.Solver, error) {
@@ -101,11 +126,13 @@ func (m Model) score(data string) (Scored, error) {
 		return Scored{}, err
 	}
 	defer solver.Close()
-	var problems []dataset.Problem
+	scored := Scored{Format: scoredFormat}
+	var all, problems []dataset.Problem
 	if data == "" {
 		problems, err = solver.Split(m.Runs[0].Part)
-	} else {
-		problems, err = solver.ReadFile(data, dataset.Fields{})
+	} else if all, _, err = m.read(data); err == nil {
+		problems, err = solver.Unseen(all, data)
+		scored.LeftOut = new(len(all) - len(problems))
 	}
 	if err != nil {
 		return Scored{}, err
@@ -114,7 +141,7 @@ func (m Model) score(data string) (Scored, error) {
 	if err == nil && evaluation.Unscorable == evaluation.Total {
 		err = fmt.Errorf("no record of %s has an answer and a text that can be read", data)
 	}
-	scored := Scored{Format: scoredFormat, Outcomes: evaluation.Outcomes}
+	scored.Outcomes = evaluation.Outcomes
 	if threshold, exists := solver.Threshold(); exists {
 		scored.Threshold = &threshold
 	}

@@ -28,11 +28,13 @@ type TestScore struct {
 	Data     string `json:"data"`
 	Score    *Score `json:"score"`
 	Unleaked *Score `json:"unleaked,omitempty"`
+	LeftOut  int    `json:"copies_left_out,omitempty"` // by the run that trained on the most
 }
 
 func (t *Tally) testsOf(v *variant, runs store.Store) (scores []TestScore) {
 	for _, data := range t.table.Tests {
 		var trials [][]outcome
+		leftOut := 0
 		for _, r := range v.counted() {
 			if r.model.Runs == nil { // a file of predictions
 				break
@@ -42,9 +44,9 @@ func (t *Tally) testsOf(v *variant, runs store.Store) (scores []TestScore) {
 				v.missing, trials = append(v.missing, Missing{v.Title(), r.cell.Run + " on " + data, store.Failed, err.Error()}), nil
 				break
 			}
-			trials = append(trials, withGold(scored.Outcomes))
+			trials, leftOut = append(trials, withGold(scored.Outcomes)), max(leftOut, *cmp.Or(scored.LeftOut, new(0)))
 		}
-		scores = append(scores, TestScore{data, t.measure.score(trials, nil), t.measure.unleaked(trials)})
+		scores = append(scores, TestScore{data, t.measure.score(trials, nil), t.measure.unleaked(trials), leftOut})
 	}
 	return scores
 }
@@ -60,10 +62,17 @@ func (t *Tally) tests() report.Section {
 			t.contest(data, ofScore(score, meanCell)),
 			shown(data+", without leaks", ofScore(func(row Row) *Score { return row.Tests[i].Unleaked }, meanCell)),
 			shown(data+", 95%", ofScore(score, problemsIntervalCell)),
+			shown(data+", copies left out", func(row Row) (cell report.Cell) {
+				if count := row.Tests[i].LeftOut; count > 0 {
+					cell = report.CountCell(count)
+				}
+				return cell
+			}),
 		)
 	}
 	return noted(report.Section{Name: "tests", Title: t.unit() + " on other problems", Table: tabulate(rows, columns...)},
-		"Every run of a row solves all of these problems, so ± is over seeds and folds alike. The intervals are over problems.")
+		"Every run of a row solves these problems, so ± is over seeds and folds alike. The intervals are over problems. "+
+			"Copies of what a run trained on are left out as they are by eval, and the count is the largest among the row's runs.")
 }
 
 func titleCell(row Row) report.Cell { return report.TextCell(row.Title()) }

@@ -122,6 +122,8 @@ print(json.dumps({"prefix": prefix, "probability": probability}))`, tokens)), &i
 		}
 	})
 
+	t.Run("a table after a rebuild", func(t *testing.T) { wantRebuildNoticed(t, mine) })
+
 	t.Run("their GTS is ours", func(t *testing.T) {
 		output(t, mine, training("gts", "train.epochs=1")...)
 		if ours, want := output(t, "mathtree", "solve", "gts", text), output(t, mine, "solve", "gts", text); ours != want {

@@ -3,9 +3,12 @@ package dataset
 import (
 	"cmp"
 	"slices"
+
+	"mathtree/dataset/internal/spelling"
 )
 
 // Habits are how a model's training texts wrote their quantities. They decide how it reads a new text.
+// Nil stands for a model that saw nothing unusual.
 type Habits struct {
 	DecimalMark string `json:"decimal_mark,omitempty"`
 	Negatives   bool   `json:"negatives,omitempty"` // whether any number was negative
@@ -13,19 +16,65 @@ type Habits struct {
 	AsWritten []string `json:"as_written,omitempty"`
 }
 
+// minHabitCount is how many training problems must hold a kind of quantity, and be solved with its numbers as they stand.
+const minHabitCount = 5
+
 // learnHabits joins the earlier habits, which may be nil, to those of the training problems.
 func (v *Vocabulary) learnHabits(earlier *Habits, train []Problem, c Config) *Habits {
-	habits := *cmp.Or(earlier, &Habits{})
-	habits.AsWritten = slices.Clone(habits.AsWritten)
+	habits, counts := *cmp.Or(earlier, &Habits{}), map[string]int{}
+	for _, p := range train {
+		hasNegative := slices.ContainsFunc(p.Numbers, func(n Number) bool { return n.Value.Sign() < 0 })
+		if !hasNegative && p.notes.misses == nil {
+			continue
+		}
+		if _, err := v.target(p); err == nil {
+			habits.Negatives = habits.Negatives || hasNegative
+			for _, kind := range p.notes.kinds() {
+				counts[kind]++
+			}
+		}
+	}
+	kinds := slices.Clone(habits.AsWritten)
+	for kind, count := range counts {
+		if count >= minHabitCount {
+			kinds = append(kinds, kind)
+		}
+	}
+	slices.Sort(kinds)
+	habits.DecimalMark, habits.AsWritten = c.DecimalMark, slices.Compact(kinds)
 	return &habits
 }
 
-// textNotes are what reading a text found beside its tokens.
-type textNotes struct{}
+func settingOfMark(decimalMark string) spelling.Settings {
+	if decimalMark == "," {
+		return spelling.DecimalComma
+	}
+	return 0
+}
 
-// Unread lists the quantities of the text that were certainly not read as one number, such as 8:30 or 5².
-func (p Problem) Unread() []string { return nil }
+// settings are those for a text that a user gives to the model.
+func (h *Habits) settings() spelling.Settings {
+	h = cmp.Or(h, &Habits{})
+	settings := spelling.Typed | spelling.Doubting | settingOfMark(h.DecimalMark)
+	if !h.Negatives {
+		settings |= spelling.NoNegatives
+	}
+	return settings
+}
 
-func (c Config) readText(text string, knownSegmented bool) (Problem, error) {
-	return readText(text, knownSegmented, c.reading())
+func (h *Habits) asWritten() []string { return cmp.Or(h, &Habits{}).AsWritten }
+
+func (h *Habits) refusal(p Problem) error {
+	return p.notes.refusal(func(kind string) bool { return kind != spelling.Ambiguous && !slices.Contains(h.asWritten(), kind) })
+}
+
+// admit takes a problem that was read from a file to what the model makes of its text.
+func (h *Habits) admit(p Problem) Problem {
+	if err := h.refusal(p); err != nil {
+		return p.Refused(err)
+	}
+	if !h.Negatives && p.raw != "" {
+		p.raw = cmp.Or(p.notes.withDashes, p.raw)
+	}
+	return p
 }

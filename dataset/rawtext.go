@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -17,6 +18,7 @@ import (
 // ParseText reads a problem as a user types it. It splits punctuation off words, writes numbers such as 1,200 and
 // "forty-two" in plain digits, and cuts Chinese as v's training text was cut. Chinese that already has spaces between
 // its words keeps them, unless v was trained on single characters. The problem has no equation and no answer.
+// A quantity that is not read as one number is an error, unless v's [Habits] take it as it stands.
 func (v *Vocabulary) ParseText(text string) (Problem, error) {
 	if !utf8.ValidString(text) {
 		return Problem{}, errors.New("the text is not UTF-8; convert it, for example with iconv")
@@ -25,53 +27,23 @@ func (v *Vocabulary) ParseText(text string) (Problem, error) {
 	if err != nil {
 		return Problem{}, err
 	}
-	p, err := readText(text, false, LatestReading)
-	if err != nil {
+	p, err := readWith(v.Habits.settings(), text)
+	if err = cmp.Or(err, v.Habits.refusal(p)); err != nil {
 		return Problem{}, err
 	}
 	return v.reread(p), nil
 }
 
-// MissedQuantities lists the quantities of a text that ParseText leaves as words or reads as another value,
-// such as 8:30 or 十几个. It errs towards silence, and what it finds may change.
-func MissedQuantities(text string) (quantities []string) {
-	for _, miss := range missesOf(text) {
-		quantities = append(quantities, miss.Quantity)
-	}
-	return quantities
-}
-
-// QuantityWarnings has a sentence for each kind of the MissedQuantities of a text, which says how to write them.
-func QuantityWarnings(text string) (warnings []string) {
-	var kinds []string
-	quantities := map[string][]string{}
-	for _, miss := range missesOf(text) {
-		if quantities[miss.Advice] == nil {
-			kinds = append(kinds, miss.Advice)
-		}
-		quantities[miss.Advice] = append(quantities[miss.Advice], miss.Quantity)
-	}
-	for _, advice := range kinds {
-		warnings = append(warnings,
-			fmt.Sprintf("the model does not get the value of %s; %s", strings.Join(quantities[advice], ", "), advice))
-	}
-	return warnings
-}
-
-func missesOf(text string) []spelling.Miss {
-	if _, err := readText(text, false, LatestReading); err != nil { // its limits bound the work here too
-		return nil
-	}
-	return spelling.Missed(respell(text, false, LatestReading))
-}
-
-// Reread returns the problems with their texts cut as ParseText would cut them. A file is read without a vocabulary,
+// Reread returns the problems with their texts read as ParseText would read them. A file is read without a vocabulary,
 // which leaves raw Chinese in single characters, so every problem should pass through here before Encode.
-// Their numbers stay the same, and so does segmented Chinese for a vocabulary of words.
+// One that ParseText would refuse becomes a bad record. A named set keeps its numbers, and so does any problem if v has no Habits.
 func (v *Vocabulary) Reread(problems []Problem) []Problem {
 	problems = slices.Clone(problems)
 	if v, err := v.indexed(); err == nil { // Encode reports a malformed vocabulary
 		for i, p := range problems {
+			if v.Habits != nil && p.set == "" {
+				p = v.Habits.admit(p)
+			}
 			problems[i] = v.reread(p)
 		}
 	}
@@ -128,30 +100,45 @@ func (v *Vocabulary) knownForm(token string) string {
 
 var singleCharacters segment.Model
 
-// readText is the one way from a text to its tokens. Raw Chinese falls into single characters.
-func readText(text string, knownSegmented bool, reading int) (p Problem, err error) {
+// readText reads the text of a record. Reading 1 has the plain rules alone.
+func (c Config) readText(text string, knownSegmented bool) (Problem, error) {
+	settings := settingOfMark(c.DecimalMark)
+	if c.reading() > 1 {
+		settings |= spelling.Typed
+	}
+	if knownSegmented {
+		settings |= spelling.Segmented
+	}
+	return readWith(settings, text)
+}
+
+// readWith is the one way from a text to its tokens. Raw Chinese falls into single characters.
+func readWith(settings spelling.Settings, text string) (p Problem, err error) {
 	if len(text) > maxFieldBytes {
 		return Problem{}, fmt.Errorf("the text: %w", errTooLong)
 	}
-	if text, segmented := respell(text, knownSegmented, reading); segmented {
+	plain := settings.Plain(text)
+	if looksSegmented(plain) {
+		settings |= spelling.Segmented
+	}
+	if text = settings.Quantities(plain); settings&spelling.Segmented != 0 {
 		p, err = readSegmented(text)
 	} else if p, err = tokenize(text, rawWords(&singleCharacters)); err == nil {
-		p.raw = text
+		if p.raw = text; strings.Contains(text, spelling.Sign) {
+			p.notes.withDashes = (settings | spelling.NoNegatives).Quantities(plain)
+		}
 	}
-	p.reading = reading
-	return p, err
-}
-
-// respell writes the numbers of a text as tokens spell them. Reading 1 has the plain rules alone.
-func respell(text string, knownSegmented bool, reading int) (_ string, segmented bool) {
-	if reading > 1 {
-		text = spelling.Joined(text)
+	if p.reading = 1; settings&spelling.Typed != 0 {
+		p.reading = LatestReading
 	}
-	text = spelling.Plain(text)
-	if segmented = knownSegmented || looksSegmented(text); reading > 1 {
-		text = spelling.Quantities(text, segmented)
+	if err != nil {
+		return p, err
 	}
-	return text, segmented
+	p.notes.misses = settings.Missed(text)
+	if err := p.notes.refusal(func(kind string) bool { return kind == spelling.Unreadable }); err != nil {
+		return Problem{reading: p.reading, notes: p.notes}, err
+	}
+	return p, nil
 }
 
 // looksSegmented is not misled by a stray space or two: in Math23K about half of the pairs of characters are spaced.

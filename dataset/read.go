@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -100,9 +99,6 @@ func hasChinese(entries []fields.Entry) bool {
 	return slices.ContainsFunc(entries, func(e fields.Entry) bool { return spelling.HasHan(e.Segmented) })
 }
 
-// A text that was copied from a terminal has these, whose digits are no numbers.
-var colourCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
-
 // problemOf reads all it can, and keeps the first fault.
 func (c Config) problemOf(e fields.Entry, path string, byCharacter bool) (p Problem) {
 	defer func() { // on a goroutine of ours, no caller could recover
@@ -114,7 +110,7 @@ func (c Config) problemOf(e fields.Entry, path string, byCharacter bool) (p Prob
 	filler := slots.New(e.Numbers, reading == 1)
 	text, segmented := textOf(e, byCharacter)
 	text, slotErr := filler.Text(text)
-	p, textErr := c.readText(colourCode.ReplaceAllString(text, ""), segmented)
+	p, textErr := c.readText(text, segmented)
 	unlisted := len(filler.Values) == 0 && reading > 1
 	if e.Text == "" && e.Segmented == "" {
 		textErr = errors.New(`no text; add "question"`)

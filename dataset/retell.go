@@ -12,6 +12,6 @@ func (p Problem) ReadOtherwise() Problem {
 	if p.reading == 1 {
 		reading = LatestReading
 	}
-	other, _ := readText(p.Text, false, reading)
+	other, _ := Config{Reading: reading}.readText(p.Text, false)
 	return other
 }

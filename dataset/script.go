@@ -8,47 +8,44 @@ import (
 	"strings"
 	"sync"
 
-	"mathtree/dataset/internal/pattern"
 	"mathtree/dataset/internal/segment"
 	"mathtree/dataset/internal/spelling"
 )
+
+// maxScriptCharacters is lower than Go's limit, since a script reads slowly. It is ample for maxTokens of prose.
+const maxScriptCharacters = 15_000
 
 //go:embed script.tmpl
 var textScript string
 
 var portableRules = sync.OnceValues(func() (lists map[string][]string, integers map[string][]int) {
-	rules, dictionary := spelling.PortableRules()
-	var programs pattern.Programs
-	var conditions []int
-	lists = map[string][]string{}
-	for _, rule := range rules {
-		programs.Add(rule.Pattern)
-		conditions, lists["outputs"] = append(conditions, rule.When), append(lists["outputs"], rule.Output)
-	}
-	programs.Add(`\p{Han}`)
-	addTable(lists, "dictionary", dictionary)
-	lists["patterns"], integers = programs.InPython, programs.Integers()
-	integers["conditions"] = conditions
+	tables := spelling.Portable()
+	lists, integers = map[string][]string{"patterns": tables.InPython, "templates": tables.Templates}, tables.Integers()
+	addTable(lists, "dictionary", tables.Dictionary)
+	integers["tests"], integers["rules"], integers["groups"] = tables.Tests, tables.Rules, tables.Groups
 	return lists, integers
 })
 
-// Script is TorchScript source whose method read(text) gives the tokens of ParseText, except that a number may still be joined
-// to a word, and the quantities that it may have read otherwise. Its module needs each list and each of the integers as
-// self.NAME, and for a list NAME_keys, the positions of its items as self.NAME_ids. The slices must not be changed.
+// Script is TorchScript source whose method read(text) does what ParseText does, and whose excess says which of its limits
+// a text passes. Its module needs each list and each of the integers as self.NAME, and for a list NAME_keys, the positions of its
+// items as self.NAME_ids. The slices must not be changed.
 func (v *Vocabulary) Script() (source string, lists map[string][]string, integers map[string][]int) {
 	if indexed, err := v.indexed(); err == nil { // Encode reports a malformed vocabulary
 		v = indexed
 	}
 	lists, integers = portableRules()
-	lists, forms := maps.Clone(lists), map[string]string{}
+	lists, integers = maps.Clone(lists), maps.Clone(integers)
+	forms := map[string]string{}
 	for mark := range strings.SplitSeq(strings.Join(markForms, ""), "") {
 		forms[mark] = v.knownForm(mark)
 	}
 	addTable(lists, "form", forms)
 	addTable(lists, "score", v.segmenter.Scores())
+	lists["answered_kinds"], integers["settings"] = append([]string{spelling.Ambiguous}, v.Habits.asWritten()...), []int{int(v.Habits.settings())}
 	limits := strings.NewReplacer(
-		"{{.MaxWordLength}}", fmt.Sprint(segment.MaxWordLength), "{{.MaxTokens}}", fmt.Sprint(maxTokens), "{{.MaxBytes}}", fmt.Sprint(maxFieldBytes))
-	return pattern.Script + limits.Replace(textScript), lists, maps.Clone(integers)
+		"{{.MaxWordLength}}", fmt.Sprint(segment.MaxWordLength), "{{.MaxTokens}}", fmt.Sprint(maxTokens), "{{.MaxNumbers}}", fmt.Sprint(maxNumbers),
+		"{{.MaxCharacters}}", fmt.Sprint(maxScriptCharacters), "{{.Segmented}}", fmt.Sprint(spelling.Segmented))
+	return spelling.Script + limits.Replace(textScript), lists, integers
 }
 
 func addTable[Value any](lists map[string][]string, name string, table map[string]Value) {

@@ -10,6 +10,10 @@ import (
 	"mathtree/dataset/internal/spelling"
 )
 
+func readText(text string, segmented bool, reading int) (Problem, error) {
+	return Config{Reading: reading}.readText(text, segmented)
+}
+
 func TestSegmentedTextSplitsOnlyOnSpacesAndNumbers(t *testing.T) {
 	for text, want := range map[string]string{
 		"高  145cm\u3000, it's": "高|145|cm|,|it's",
@@ -27,7 +31,7 @@ func TestParseText(t *testing.T) {
 	for text, want := range map[string]string{
 		"\uFEFFMia's 17 apples, (red).": "Mia|'|s|17|apples|,|(|red|)|.",
 		"$3.50, $.50 or 1,200,000.5?":   "$|3.50|,|$|0.50|or|1200000.5|?",
-		"1,2,3 and 1234,567 and 1,2345": "1|,|2|,|3|and|1234|,|567|and|1|,|2345",
+		"1,2,3 and (1,2345)":            "1|,|2|,|3|and|(|1|,|2345|)",
 		"It ends.5 begin; 2½ cups":      "It|ends|.|5|begin|;|2(1/2)|cups",
 		"１，２００和３．５％和139，143":            "1200|和|3.5%|和|139|，|143",
 		"小明有17棵苹果树，多少kg苹果？":             "小明|有|17|棵|苹果树|，|多少|kg|苹果|？",
@@ -40,6 +44,7 @@ func TestParseText(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		" \n":                     "empty",
+		"the 1234,567":            `cannot read "1234,567"`,
 		"\xd0\xa1\xc3":            "UTF-8",
 		strings.Repeat("字", 2001): "2000 tokens",
 		strings.Repeat("1 ", 101): "100 numbers",
@@ -100,11 +105,14 @@ func FuzzNumbersInText(f *testing.F) {
 	f.Add("two and a half 3/4 １，２００ 20 % 打八五折 一百零五点五")
 	f.Add("两个半小时，零下5度，(-(1/2)) 3元5角 8.5折 7又1/2 十几个 8:30")
 	f.Add("-4, minus $1.5k, 3 dozen, 5 1 / 4, 65 000, half")
+	f.Add(`1. \frac{5}{6} of 9{,}500, 2,5 m, 1.234,5 €, 1,20,000, ١٧٪, 8分の3, 7만, 5‰, apples -5`)
+	f.Add("5² 2e3 5 m2 2 hours 30 minutes 1万5千 one hundred and two thousand point five")
 	f.Fuzz(func(t *testing.T, text string) {
 		if slices.Contains(MissedQuantities(text), "") {
 			t.Errorf("%q misses an empty quantity", text)
 		}
 		if p, err := v.ParseText(text); err == nil { // an exported model must find the same numbers in the tokens
+			checkEqual(t, text, p.Unread(), []string(nil))
 			checkEqual(t, text, writtenNumbers(p), signed.FindAllString(strings.Join(p.Tokens, " "), -1))
 		}
 		text = strings.ReplaceAll(text, spelling.Sign, "-") // as respelling does

@@ -4,6 +4,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,7 +13,6 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/dataset"
 	"mathtree/dataset/expr"
 	"mathtree/trainer/internal/testkit"
 )
@@ -31,34 +31,32 @@ func rawTexts(t *testing.T, file string, fields ...string) (texts []string) {
 	return texts
 }
 
-// compareReading returns how many texts Python cuts as Go does, and how many it doubts. If their numbers differ, it must doubt.
-// A checkpoint and its folder match patterns by different means, so all the models must read alike.
-func compareReading(t *testing.T, texts []string, models ...string) (same, doubted int) {
-	var tokens, doubts [][][]string
-	runPython(t, models, pythonCall{"tokenize", texts, &tokens}, pythonCall{"doubts", texts, &doubts})
-	numbersOf := func(tokens []string) []string {
-		return slices.DeleteFunc(slices.Clone(tokens), func(token string) bool { return !strings.ContainsAny(token, "0123456789") })
-	}
+// A reading is a text's tokens and the quantities that a model may not get, or else why it is refused.
+type reading struct {
+	Tokens, Doubts []string
+	Refusal        string
+}
+
+// compareReading holds each export to Go's tokens and doubts, and to its refusals. It returns the texts that only they refuse.
+// The first model is also the one that Go reads with.
+func compareReading(t *testing.T, texts []string, models ...string) (refusedByPython []string) {
+	var readings [][]reading
+	runPython(t, models, pythonCall{"reading", texts, &readings})
 	vocabulary := openSolver(t, models[0]).first().Model.Vocabulary
 	for i, text := range texts {
-		for m := range models {
-			if !slices.Equal(tokens[m][i], tokens[0][i]) || !slices.Equal(doubts[m][i], doubts[0][i]) {
-				t.Errorf("%s: one export reads %q and doubts %q, and another %q and %q", text, tokens[0][i], doubts[0][i], tokens[m][i], doubts[m][i])
+		want, err := vocabulary.ParseText(text)
+		for m, model := range models {
+			switch got := readings[m][i]; {
+			case got.Refusal != "" && err == nil:
+				refusedByPython = append(refusedByPython, text)
+			case got.Refusal == "" && err != nil:
+				t.Errorf("%s reads %q, which Go refuses: %v", model, text, err)
+			case !slices.Equal(got.Tokens, want.Tokens) || (got.Doubts == nil) != (want.Warnings() == nil):
+				t.Errorf("%s reads %q as %q and doubts %q; Go reads %q and warns %q", model, text, got.Tokens, got.Doubts, want.Tokens, want.Warnings())
 			}
 		}
-		want, err := vocabulary.ParseText(text)
-		testkit.Check(t, err)
-		if slices.Equal(tokens[0][i], want.Tokens) {
-			same++
-		}
-		if len(doubts[0][i]) > 0 {
-			doubted++
-		} else if got, want := numbersOf(tokens[0][i]), numbersOf(want.Tokens); !slices.Equal(got, want) {
-			t.Errorf("%s: Python reads %v without a doubt, and Go %v", text, got, want)
-		}
 	}
-	t.Logf("of %d texts, %d are cut alike, and %d doubted", len(texts), same, doubted)
-	return same, doubted
+	return refusedByPython
 }
 
 func TestPythonReadsTheTestPartsRaw(t *testing.T) {
@@ -69,8 +67,8 @@ func TestPythonReadsTheTestPartsRaw(t *testing.T) {
 		texts := rawTexts(t, source[0], source[1:]...)
 		checkpoint := train(t, t.TempDir(), "data.name="+name, "data.train_limit=1500", "search.beam=1").Checkpoint
 		folder := withFolders(t, checkpoint)[1]
-		if same, doubted := compareReading(t, texts, folder); len(texts) != 1000 || same < 990 || doubted > 100 {
-			t.Errorf("%s: of %d texts, %d are cut alike, and %d doubted", name, len(texts), same, doubted)
+		if refused := compareReading(t, texts, folder); len(texts) != 1000 || refused != nil {
+			t.Errorf("%s: of %d texts, only Python refuses %q", name, len(texts), refused)
 		}
 		python := callPython[[]string](t, "solve", texts[:40], checkpoint, folder)
 		solutions, err := openSolver(t, checkpoint).Solve(texts[:40]...)
@@ -84,10 +82,12 @@ func TestPythonReadsTheTestPartsRaw(t *testing.T) {
 }
 
 // The texts are all the strings in the tests of Go's rules, whole and in parts, so that a new rule is tried here too.
-func TestPythonDoubtsWhatItDoesNotRead(t *testing.T) {
+// The folder, whose patterns are quick, also gets pieces of them joined at random.
+func TestPythonReadsRawTextAsGoDoes(t *testing.T) {
 	files, _ := filepath.Glob(testkit.InRepository("dataset/internal/spelling/*_test.go"))
 	texts := []string{
 		"Another one-third go inside", "two-and-a-half hours", "He has 3dozen", "What is 2 1/2+1 1/4?", "3 two thirds of it", "Sally Thirtytwo has 3",
+		"two hundred", "a dozen", "2 million", "$65 000", "⺀ 5个", "GSM8K", strings.Repeat("1 ", 101),
 	}
 	for _, file := range files {
 		source := []byte(read(t, file))
@@ -99,13 +99,24 @@ func TestPythonDoubtsWhatItDoesNotRead(t *testing.T) {
 			}
 		}
 	}
-	checkpoint := train(t, t.TempDir(), "data.train_limit=200").Checkpoint
-	texts = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool {
-		_, err := (&dataset.Vocabulary{Words: []string{"<unk>", "<num>"}}).ParseText(text)
-		return err != nil
-	})
-	if same, doubted := compareReading(t, texts, withFolders(t, checkpoint)...); len(texts) < 300 || 2*same < len(texts) || 2*doubted > len(texts) {
-		t.Errorf("of %d texts, %d are cut alike, and %d doubted", len(texts), same, doubted)
+	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
+	models := withFolders(t, train(t, t.TempDir(), "data.train_limit=200").Checkpoint)
+	beyondPython := []string{"cafe\u0301 costs 5", "123456789012345678 million"}
+	if refused := compareReading(t, append(texts, beyondPython...), models[0]); len(texts) < 300 || !slices.Equal(refused, beyondPython) {
+		t.Errorf("of %d texts, only TorchScript refuses %q", len(texts), refused)
+	}
+	random, whole := rand.New(rand.NewPCG(1, 2)), len(texts)
+	for range 1500 {
+		var joined string
+		for range 3 {
+			pieces := regexp.MustCompile(`[a-zA-Z]+ ?|(?s:.)`).FindAllString(texts[random.IntN(whole)]+" ", -1)
+			start := random.IntN(len(pieces))
+			joined += strings.Join(pieces[start:min(len(pieces), start+1+random.IntN(8))], "")
+		}
+		texts = append(texts, joined)
+	}
+	if refused := compareReading(t, texts, models[1]); 200*len(refused) > len(texts) {
+		t.Errorf("of %d texts, only Python refuses %q", len(texts), refused)
 	}
 }
 

@@ -12,13 +12,13 @@ import (
 	"mathtree/trainer/internal/model"
 )
 
-// Solve reads each text as a problem and solves it. A text that cannot be read gets a Solution with a Failure.
+// Solve reads each text as a problem and solves it. A text that cannot be read, or one of its quantities, gets a Solution with a Failure.
 func (s *Solver) Solve(texts ...string) ([]Solution, error) {
 	var solutions []Solution
 	read := func(m *model.Model) []dataset.Problem { return parse(m, texts) }
 	if err := s.predict(context.Background(), s.options.Top, read, func(candidates []candidate) error {
 		solution, err := s.describe(candidates)
-		solution.Warning = candidates[0].warning(texts[len(solutions)])
+		solution.Warning = candidates[0].warning()
 		solutions = append(solutions, solution)
 		return err
 	}); err != nil {
@@ -49,11 +49,11 @@ func parse(m *model.Model, texts []string) []dataset.Problem {
 // tooManyUnknown is a share of a text's words.
 const tooManyUnknown = 0.3
 
-func (c candidate) warning(text string) string {
+func (c candidate) warning() string {
 	if c.problem.Fault != nil {
 		return c.problem.Fault.Error()
 	}
-	warnings := dataset.QuantityWarnings(text)
+	warnings := c.problem.Warnings()
 	if unknown := warningOfUnknownWords(c.Model.UnknownShare(c.example), c.Config.Data); unknown != "" {
 		warnings = append(warnings, unknown)
 	}

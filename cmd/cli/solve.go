@@ -42,7 +42,11 @@ func solveCommand() *cobra.Command {
 				if solution.Warning != "" {
 					log.Warn().Int("text", total).Msg(solution.Warning)
 				}
-				err = errors.Join(err, printResult(command, solution, drawSolution(solution, options.Top > 1)))
+				result := struct {
+					trainer.Solution
+					Search string `json:"search"`
+				}{solution, solver.Search()}
+				err = errors.Join(err, printResult(command, result, drawSolution(solution, options.Top > 1)))
 			}
 			return err
 		}

@@ -33,11 +33,12 @@ for model in torch.jit.load(sys.argv[1]), runpy.run_path(sys.argv[2] + "/model.p
     assert model.significant(["7", "+", "8"]) == model.significant("7+8") == [True, True]
 
     for method in model.solve, model.answer, model.alternatives:
-        assert "value of 3 dozen in the text 'Mia has" in warned(method, "Mia has 3 dozen eggs and 4 hens.")[1]
+        assert "value of 12 500 in the text 'Mia has" in warned(method, "Mia has 12 500 eggs and 4 hens.")[1]
+        assert "the text has '2 hours 30 minutes'" in refusal(method, "Mia walks 2 hours 30 minutes at 4 mph.")
     (infix, value), said = warned(model.answer, "How many?")
     assert infix == "" and math.isnan(value) and "has no number" in said
-    found, said = warned(model.solve_all, [TEXT, "none", TOKENS, "3 million and 4"])
-    assert found[:3] == [best, [], best] and "text 1 'none' has no" in said and "3 million in text 3" in said
+    found, said = warned(model.solve_all, [TEXT, "none", TOKENS, "1.200 and 4"])
+    assert found[:3] == [best, [], best] and "text 1 'none' has no" in said and "1.200 in text 3" in said
     assert model.solve_all([]) == []
     many = [f"Mia has {n} apples. She buys {n + 1} more." if n % 50 else "none" for n in range(140)]
     assert warned(model.solve_all, many)[0] == [warned(model.solve, text)[0] for text in many]
@@ -47,6 +48,10 @@ for model in torch.jit.load(sys.argv[1]), runpy.run_path(sys.argv[2] + "/model.p
     assert "a list of texts" in refusal(model.solve_all, TEXT)
     assert "the text is empty" in refusal(model.solve, " ")
     assert "text 1 is empty" in refusal(model.solve_all, [TEXT, ""])
+    assert "text 2 has '5²'" in refusal(model.solve_all, [TEXT, TOKENS, "5² and 3"]) and model.doubts("5²") == ["5²"]
+    assert "text 1 has more than 100 numbers" in refusal(model.solve_all, [TEXT, "1 " * 101])
+    assert "100 numbers" in refusal(model.solve, ["17"] * 101)
+    assert "15000 characters" in refusal(model.solve, "苹" * 50000) and "2000 tokens" in refusal(model.solve, "苹" * 2001)
     assert "solve_all takes several" in warned(model.solve, [TEXT, TEXT])[1]
     assert "300 digits" in refusal(model.solve, "9" * 2000) and "2000 tokens" in refusal(model.solve, "1 . " * 1001)
 

@@ -34,6 +34,7 @@ const mostGroups = 9
 type Programs struct {
 	InPython []string // each pattern for Python's re, which plain Python runs instead
 
+	sources          []string
 	steps            []int // each a kind, an argument and the next step
 	bounds           []int // each class as a count, and then the code points at which it starts and stops
 	entries, initial []int // each pattern's first step, and the class of the characters that it can start with
@@ -45,9 +46,12 @@ func (p *Programs) Integers() map[string][]int {
 	return map[string][]int{"steps": p.steps, "bounds": p.bounds, "entries": p.entries, "initial": p.initial}
 }
 
-// Add compiles a pattern that matches no empty text, and whose only anchors are ^, $ and \b. Any other is a bug, and panics.
-func (p *Programs) Add(pattern string) {
-	parsed, err := syntax.Parse(pattern, syntax.Perl|syntax.DotNL)
+// Add compiles a pattern, once, and returns its number. It must match no empty text, and have no anchors but ^, $ and \b.
+func (p *Programs) Add(pattern string) int {
+	if known := slices.Index(p.sources, pattern); known >= 0 {
+		return known
+	}
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil || parsed.MaxCap() > mostGroups {
 		panic(fmt.Sprint("cannot compile ", pattern, ": ", err))
 	}
@@ -63,7 +67,7 @@ func (p *Programs) Add(pattern string) {
 			kind = mark
 		case syntax.InstMatch:
 			kind = done
-		case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstFail:
+		case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL, syntax.InstFail:
 			kind, argument = character, p.class(rangesOf(step))
 		}
 		steps = append(steps, kind, argument, place(step.Out))
@@ -71,7 +75,8 @@ func (p *Programs) Add(pattern string) {
 	p.entries = append(p.entries, place(uint32(program.Start)))
 	p.initial = append(p.initial, p.class(firstRanges(program, uint32(program.Start), map[uint32]bool{})))
 	p.steps = append(p.steps, steps...)
-	p.InPython = append(p.InPython, inPython(parsed))
+	p.sources, p.InPython = append(p.sources, pattern), append(p.InPython, inPython(parsed))
+	return len(p.sources) - 1
 }
 
 var escapeOrEnd = regexp.MustCompile(`\\x\{\w+\}|\\.|\$`)

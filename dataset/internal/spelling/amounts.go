@@ -1,63 +1,28 @@
 package spelling
 
-import (
-	"cmp"
-	"regexp"
-	"strconv"
-	"strings"
-)
-
 // amountRules read the Chinese words that change the value of the digits before them.
 var amountRules = []rule{
-	{"#折|#成", regexp.MustCompile(`(\d+(?:\.\d+)?)([折成])(\d?)`), respellTenths},
-	{"#百|#千|#万|#亿", regexp.MustCompile(`(` + numberPattern + `)([百千万亿])(` + hanMeasure + `)`), respellHanScale},
-	{"#k", abbreviated, respellAbbreviation},
-}
-
-// respellTenths reads 8折 and 8成 as 80%, and 85折, 8.5折 and 8成5 as 85%.
-func respellTenths(m match) string {
-	number, word, more := m.groups[1], m.groups[2], m.groups[3]
-	value, _ := strconv.ParseFloat(number, 64)
-	switch {
-	case word == "成" && (len(number) > 1 || !meansTenths(m, more)), word == "折" && !meansDiscount(m), value >= 100:
-		return ""
-	case word == "成" && more != "":
-		return number + more + "%成"
-	case value <= 10:
-		number = times(number, 10)
-	}
-	return number + "%" + word + more
+	// 8折 and 8成 are 80%. 85折, 8.5折 and 8成5 are 85%.
+	on("#折|#成", `(\d+(?:\.\d+)?)(?:(折)|(成))(\d?)`,
+		keep(allOf(has("$3"), anyOf(is("$1", `..`), not(meansTenths("$4")))), allOf(has("$2"), not(meansDiscount)), is("$1", `^0*[1-9]\d\d`)),
+		write("$1$4%成", has("$3"), has("$4")),
+		write("{$1*10}%$2$3$4", is("$1", `^0*(?:\d(?:\.\d+)?|10(?:\.0+)?)$`)),
+		write("$1%折$4")),
+	// 3万元 is 30000 only beside plain 元, since the data sets keep 万 in the unit.
+	on("#百|#千|#万|#亿", `(`+numberPattern+`)([百千万亿])(`+hanMeasure+`)`,
+		keep(is("$2$3", `^千[米克]$`), outlineSays("多少$2$3"), outlineSays("几$2"), before(`[万千]`),
+			allOf(is("$2", `[万亿]`), anyOf(not(outlineSays("#$3")), outlineSays("多少万")))),
+		write("{$1*$@2}$3")),
+	abbreviationRule("#k"),
 }
 
 const tenth = `([\d一二两三四五六七八九])`
 
+// moneyRules read 3元5角, 三块五 and 5角 in 元, unless the text asks for 角 or has no 元.
 var moneyRules = []rule{
-	{"角|毛|块|元#", regexp.MustCompile(`(?:` + hanWhole + `[元块])?` + tenth + `(?:([角毛])(?:` + tenth + `分)?)?`), respellMoney},
-}
-
-// respellMoney reads 3元5角, 三块五 and 5角 in 元, unless the text asks for 角 or has no 元.
-func respellMoney(m match) string {
-	yuan, jiao, named, fen := m.groups[1], inDigits(m.groups[2]), m.groups[3] != "", m.groups[4]
-	switch {
-	case yuan == "" && (!named || m.follows("十") || m.precedes("形板尺星") || !m.textSays("元")),
-		!named && (m.groups[2] == "一" || !clauseEnd.MatchString(m.after) && !m.precedes("钱一")),
-		m.follows("." + digits), m.textSays("多少角", "几角"):
-		return ""
-	case fen != "":
-		fen = inDigits(fen)
-	}
-	return inDigits(cmp.Or(yuan, "0")) + "." + jiao + fen + "元"
-}
-
-var hanScales = map[string]int64{"百": 100, "千": 1e3, "万": 1e4, "亿": 1e8}
-
-// respellHanScale reads 3万元 as 30000 only beside plain 元, since the data sets keep 万 in the unit.
-func respellHanScale(m match) string {
-	scale, measure := m.groups[2], m.groups[3]
-	switch {
-	case scale == "千" && strings.Contains("米克", measure), m.textSays("多少"+scale+measure, "几"+scale), m.follows("万千"),
-		hanScales[scale] > 1e3 && (!m.textCounts(measure) || m.textSays("多少万")):
-		return ""
-	}
-	return times(m.groups[1], hanScales[scale]) + measure
+	on("角|毛|块|元#", `(?:`+hanWhole+`[元块])?`+tenth+`(?:([角毛])(?:`+tenth+`分)?)?`,
+		keep(not(has("$1$3")), before(`[.\d]`), textHas(`多少角|几角`),
+			allOf(not(has("$3")), anyOf(is("$2", `一`), not(endsClause, after(`[钱一]`))))),
+		write("$=1.$=2$=4元", has("$1")),
+		write("0.$=2$=4元", not(before(`十`), after(`[形板尺星]`)), outlineSays("元"))),
 }

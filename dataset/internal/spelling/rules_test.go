@@ -2,17 +2,17 @@ package spelling
 
 import (
 	"cmp"
-	"slices"
+	"strings"
 	"testing"
 )
 
-func typed(text string) string { return Quantities(Plain(Joined(text)), false) }
+func (s Settings) read(text string) string { return s.Quantities(s.Plain(text)) }
 
 // checkTyped takes "" for a text that must stay as Plain leaves it.
 func checkTyped(t *testing.T, cases map[string]string) {
 	t.Helper()
 	for text, want := range cases {
-		if got, want := typed(text), cmp.Or(want, Plain(text)); got != want {
+		if got, want := Typed.read(text), cmp.Or(want, Plain(text)); got != want {
 			t.Errorf("%s\n gives %s\n  want %s", text, got, want)
 		}
 	}
@@ -118,35 +118,102 @@ func TestEnglishMultiples(t *testing.T) {
 	})
 }
 
-func TestMissed(t *testing.T) {
-	for text, want := range map[string][]Miss{
-		"8:30出发，十一点半到，9时15分回":       {{"8:30", aboutTimes}, {"十一点半", aboutTimes}, {"9时15分", aboutTimes}},
-		"from 11:00 to half past 2": {{"11:00", aboutTimes}, {"half past 2", aboutTimes}},
-		"2小时30分走5千米":                {{"2小时30分", aboutUnits}},
-		"5 feet 3 inches":           {{"5 feet 3 inches", aboutUnits}},
-		"12 500 people":             {{"12 500", aboutGroups}},
-		"cut 8 in half":             {{"in half", aboutDigits}},
-		"5人吃十几个和半个，3万5千":            {{"3万5千", aboutDigits}, {"半个", aboutDigits}, {"十几个", aboutDigits}},
-		"有9元和8元，买了两本书":              {{"两本", aboutDigits}},
+func TestNotations(t *testing.T) {
+	checkTyped(t, map[string]string{
+		"১৭টি, १२.५, ١٧٫٥٪, ۳٬۵۰۰, ๔๒":                          "17টি, 12.5, 17.5%, 3500, 42",
+		`$\frac{5}{6}$, 2\dfrac12, 9{,}500, 9\,500, 5\% of \$3`: "$(5/6)$, 2(1/2), 9500, 9500, 5% of $3",
+		`2 \times 3 \div 4`: "2 * 3 / 4",
+		"1,20,000 or 12,05,300 or 14\u00a0350 or 1'250'000": "120000 or 1205300 or 14350 or 1250000",
+		"kostet 1,75 Euro, 3,5 % und 0,125 Liter":           "kostet 1.75 Euro, 3.5% und 0.125 Liter",
+		"The rope is 2,5 m long":                            "The rope is 2.5 m long",
+		"1.234,56 oder 2.500.000 oder 64.000 Euro":          "1234.56 oder 2500000 oder 64000 Euro",
+		"8分の3と8分之5, 4분의 1, 7만 원, 5‰":                        "(3/8)と(5/8), (1/4), 70000 원, 0.5%",
+		"绳长3/2米":                     "绳长(3/2)米",
+		"\x1b[1;31mTom\x1b[0m has 5": "Tom has 5",
+		"1. Tom has 5":               "Tom has 5",
+		"(12) $5 each":               "$5 each",
+		"3、一辆车5人":                    "一辆车5人",
+		"Problem 7: Tom has 5":       "Tom has 5",
 
-		"有两批零件，师徒二人上半个月做8个和9个":                    nil,
-		"三年级两个班第二天一共买了一个球和3本书，三角形":                nil,
-		"药和水的比是1：20，产值3万元":                        nil,
-		"8-5, -4, 3 dozen, half, a ratio of 1:30": nil,
+		"1.5 kg, 1.200, 1.459 euros, 1,2,3 or (2,5)": "",
+		"3、5、7的和，求9/3所得的商":                           "",
+		"3、四年级有80人":                                  "",
+		"(3) + 4":                                    "",
+	})
+}
+
+func TestDecimalComma(t *testing.T) {
+	for text, want := range map[string]string{
+		"the 1,200 kg of 1.200 or 64.000, then 2,5": "the 1.200 kg of 1200 or 64000, then 2.5",
+		"1.234,567 und 1,2,3 und 2.5":               "1234.567 und 1,2,3 und 2.5",
 	} {
-		if got := Missed(typed(text), false); !slices.Equal(got, want) {
+		if got := (Typed | DecimalComma).read(text); got != want {
+			t.Errorf("%s\n gives %s\n  want %s", text, got, want)
+		}
+	}
+}
+
+func TestADashIsNoSignToAModelWithoutNegativeNumbers(t *testing.T) {
+	const text = "apples -5 dollars, it is -4, scored -3, Monday -2 degrees, pears (-1)"
+	for settings, want := range map[Settings]string{
+		Typed:               "apples −5 dollars, it is −4, scored −3, Monday −2 degrees, pears −1",
+		Typed | NoNegatives: "apples -5 dollars, it is −4, scored −3, Monday −2 degrees, pears −1",
+	} {
+		if got := settings.read(text); got != want {
+			t.Errorf("got %s\n want %s", got, want)
+		}
+	}
+}
+
+func missed(settings Settings, text string) string {
+	var found []string
+	for _, miss := range settings.Missed(settings.read(text)) {
+		found = append(found, miss.Kind+" "+miss.Quantity)
+	}
+	return strings.Join(found, "; ")
+}
+
+func TestMissed(t *testing.T) {
+	for text, want := range map[string]string{
+		"5² or 10⁻³ or √9":                "unreadable 5²; unreadable 10⁻³; unreadable √9",
+		`2e3 or 1.5E-2 or \frac{x}{2}`:    `unreadable 2e3; unreadable 1.5E-2; unreadable \frac{x}{2}`,
+		"of the 20,15 are girls":          "unreadable 20,15",
+		"2,5 Liter und 1.5 kg, 25,50,100": "unreadable 2,5; unreadable 25,50,100",
+		"绳长2,5米":                          "unreadable 2,5",
+		"7만 5천 원":                         "unreadable 7만 5천",
+		"1. 24 pupils":                    "unreadable 1. 24",
+
+		"8:30出发，十一点半到，9时15分回":               "time of day 8:30; time of day 十一点半; time of day 9时15分",
+		"from 11:00am to half past 2":       "time of day 11:00am; time of day half past 2",
+		"2小时30分走1米35厘米":                     "two Chinese units 2小时30分; two Chinese units 1米35厘米",
+		"two hours and 30 minutes, 5ft 3in": "two English units 2 hours and 30 minutes; two English units 5ft 3in",
+		"有1万5千人，2 lakh":                     "scale 1万5千; scale 2 lakh",
+		"5 m2 or 7cm^3":                     "power of a unit 5 m2; power of a unit 7cm^3",
+
+		"12 500 people pay 1.200": "ambiguous 12 500; ambiguous 1.200",
+		"apples -5 dollars":       "ambiguous -5",
+		"cut 8 in half":           "ambiguous in half",
+		"5人吃十几个和半个":               "ambiguous 半个; ambiguous 十几个",
+		"有9元和8元，买了两本书":            "ambiguous 两本",
+
+		"有两批零件，师徒二人上半个月做8个和9个":                           "",
+		"三年级两个班第二天一共买了一个球和3本书，三角形":                       "",
+		"药和水的比是1：20，产值3万元，比是3:5,5天后":                     "",
+		"8-5, -4, 3 dozen, half, a ratio of 1:30":        "",
+		"the 5 m², an MP3, item2, 1,2,3, (2,5) or 3.125": "",
+	} {
+		if got := missed(Typed|Doubting|NoNegatives, text); got != want {
 			t.Errorf("%s: missed %q, want %q", text, got, want)
 		}
 	}
 }
 
-func TestSegmentedChineseKeepsItsWordsWithAWarning(t *testing.T) {
-	const text = "有 12 个 桃 ， 吃 了 三 个 ， 打 8 折 ， 气温 是 - 4 度"
-	if got := Quantities(text, true); got != text {
+func TestSegmentedChineseKeepsItsWords(t *testing.T) {
+	const text = "有 12 个 桃 ， 吃 了 三 个 ， 打 8 折 ， 气温 是 - 4 度 ， 用 2 小时 30 分 ， 1 2 , 5 米"
+	if got := (Typed | Segmented).read(text); got != text {
 		t.Errorf("got %s", got)
 	}
-	want := []Miss{{"三", aboutSpaces}, {"8折", aboutSpaces}, {"-4", aboutSpaces}}
-	if got := Missed(text, true); !slices.Equal(got, want) {
-		t.Errorf("missed %q, want %q", got, want)
+	if got := missed(Typed|Segmented|Doubting, text); got != "two Chinese units 2小时30分; ambiguous 三个; ambiguous 8折; ambiguous 是-4" {
+		t.Errorf("missed %q", got)
 	}
 }

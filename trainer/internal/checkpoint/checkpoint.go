@@ -20,6 +20,7 @@ import (
 const (
 	format     = 1
 	headerFile = "mathtree.json"
+	maxSlots   = 10_000 // far more numbers than a text may have
 )
 
 // A Header is all that a checkpoint holds beside tensors and code.
@@ -167,12 +168,17 @@ func (f *File) readMember(path, prefix string, encoded []byte) error {
 		return fmt.Errorf("%s is damaged: %w", headerFile, err)
 	case stored.Format < 1 || stored.Vocabulary == nil:
 		return fmt.Errorf("%s lacks its format or vocabulary", headerFile)
+	case stored.Slots < 0 || stored.Slots > maxSlots:
+		return fmt.Errorf("%s is damaged: it claims %d slots", headerFile, stored.Slots)
 	}
 	stored.knowsChinese = len(stored.Vocabulary.ChineseCounts) > 0
 	c := &Checkpoint{stored.Header, path, prefix, stored.Basis, f.archive}
 	f.Members = append(f.Members, c)
 	c.Config, err = config.Parse("its config", stored.TOML)
 	c.Config.Data.Reading = max(stored.Reading, 1)
+	if err == nil && stored.Pretrained != nil && !c.Config.Encoder.IsPretrained() {
+		return fmt.Errorf("%s is damaged: it describes a pretrained model that its encoder lacks", headerFile)
+	}
 	return err
 }
 

@@ -28,7 +28,7 @@ type sample struct {
 	values   []byte
 }
 
-// A bench opens files that differ from its samples: a GTS, a retrieval model, a template model on BERT, and an ensemble.
+// A bench opens files that differ from its samples: Seq2Tree, a retrieval model, a template model on BERT, and an ensemble.
 type bench struct {
 	samples  []sample
 	device   *cgo.Device
@@ -45,7 +45,7 @@ func newBench(t testing.TB) *bench {
 	testkit.Check(t, tinybert.Write(bert, tinybert.BERT))
 	var members []Member
 	for _, own := range []string{
-		"preprocess.number_traits = true\npreprocess.index_numbers = true",
+		"decoder.name = 'seq2tree'\npreprocess.number_traits = true\npreprocess.index_numbers = true",
 		`decoder.name = "retrieval"`,
 		"decoder.name = 'template'\nencoder.name = 'pretrained'\nencoder.pretrained.model = '" + bert + "'",
 	} {
@@ -94,14 +94,15 @@ func (b *bench) try(t testing.TB, s sample, index []byte) error {
 func FuzzMetadata(f *testing.F) {
 	b := newBench(f)
 	for i, s := range b.samples {
-		for _, key := range slices.Sorted(maps.Keys(s.metadata)) {
-			f.Add(uint8(i), key, s.metadata[key].(string))
-			f.Add(uint8(i), key, "null")
-			f.Add(uint8(i), key, "-7")
-			f.Add(uint8(i), key, "4000000000")
+		for _, key := range []string{"config", "vocabulary", "slots", "kept", "traits", "pretrained", "rule", "members"} {
+			if value, found := s.metadata[key].(string); found && value != "null" {
+				f.Add(uint8(i), key, value)
+				f.Add(uint8(i), key, "null")
+			}
 		}
+		f.Add(uint8(i), "pretrained", "{}")
+		f.Add(uint8(i), "members", "[null]")
 		f.Add(uint8(i), "kept", `[{"words":[-1,999],"template":[0,-1,999]},{"template":[]}]`)
-		f.Add(uint8(i), "members", "1")
 	}
 	f.Fuzz(func(t *testing.T, which uint8, key, value string) {
 		s := b.samples[int(which)%len(b.samples)]
@@ -117,9 +118,9 @@ func FuzzSafetensorsHeader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, index []byte) { _ = b.try(t, s, index) })
 }
 
-func TestASmallFileGetsNoRoomForLargeWeights(t *testing.T) {
+func TestASmallFileGetsNoRoomForALargeModel(t *testing.T) {
 	b := newBench(t)
-	for key, value := range map[string]string{"config": "encoder.hidden = 8192", "slots": "400000000"} {
-		testkit.WantError(t, b.try(t, b.samples[0], b.samples[0].with(key, value)), "more weights than it holds")
-	}
+	s := b.samples[0]
+	testkit.WantError(t, b.try(t, s, s.with("config", "encoder.hidden = 8192")), "more weights than it holds")
+	testkit.WantError(t, b.try(t, s, s.with("slots", "4000000000")), "claims 4000000000 slots")
 }

@@ -28,6 +28,7 @@ func TestRunsOfOtherExamplesAreNeverPooled(t *testing.T) {
 	const rows = "question,equation\nAdd 1 and 2.,1+2\nJoin 3 and 4.,3+4\nSum 5 and 6.,5+6\n"
 	testkit.Check(t, os.WriteFile("plain.csv", []byte(rows), 0o666))
 	testkit.Check(t, os.WriteFile("dozen.csv", []byte(rows+"Add two hundred and 1.,200+1\nAdd a dozen and 2.,12+2\n"), 0o666))
+	testkit.Check(t, os.WriteFile("time.csv", []byte(rows+"At 8:30 add 1 and 2.,1+2\n"), 0o666))
 	misread := trainer.Outcome{ID: "3", Tokens: []string{"Sum", "5", ",", "6", "0"}, GoldAnswer: new(11.0)}
 	for name, c := range map[string]struct {
 		keys           []string
@@ -36,6 +37,7 @@ func TestRunsOfOtherExamplesAreNeverPooled(t *testing.T) {
 	}{
 		"read alike":       {keys: []string{"data.train=plain.csv"}},
 		"another reading":  {[]string{"data.train=dozen.csv"}, nil, true, true},
+		"a time of day":    {[]string{"data.train=time.csv"}, nil, true, true},
 		"a test text":      {[]string{"data.train=plain.csv", "data.split_seed=0"}, []trainer.Outcome{misread}, true, true},
 		"a published set":  {keys: []string{"data.name=svamp"}},
 		"another ranking":  {keys: []string{"data.name=svamp", "search.prefer_round=4"}, refused: true},

@@ -17,13 +17,13 @@ func put(t *testing.T, path, content string) {
 	check(t, os.WriteFile(path, []byte(content), 0o666))
 }
 
-// reportIn gives every file of a table's report by its path.
-func reportIn(t *testing.T, dir string) map[string]string {
+// reportFiles gives every file of the default report by its path.
+func reportFiles(t *testing.T) map[string]string {
 	t.Helper()
 	files := map[string]string{}
-	check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	check(t, fs.WalkDir(os.DirFS(defaultReport), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[name] = string(contentOf(t, dir, name))
+			files[name] = string(contentOf(t, defaultReport, name))
 		}
 		return err
 	}))
@@ -91,7 +91,7 @@ rows.both.ensemble.members = ["long", "short"]`)
 	if want := jsonOf[struct{ Accuracy float64 }](t, "eval", "both.pt", "--plain").Accuracy; rows[2].Plain.Mean != want {
 		t.Errorf("the ensemble has %+v, and eval gives %v", rows[2], want)
 	}
-	files := reportIn(t, defaultReport)
+	files := reportFiles(t)
 	wantIn(t, files["tables/results.csv"], "Accuracy (%),Plain search (%),Accuracy (%) (published)", fmt.Sprintf(",%.12g,50,", 100*plain))
 	wantIn(t, files["figures/results.csv"], fmt.Sprintf(`"Accuracy, plain search",long,%.12g,`, 100*plain))
 	wantIn(t, files["tables/comparisons.csv"], "With plain search,Difference (published)")
@@ -115,9 +115,9 @@ rows.theirs = { predictions = "theirs.jsonl", in_order = true, prediction_field 
 	if got := jsonOf[studied](t, "reproduce", "table.toml").Rows[1].Score; got == nil || got.Mean != 1 {
 		t.Fatalf("two right predictions score %+v", got)
 	}
-	want := reportIn(t, defaultReport)["report.md"]
+	want := reportFiles(t)["report.md"]
 	wantSame := func(after string) {
-		if got := reportIn(t, defaultReport)["report.md"]; got != want {
+		if got := reportFiles(t)["report.md"]; got != want {
 			t.Errorf("after %s, the report\n%s\nbecame\n%s", after, want, got)
 		}
 	}
@@ -141,7 +141,7 @@ func TestAReportLosesNoEditAndKeepsNothingStale(t *testing.T) {
 	table := "cases = 1\n" + twoRows + fmt.Sprintf("data.train = %q", filepath.Join(here, "private/problems.csv"))
 	put(t, "table.toml", table)
 	output(t, "mathtree", "reproduce", "table.toml")
-	files := reportIn(t, defaultReport)
+	files := reportFiles(t)
 	wantIn(t, files["report.md"], "Data: problems.csv")
 	for name, content := range files {
 		if strings.Contains(content, "private") {
@@ -160,7 +160,7 @@ func TestAReportLosesNoEditAndKeepsNothingStale(t *testing.T) {
 	put(t, defaultReport+"/tables/cases-kept.tex", files["tables/comparisons.tex"])
 	put(t, "table.toml", regexp.MustCompile("(against|cases) = .*").ReplaceAllString(table, ""))
 	output(t, "mathtree", "reproduce", "table.toml")
-	files = reportIn(t, defaultReport)
+	files = reportFiles(t)
 	if _, stays := files["tables/comparisons.tex"]; stays || files["tables/comparisons.csv"] != edit || files["tables/cases-kept.tex"] == "" {
 		t.Errorf("the report has %s", output(t, "ls", "-R", defaultReport))
 	}

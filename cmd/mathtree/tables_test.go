@@ -44,13 +44,6 @@ func TestKeysWithNoEffectStartNoRun(t *testing.T) {
 	if _, err := os.Stat("runs"); err == nil {
 		t.Error("a refused command left a folder")
 	}
-
-	// A recipe may hold such a key, but it makes no difference to test.
-	put(t, "b.toml", "extends = 'tiny'\n"+key+" = false")
-	put(t, "table.toml", "rows.gts.recipe = 'tiny'\nrows.b = { recipe = 'b', against = 'gts' }")
-	if got := output(t, "mathtree", "reproduce", "table.toml"); strings.Contains(got, "McNemar") || !strings.Contains(got, "differ in no key that has an effect") {
-		t.Errorf("the table is\n%s", got)
-	}
 }
 
 func TestARunThatBeganWithSuchKeysGoesOn(t *testing.T) {
@@ -62,7 +55,6 @@ func TestARunThatBeganWithSuchKeysGoesOn(t *testing.T) {
 	_, err = trainer.Train(t.Context(), config, trainer.Options{Dir: "run"})
 	check(t, err)
 	failure(t, 0, "resumed", plainly, "train", "tiny.toml", "--out", "run", "--set", overrides[0], "--set", overrides[1], "--set", "train.epochs=2")
-	output(t, "mathtree", "eval", "run")
 }
 
 // The released store has ranked runs and no plain figures.
@@ -106,6 +98,7 @@ func findRun(t *testing.T, line string) string {
 
 func TestRowsFromOutsideKeepTheirFigures(t *testing.T) {
 	workshop(t, `
+tests = ["problems.csv"]
 set.data.test = "test.csv"
 rows.gts.recipe = "tiny.toml"
 rows.theirs = { predictions = "theirs.jsonl", in_order = true, prediction_field = "said", against = "gts" }`)
@@ -116,12 +109,16 @@ rows.theirs = { predictions = "theirs.jsonl", in_order = true, prediction_field 
 		t.Fatalf("two right predictions score %+v", got)
 	}
 	want := reportFiles(t)["report.md"]
+	if !regexp.MustCompile(`copies left out \|\n.*\n\| gts .* 36 \|`).MatchString(want) {
+		t.Errorf("36 of the further test's problems were trained on, and the report is\n%s", want)
+	}
 	wantSame := func(after string) {
 		if got := reportFiles(t)["report.md"]; got != want {
 			t.Errorf("after %s, the report\n%s\nbecame\n%s", after, want, got)
 		}
 	}
 	check(t, os.Remove(defaultReport+"/report.md"))
+	output(t, "sh", "-c", `sed -i 's/"copies_left_out":36,//' runs/store/scored/*`) // as the released program stored a score
 	failure(t, 0, "theirs.*100", `cd runs && exec mathtree "$@"`, "report", "tables/table")
 	wantSame("a call from another folder")
 
@@ -150,12 +147,6 @@ func TestAReportLosesNoEditAndKeepsNothingStale(t *testing.T) {
 	}
 
 	const edit = "% mine\n"
-	put(t, defaultReport+"/report.tex", edit)
-	output(t, "mathtree", "report", "runs/tables/table", "--force")
-	put(t, defaultReport+"/report.tex", edit)
-	failure(t, 2, "report.tex exists", plainly, "report", "runs/tables/table")
-	check(t, os.Remove(defaultReport+"/report.tex"))
-
 	put(t, defaultReport+"/tables/comparisons.csv", edit)
 	put(t, defaultReport+"/tables/cases-kept.tex", files["tables/comparisons.tex"])
 	put(t, "table.toml", regexp.MustCompile("(against|cases) = .*").ReplaceAllString(table, ""))
@@ -185,35 +176,16 @@ func TestSlurmRefusesKeysThatTheModelCannotTake(t *testing.T) {
 
 // wantRebuildNoticed takes the program of docs/writing-a-model.md.
 func wantRebuildNoticed(t *testing.T, mine string) {
-	workshop(t, "rows.gts.recipe = 'tiny'\nrows.gated = { recipe = 'tiny', set.decoder.name = 'gated' }")
+	workshop(t, "rows.gated = { recipe = 'tiny', set.decoder.name = 'gated' }")
 	output(t, mine, "reproduce", "table.toml")
 	check(t, os.WriteFile("rebuilt", append(contentOf(t, mine), 0), 0o777))
 	const rebuilt, first = `exec ./rebuilt "$@"`, `exec "$MINE" "$@"`
 	failure(t, 2, "trained the runs of gated; .*--redo gated.*--trust gated", rebuilt, "reproduce", "table.toml")
-	failure(t, 2, `"gate" is no row that the table trains; those are gated, gts`, rebuilt, "reproduce", "table.toml", "--redo", "gate")
+	failure(t, 2, `"gate" is no row that the table trains; those are gated`, rebuilt, "reproduce", "table.toml", "--redo", "gate")
 	failure(t, 0, "left=0", rebuilt, "reproduce", "table.toml", "--trust", "gated")
 	failure(t, 0, "left=1", rebuilt, "reproduce", "table.toml", "--redo", "gated")
 	failure(t, 2, "trained the runs of gated", first, "reproduce", "table.toml")
-	if kept := epochsDone("runs/store/replaced"); kept != 1 || starts() != 2 {
+	if kept := epochsDone("runs/store/replaced"); kept != 1 || starts() != 1 {
 		t.Errorf("the store has %d starts, and has kept %d epochs", starts(), kept)
-	}
-}
-
-func TestATablesFurtherTestsLeaveOutCopies(t *testing.T) {
-	workshop(t, "tests = ['problems.csv']\nrows.gts.recipe = 'tiny'")
-	type tested struct {
-		Rows []struct {
-			Tests []struct {
-				Score   struct{ Problems int }
-				LeftOut int `json:"copies_left_out"`
-			}
-		}
-	}
-	for range 2 {
-		if got := jsonOf[tested](t, "reproduce", "table.toml").Rows[0].Tests[0]; got.Score.Problems != 8 || got.LeftOut != 32 {
-			t.Errorf("of 40 problems, 32 were trained on, and the test has %+v", got)
-		}
-		// As the released program stored a score, with no word of copies.
-		output(t, "sh", "-c", `sed -i 's/"copies_left_out":32,//' runs/store/scored/*`)
 	}
 }

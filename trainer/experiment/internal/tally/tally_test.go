@@ -140,3 +140,12 @@ func TestADamagedRunIsMissing(t *testing.T) {
 		tallyOf(t, planned, runs, "Partial: 1 of 8", damage[2])
 	}
 }
+
+// A recipe may hold an idle key, but it makes no difference to test.
+func TestRowsThatDifferInNoKeyAreNotCompared(t *testing.T) {
+	planned, runs := fabricate(t, "", "", "", "", "", "", "", "")
+	tallyOf(t, planned, runs, "a differs from b in search.beam = 5, not 1.")
+	keys := &planned.Variants[1].Cells[0].Config
+	keys.Search.Beam, keys.Decoder.Seq2Tree.ParentFeed = 5, false
+	tallyOf(t, planned, runs, "a and b differ in no key that has an effect, so they are not compared.")
+}

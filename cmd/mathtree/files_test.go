@@ -97,7 +97,7 @@ func TestASmallFileCannotFillTheMemory(t *testing.T) {
 		check(t, err)
 		check(t, writer.Close())
 		path := filepath.Join(t.TempDir(), "bomb.gz")
-		check(t, os.WriteFile(path, bytes.Repeat(million.Bytes(), 60), 0o666))
+		check(t, os.WriteFile(path, bytes.Repeat(million.Bytes(), 9), 0o666))
 		failure(t, 1, want, capped, "data", "check", path)
 	}
 }

@@ -81,6 +81,13 @@ func TestAnUnclearFileIsRefused(t *testing.T) {
 	}
 }
 
+func TestADoubtDoesNotCloseAStoredRun(t *testing.T) {
+	c := Config{Split: "standard", Train: writeFile(t, t.TempDir(), "my.csv", "tale|question\n"+story+"|"+question)}
+	_, err := Load(c)
+	checkError(t, err, `give "tale+question"`)
+	checkEqual(t, "problems", len(must(Reload(c, nil, Cut{})).Train), 1)
+}
+
 func TestTheAnswerIsChosen(t *testing.T) {
 	for rest, want := range map[string]string{
 		`"output": "It comes to 6.", "target": 5`:     "target 5",

@@ -60,15 +60,18 @@ func writeLines(t *testing.T, path string, records []map[string]any) {
 	check(t, os.WriteFile(path, []byte(content.String()), 0o666))
 }
 
+// ownWord gives a problem a wording of its own, so that the folds are cut by place.
+func ownWord(i int) string { return fmt.Sprintf(" q%c%c", 'a'+i/26, 'a'+i%26) }
+
 func TestAWholeStudy(t *testing.T) {
 	dir := t.TempDir()
 	t.Chdir(dir)
 	var problems, theirs []map[string]any
 	lines := slices.Collect(strings.Lines(output(t, "mathtree", "data", "show", "synthetic")))
-	for i, line := range slices.Concat(lines[:200], lines[:5], lines[200:295]) { // the third fold leaks five problems
+	for i, line := range lines[:300] {
 		problems = append(problems, map[string]any{"half": i % 2})
 		check(t, json.Unmarshal([]byte(line), &problems[i]))
-		problems[i]["id"] = i
+		problems[i]["id"], problems[i]["question"] = i, fmt.Sprint(problems[i]["question"], ownWord(i))
 		switch i % 4 { // right, right, wrong and missing
 		case 0:
 			theirs = append(theirs, map[string]any{"id": i, "answer": problems[i]["answer"]})
@@ -85,7 +88,7 @@ func TestAWholeStudy(t *testing.T) {
 	got := jsonOf[studied](t, "reproduce", "study.toml", "--jobs", "2")
 	ours, outside := got.Rows[0], got.Rows[1]
 	if !got.Complete || len(got.Rows) != 2 || len(ours.Tuning) != 4 || len(ours.By) != 2 || ours.Tests[0].Score.Problems != 400 ||
-		ours.Score.Problems != 200 || ours.Unleaked == nil || ours.Unleaked.Problems >= 200 || outside.Score.Mean != 0.5 || outside.Errors["no_answer"] != 50 {
+		ours.Score.Problems != 200 || ours.Unleaked != nil || outside.Score.Mean != 0.5 || outside.Errors["no_answer"] != 50 {
 		t.Fatalf("the table is %+v", got)
 	}
 
@@ -111,8 +114,8 @@ func TestAWholeStudy(t *testing.T) {
 	}
 
 	// No choice reads a test problem: with others in their place, the first fold chooses the same, by the same figures.
-	for _, problem := range problems[:100] {
-		problem["question"], problem["equation"], problem["answer"] = "Qq has 7 and 9 zz .", "7 / 9", 7.0/9
+	for i, problem := range problems[:100] {
+		problem["question"], problem["equation"], problem["answer"] = "Qq has 7 and 9 zz ."+ownWord(i), "7 / 9", 7.0/9
 	}
 	writeLines(t, "other.jsonl", problems)
 	again := jsonOf[studied](t, "reproduce", "study.toml", "--jobs", "2", "--out", "again", "--set", "data.train=other.jsonl", "--set", "grid.folds=1").Rows[0]

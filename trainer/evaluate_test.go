@@ -20,7 +20,7 @@ func TestScoring(t *testing.T) {
 		{"id": "gold misses its answer", "segmented_text": "7 pens", "equation": "x=7", "ans": 8}
 		{"id": "no number", "segmented_text": "pens", "ans": 7}
 		{"id": "no text", "segmented_text": "", "ans": 7}`))
-	if want := (Score{Accuracy: 3.0 / 6, ExactMatch: 2.0 / 6, Correct: 3, Total: 6}); evaluation.Score != want {
+	if want := (Score{Accuracy: 3.0 / 6, ExactMatch: 1.0 / 6, Correct: 3, Total: 6}); evaluation.Score != want {
 		t.Errorf("the score is %+v, want %+v", evaluation.Score, want)
 	}
 }

@@ -105,3 +105,13 @@ func TestAnExportIsWholeOrRefusedAndLosesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAReportsEditIsNotLostForHavingOnceBeenForcedOver(t *testing.T) {
+	unpack(t, secondRelease)
+	check(t, os.MkdirAll("runs/tables/table/report", 0o777))
+	edit := func() { check(t, os.WriteFile("runs/tables/table/report/report.tex", []byte("% mine"), 0o666)) }
+	edit()
+	output(t, "mathtree", "report", "runs/tables/table", "--force")
+	edit()
+	failure(t, 2, "report.tex exists", plainly, "report", "runs/tables/table")
+}

@@ -51,7 +51,8 @@ for model in torch.jit.load(sys.argv[1]), runpy.run_path(sys.argv[2] + "/model.p
     assert "text 2 has '5²'" in refusal(model.solve_all, [TEXT, TOKENS, "5² and 3"]) and model.doubts("5²") == ["5²"]
     assert "text 1 has more than 100 numbers" in refusal(model.solve_all, [TEXT, "1 " * 101])
     assert "100 numbers" in refusal(model.solve, ["17"] * 101)
-    assert "15000 characters" in refusal(model.solve, "苹" * 50000) and "2000 tokens" in refusal(model.solve, "苹" * 2001)
+    assert "15000 characters" in refusal(model.solve, "苹" * 50000)
+    assert "2000 tokens" in refusal(model.solve, "苹" * 2001)
     assert "solve_all takes several" in warned(model.solve, [TEXT, TEXT])[1]
     assert "300 digits" in refusal(model.solve, "9" * 2000) and "2000 tokens" in refusal(model.solve, "1 . " * 1001)
 

@@ -52,7 +52,7 @@ var englishRules = []rule{
 			allOf(is("$4", `(?i)half`), anyOf(has("$1"), is("$2", `(?i)one`)))))),
 	on("dozen", `(?i)\b(?:(a`+gap+`)?half`+gap+`(a`+gap+`)?|a`+gap+`)dozen\b`,
 		keep(insideAWord, allOf(has("$1"), not(has("$2")), before(`(?i)\band`+gap))),
-		write("$16", has("$2")), write("6", is("$0", `(?i)half`)), write("12")),
+		write("$1"+"6", has("$2")), write("6", is("$0", `(?i)half`)), write("12")),
 	on("half", `(?i)\bhalf\b`, keep(insideAWord, pointedAt), write("(1/2)", afterWord(`of|as|an?|the|his|her|its|my|our|their|your`))),
 	on("twice", `(?i)\btwice\b`, keep(insideAWord, before(`\d`+gap)), write("2 times")), // MAWPS writes "2 twice"
 	on("zero|hundred|"+scales+"|"+tens+"|"+teens+"|"+units, `(?i)`+cardinal+decimals,

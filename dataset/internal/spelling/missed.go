@@ -106,6 +106,7 @@ var ambiguousRules = []rule{
 	on("万|亿", numberPattern+`[万亿](`+hanMeasure+`)`, miss(Ambiguous, aboutDigits, outlineSays("#$1"))),
 	on("半|打|一倍|两成", `半[个天年价箱瓶袋桶杯]|[一两]打|打对折|一倍|两[成半]|克半`, keep(before(`[上下前后另]`)), miss(Ambiguous, aboutDigits)),
 	// Ordinals and names count nothing, nor does the 一 or 两 that is likelier a word than an amount.
+	// The empty groups put the numeral and the measure where a count has them.
 	on(hanCues, `([一二三四五六七八九十]{0,3}[一二两三四五六七八九十])()()([几多大小]?(?:[时楼口]|`+hanMeasure+`))`,
 		keep(isName, allOf(is(numeral, `^一$`), anyOf(not(before(`[了吃用剩走去掉]`)), not(outlineSays("#"+measure)), hasRate)),
 			allOf(is(numeral, `^[两二]$`), not(before(`[了买卖吃用剩走来去掉出给]`), endsClause))),

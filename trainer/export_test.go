@@ -102,7 +102,7 @@ func TestStartingFromAnotherSplitOrShapeIsSaid(t *testing.T) {
 		dir := t.TempDir()
 		train(t, dir, parent, override, "data.train_limit=40")
 		log := read(t, dir, "log.jsonl")
-		if got := [2]bool{strings.Contains(log, "test problems are also in the training part, of this run or of"), strings.Contains(log, `"unused_weights":["encoder.layer2`)}; got != want {
+		if got := [2]bool{strings.Contains(log, "test problems have a copy in the training part, of this run or of"), strings.Contains(log, `"unused_weights":["encoder.layer2`)}; got != want {
 			t.Errorf("with %s the log is\n%s", override, log)
 		}
 	}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"mathtree/trainer/experiment"
@@ -14,7 +16,11 @@ func reportCommand() *cobra.Command {
 		Example: "  mathtree report runs/tables/gts-table2\n  mathtree report runs/gts",
 		Args:    cobra.ExactArgs(1),
 		RunE: action(func(command *cobra.Command, args []string) error {
-			plan, err := experiment.Open(args[0])
+			work, dir := experiment.Locate(args[0])
+			if err := os.Chdir(work); err != nil {
+				return err
+			}
+			plan, err := experiment.Open(dir)
 			if err == nil {
 				plan.Force = force
 				_, err = printReport(command, plan)

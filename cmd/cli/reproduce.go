@@ -60,6 +60,10 @@ func reproduce(command *cobra.Command, table string, f reproduceFlags) error {
 	if given("devices") && (len(f.workers.Devices) == 0 || slices.Contains(f.workers.Devices, "")) {
 		return usageError("--devices has an empty name")
 	}
+	work, table := experiment.Locate(table)
+	if err := os.Chdir(work); err != nil {
+		return err
+	}
 	plan, err := experiment.Load(table, f.Options)
 	if err != nil {
 		return err

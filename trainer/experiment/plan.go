@@ -120,8 +120,7 @@ func Load(path string, options Options) (*Plan, error) {
 	return newPlan(name, dir, expanded, cmp.Or(options.Store, storeDir))
 }
 
-// Open reads the plan that was last saved in a folder. A saved plan's paths start at the working directory that it was
-// made in, so reading one moves the process there. For a run's folder, it makes a plan of that run alone.
+// Open reads the plan that was last saved in a folder. For a run's folder, it makes a plan of that run alone.
 func Open(dir string) (*Plan, error) {
 	if folder.IsRun(dir) {
 		absolute, err := filepath.Abs(dir)
@@ -146,10 +145,6 @@ func read(path string) (*Plan, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	path, err := stored.enterWork(path)
-	if err != nil {
-		return nil, err
-	}
 	stored.Table.Files = []string{path}
 	dir := filepath.Dir(path)
 	realDir, err := filepath.EvalSymlinks(dir)
@@ -169,25 +164,32 @@ func read(path string) (*Plan, error) {
 	return plan, nil
 }
 
-// enterWork goes to the plan's working directory, unless its folder has moved away from the table's files. It takes the
-// plan's path, and gives the one that then holds.
-func (s storedPlan) enterWork(path string) (string, error) {
-	dir, err := realPath(filepath.Dir(path))
-	if err != nil {
-		return "", err
+// Locate gives the working directory that a saved plan's paths start at, and the path of the plan, or of its folder, from
+// there. For any other path, or a plan that has moved away from the table's files, it gives "." and the same path.
+func Locate(path string) (work, _ string) {
+	file := path
+	if filepath.Ext(path) != ".json" {
+		file = filepath.Join(path, planFile)
+	}
+	var s storedPlan
+	dir, err := realPath(filepath.Dir(file))
+	if err != nil || store.ReadVersioned(file, planFormat, &s) != nil {
+		return ".", path
 	}
 	if s.Work == "" && strings.HasSuffix(dir, "/"+defaultDir(s.Name)) { // a released plan does not record it
 		s.Work = "../../.."
 	}
-	work := filepath.Join(dir, s.Work)
+	work = filepath.Join(dir, s.Work)
 	isThere := func(input string) bool {
 		_, err := os.Stat(filepath.Join(work, input))
 		return input != "" && !filepath.IsAbs(input) && err == nil
 	}
 	if here, _ := realPath("."); s.Work == "" || here == work || !slices.ContainsFunc(s.Table.Inputs(), isThere) {
-		return path, nil
+		return ".", path
+	} else if file == path {
+		return work, filepath.Join(dir, filepath.Base(path))
 	}
-	return filepath.Join(dir, filepath.Base(path)), os.Chdir(work)
+	return work, dir
 }
 
 // TestSets lists the published sets among the table's further tests, which [Plan.Report] reads.

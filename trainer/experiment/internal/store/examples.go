@@ -10,6 +10,7 @@ import (
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/optimiser"
 )
 
 // Splits loads the parts that the run has, or for a new one those that it will get.
@@ -49,53 +50,61 @@ type origin struct {
 	doubt    error // why it cannot be told whether a released run is outdated
 }
 
-// CheckExamples refuses runs whose examples or parts are no longer today's, if newer runs have the same data. Where
-// they stand alone they count, and the notes say what they are.
+// CheckExamples refuses runs whose examples, parts or warm-up are no longer today's, beside newer runs that have today's.
+// All others count, and the notes say what they are.
 func CheckExamples(entries []Entry) (notes []string, _ error) {
 	loads := loader{}
 	var origins []origin
 	for _, e := range entries {
 		origins = append(origins, loads.originOf(e))
 	}
-	var outdated, refused []string
+	var outdated, older, refused []string
 	for _, o := range origins {
 		besideNewer := func(same func(origin) bool) bool {
 			return slices.ContainsFunc(origins, func(other origin) bool { return !other.released && !other.outdated && same(other) })
 		}
 		sameData := func(other origin) bool { return other.Config.Data.MainName() == o.Config.Data.MainName() }
 		readOtherwise := func(other origin) bool { return other.Config.Data == o.Config.Data && other.digest != o.digest }
+		warmsUp := func(other origin) bool { return sameData(other) && other.Config.Train.WarmupSteps > 0 }
 		switch {
 		case o.doubt != nil && besideNewer(sameData):
 			return nil, fmt.Errorf("cannot tell whether the runs of %s have the same examples as the newer ones: %w", o.Row, o.doubt)
 		case o.outdated && (besideNewer(sameData) || slices.ContainsFunc(origins, readOtherwise)),
-			o.released && o.followsOlderRules() && besideNewer(func(other origin) bool { return other.Row == o.Row }):
+			o.warmedUpTooLong() && besideNewer(warmsUp):
 			refused = append(refused, o.Row)
 		case o.outdated:
 			outdated = append(outdated, o.Row)
+		case o.followsOlderRules() && besideNewer(sameData):
+			older = append(older, o.Row)
 		}
 	}
 	if refused = distinct(refused); refused != nil {
-		return nil, config.Wrongf("an earlier build read, cut or learned the data otherwise, so its runs cannot be pooled or compared with "+
-			"newer ones; train them again with reproduce --redo %s, or leave the table as it was", strings.Join(refused, " --redo "))
+		return nil, config.Wrongf("an earlier build read or cut the data otherwise, or warmed up for longer, so its runs cannot be pooled "+
+			"or compared with newer ones; train them again with reproduce --redo %s, or finish the table with that build", strings.Join(refused, " --redo "))
 	}
 	if outdated = distinct(outdated); outdated != nil {
 		notes = append(notes, "The examples have changed: an earlier build read or cut the data of "+strings.Join(outdated, ", ")+
 			" otherwise, and the figures are of those runs as they were.")
+	}
+	if older = distinct(older); older != nil {
+		notes = append(notes, "An earlier release trained runs of "+strings.Join(older, ", ")+", on the same examples. "+
+			"Unlike newer runs, they follow its rules for round answers and for numbers such as 12.0.")
 	}
 	return notes, nil
 }
 
 func distinct(rows []string) []string { return slices.Compact(slices.Sorted(slices.Values(rows))) }
 
-// followsOlderRules finds the keys whose meaning has changed since those releases: the preference for round answers,
-// how a number is shown to the model, and the longest warm-up.
+// warmedUpTooLong finds a released run whose warm-up a new one would cut short.
+func (o origin) warmedUpTooLong() bool {
+	epochs, _ := folder.ReadLines[checkpoint.Epoch](o.Run.Path(folder.Metrics))
+	return o.released && len(epochs) > 0 && o.Config.Train.WarmupSteps > optimiser.LongestWarmup(epochs[0].Step*o.Config.Train.Epochs)
+}
+
+// followsOlderRules finds a released run with the preference for round answers, or whose model sees how a number is spelled.
 func (o origin) followsOlderRules() bool {
-	c, steps := o.Config, 0
-	if epochs, _ := folder.ReadLines[checkpoint.Epoch](o.Run.Path(folder.Metrics)); len(epochs) > 0 {
-		steps = epochs[0].Step * c.Train.Epochs
-	}
-	return c.Search.PreferRound > 1 || c.Preprocess.NumberTraits || 3*c.Train.WarmupSteps > steps ||
-		c.Encoder.IsPretrained() && c.Encoder.Pretrained.Numbers == "digits"
+	c := o.Config
+	return o.released && (c.Search.PreferRound > 1 || c.Preprocess.NumberTraits || c.Encoder.IsPretrained() && c.Encoder.Pretrained.Numbers == "digits")
 }
 
 // A loader reads each split once for today's rules, and once for each earlier reading.

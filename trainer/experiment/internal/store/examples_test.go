@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -40,7 +42,6 @@ func TestRunsOfOtherExamplesAreNeverPooled(t *testing.T) {
 		"a time of day":    {[]string{"data.train=time.csv"}, nil, true, true},
 		"a test text":      {[]string{"data.train=plain.csv", "data.split_seed=0"}, []trainer.Outcome{misread}, true, true},
 		"a published set":  {keys: []string{"data.name=svamp"}},
-		"another ranking":  {keys: []string{"data.name=svamp", "search.prefer_round=4"}, refused: true},
 		"the data is gone": {keys: []string{"data.train=gone.csv"}, refused: true},
 	} {
 		keys, err := config.Load("", c.keys)
@@ -52,6 +53,25 @@ func TestRunsOfOtherExamplesAreNeverPooled(t *testing.T) {
 		_, err = CheckExamples([]Entry{old, {"ours", Store{"store"}.Run("new", "test"), keys}})
 		if (err != nil) != c.refused || c.refused && !strings.Contains(err.Error(), "ours") {
 			t.Errorf("%s: beside a new run, it gets the error %v", name, err)
+		}
+	}
+}
+
+func TestAReleasedRunIsRefusedOnlyForAWarmUpThatIsNowShorter(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, c := range []struct{ key, metrics, want string }{
+		{"search.prefer_round=4", `{"step":3}`, "An earlier release trained runs of old"},
+		{"train.warmup_steps=10", `{"step":3}`, ""},
+		{"train.warmup_steps=11", `{"step":3}`, "--redo old"},
+		{"train.warmup_steps=12", "", ""}, // stopped in its first epoch
+	} {
+		keys, err := config.Load("", []string{"data.name=svamp", "train.epochs=10", c.key})
+		testkit.Check(t, err)
+		old := Entry{"old", bare(t, c.key), keys}
+		testkit.Check(t, folder.WriteFile(old.Run.Path(folder.Metrics), []byte(c.metrics+"\n")))
+		notes, err := CheckExamples([]Entry{old, {"another row", Store{"store"}.Run("new", "test"), keys}})
+		if got := fmt.Sprint(notes, err); !strings.Contains(got, cmp.Or(c.want, "[] <nil>")) {
+			t.Errorf("%s gives %s", c.key, got)
 		}
 	}
 }

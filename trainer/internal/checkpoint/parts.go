@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"mathtree/dataset"
 	"mathtree/dataset/audit"
@@ -21,8 +22,17 @@ func (h Header) Splits(data dataset.Config) (*dataset.Splits, error) {
 			splits, err = found, nil
 		}
 	}
-	if err != nil || h.TrainedOn == nil {
-		return splits, err
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range splits.Sources { // nor did they join a table to its question
+		if body, question, _ := strings.Cut(source.Fields.Text, " + "); strings.EqualFold(body, "table") && data.Fields.Text == "" {
+			data.Fields.Text = question
+			return h.Splits(data)
+		}
+	}
+	if h.TrainedOn == nil {
+		return splits, nil
 	}
 	today, heldOut := audit.Fingerprints{}.With(splits.Train), audit.Fingerprints{}.With(slices.Concat(splits.Valid, splits.Test))
 	gained, lost := today.Without(h.TrainedOn), h.TrainedOn.Without(today)

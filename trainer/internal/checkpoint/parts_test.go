@@ -64,3 +64,16 @@ func TestAReleasedRunFindsTheEncodingThatWasGuessed(t *testing.T) {
 		}
 	}
 }
+
+func TestAReleasedRunGetsNoTableWithItsQuestion(t *testing.T) {
+	h := released(t, "Ann has 1 hat. How many are left?,1+1,2\nBo has 3 cups. How many are left?,3+3,6\n", "")
+	testkit.Check(t, os.WriteFile("my.csv", []byte("question,equation,answer,table\n"+
+		"Ann has 1 hat. How many are left?,1+1,2,cost | 5 size | 7\nBo has 3 cups. How many are left?,3+3,6,cost | 8 size | 9\n"), 0o666))
+	today, err := dataset.Load(h.Config.Data)
+	testkit.Check(t, err)
+	had, err := h.Splits(h.Config.Data)
+	testkit.Check(t, err)
+	if had.Changed || strings.Contains(had.Test[0].Text, "cost") || !strings.Contains(today.Test[0].Text, "cost") {
+		t.Errorf("the run gets %q, and a new one %q", had.Test[0].Text, today.Test[0].Text)
+	}
+}

@@ -7,6 +7,9 @@ var fractionRules = []rule{
 	on(anyCharacter(fractionGlyphs), `(?:(\d) )?([`+fractionGlyphs+`])`, write("$1($@2)")),
 	on("／|⁄|∕", `[／⁄∕]`, write("/")),
 	on("((#", `\(\((\d+)\)/\((0*[1-9]\d*)\)\)`, write("($1/$2)")),
+	// A percentage holds no fraction, so 12 1/2% is 0.125.
+	on("/#%|/#)%", `(?:(\b\d{1,3})(?: \(?|\()|\(?)(\d)/([1-9])\)?%`,
+		write("{$1($2/$3)*0.01}", typed, proper("$2", "$3"), is("$0", `^[^()]*$|\(.*\)`), not(before(`[/.\d]`)))),
 	// The groups are a whole part, an opening bracket, the numerator, the denominator and a closing bracket.
 	on("#/#", `(\b\d{1,3} )?([(（]?)(\d+)/(0*[1-9]\d*)([)）]?)`,
 		write("$1($3/$4)", has("$2"), has("$5")),

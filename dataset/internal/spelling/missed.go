@@ -50,48 +50,66 @@ var (
 )
 
 var unreadableRules = []rule{
-	on(anyCharacter("⁰¹²³⁴⁵⁶⁷⁸⁹√∛‱"), `(?:\d+(?:\.\d+)?|\))⁻?[⁰¹²³⁴-⁹]+|[√∛] ?[\d.]*|\d+(?:\.\d+)? ?‱`, inPlainDigits),
-	on("#e#|#e-#|#e+#", `\b\d+(?:\.\d+)?[eE][-+]?\d+\b`, inPlainDigits),
-	on("frac|sqrt", `\\(?:[dt]?frac|sqrt)(?:\{[^{}]{0,20}\}){0,2}`, inPlainDigits),
+	on(anyCharacter("⁰¹²³⁴⁵⁶⁷⁸⁹√∛‰‱"), `(?:\d+(?:\.\d+)?|\))⁻?[⁰¹²³⁴-⁹]+|[⁰¹²³⁴-⁹]+/[₀-₉]+|[√∛] ?[\d.]*|\d+(?:\.\d+)? ?[‰‱]`, inPlainDigits),
+	on("#e#|#e-#|#e+#", `\b\d+(?:\.\d+)?[eE][-+]?\d+`, inPlainDigits),
+	on(`frac|sqrt|\over`, `\\(?:[a-z]{0,4}frac|sqrt|over\b)(?:\{[^{}]{0,20}\}){0,2}`, inPlainDigits),
 	on("#십|#백|#천|#만|#억", `(?:\d+`+koreanScale+`+ ?)*\d+`+koreanScale+`+\d*`, inPlainDigits),
 	on("#. #", `^ *\d{1,3}\. \d+`, miss(Unreadable, "if it is one number, drop the space; else drop the exercise's number")),
 	// Several commas make a list, unless they may group an Indian number. So does one in brackets, between sums, or in Chinese with no unit.
 	on("#,#", `\d+(?:\.\d+)*(?:,\d+(?:\.\d+)*)+|\d+(?:\.\d+)*`,
-		keep(not(is("$0", `^[\d.]+,\d+$|^\d\d?(?:,\d\d)+,\d{3}$`)), allOf(before(`[(\[]`), after(`[)\]]`)), allOf(hasHan, not(after(hanUnit))),
+		keep(not(is("$0", `^[\d.]+,\d+$|^\d\d?(?:,\d\d)+,\d{3}(?:\.\d+)?$`)), allOf(before(`[(\[]`), after(`[)\]]`)), allOf(hasHan, not(after(hanUnit))),
 			allOf(is("$0", `^\d{4,},\d{3}$`), after(`[*+=]`))),
 		commaAdvice),
 }
 
 const (
-	aboutTimes  = "times of day are not read, so give the time that passes, or write 8:30 as 8.5"
+	aboutTimes  = "times of day are not read, so give the time that passes, or write 8:30 as 8.5; for a ratio, use that word"
 	aboutUnits  = "write it as one number in one unit, such as 2.5 hours"
+	aboutScales = "write it in digits alone, such as 15000 or 5/16"
 	aboutDigits = "if the answer depends on it, write it in digits alone, such as 2, 0.5 or 30000"
 
 	hanClock = `[\d一二两三四五六七八九十]{1,3}`
 )
 
-func inTwoUnits(large, small string) string {
-	return `(?:` + large + `)s?\.? ?(?:and )?\d+ ?(?:` + small + `)s?\b`
+// inTwoUnits matches a unit, what is between, and a smaller unit. Each ladder has its units from the largest, parted by spaces.
+func inTwoUnits(between string, ladders ...string) string {
+	var pairs []string
+	for _, ladder := range ladders {
+		units := strings.Fields(ladder)
+		for i, large := range units[:len(units)-1] {
+			pairs = append(pairs, `(?:`+large+`)`+between+`(?:`+strings.Join(units[i+1:], "|")+`)`)
+		}
+	}
+	return `(?:` + strings.Join(pairs, "|") + `)`
 }
+
+var (
+	twoChineseUnits = inTwoUnits(`零?\d+`, "年|岁 个月", "周|星期 天", "天 个?小时", "个?小时 分钟? 秒", "千米|公里 米 分米 厘米|cm 毫米",
+		"吨 千克|公斤 克", "斤 两", "升 毫升", "元|块 角|毛 分")
+	twoEnglishUnits = inTwoUnits(`s?\.?,? ?(?:and )?\d+ ?`, "year month", "week day", "day hour", "hour|hr|h minute|min|m second|sec|s",
+		"mile yard|yd feet|foot|ft inche?|in", "pound|lb ounce|oz|pence", "gallon quart pint", "dollar|euro|rupee cent|paise",
+		"kilomet(?:er|re)|km met(?:er|re)|m centimet(?:er|re)|cm millimet(?:er|re)|mm", "ton|tonne kilogram|kg gram|g", "lit(?:er|re)|l millilit(?:er|re)|ml")
+	isClock = anyOf(is("$0", `[:：] ?00|m$`), after(`(?i) ?[ap]\.?m\b|[早晚提]`), before(`(?i)\b(?:at|from|until|till|before|after) |[上中下]午`))
+	isRatio = anyOf(before(`比|= ?`), after(` ?=|的[药盐糖前后]`),
+		textHas(`(?i)\b(?:ratio|scale\b|odds\b|proportion|dilut|mix|score\b|divide)|比[是为例值]|[的之]比|按照?\d+[:：]|配`))
+)
 
 // compoundRules find what is certainly not read as one number.
 var compoundRules = []rule{
 	on(":|：", `\b(?:[01]?\d|2[0-4]) ?[:：] ?[0-5]\d(?:\b|[ap]m\b)`,
-		keep(before(`[.:：]`), textHas(`(?i)\bratio|\bscale\b|\bodds\b|比[是为例]|[的之]比|按照?\d+[:：]|配`)), miss("time of day", aboutTimes)),
-	on("点|时|half|quarter", `(?i)`+hanClock+`[点时](?:半|[一三]刻|零?`+hanClock+`分|\d\d)|\b(?:half|quarter) (?:past|to) \d+`,
+		keep(before(`[.:：]`), allOf(isRatio, not(isClock))), miss("time of day", aboutTimes)),
+	on("点|时|past|half|quarter|#.##", `(?i)`+hanClock+`[点时](?:半|[一三]刻|零?`+hanClock+`分|\d\d)|\b(?:half|quarter) (?:past|to) \d+|`+
+		`\b\d+ (?:minutes )?past \d\d?\b|\b\d\d?\.[0-5]\d ?[ap]\.?m\b`,
 		miss("time of day", aboutTimes)),
-	on("时|分|年|米|克|吨|斤|元|块|天",
-		`(?:\d+|一)(?:小时零?\d+分钟?|分钟?零?\d+秒|年零?\d+个月|天零\d+小时|千米\d+米|米\d+[厘分毫]米|米[二三四五六七八九]|千克\d+克|吨\d+千克|斤\d两|[元块]零?\d+[角分毛])`,
-		miss("two Chinese units", aboutUnits)),
-	on("", `(?i)\b\d+ ?(?:`+strings.Join([]string{
-		inTwoUnits(`hour|hr|h`, `minute|min|m`), inTwoUnits(`minute|min`, `second|sec|s`), inTwoUnits(`year`, `month`),
-		inTwoUnits(`feet|foot|ft`, `inche?|in`), inTwoUnits(`pound|lb`, `ounce|oz`), inTwoUnits(`dollar|euro`, `cent`),
-		inTwoUnits(`met(?:er|re)|m`, `centimet(?:er|re)|cm`), inTwoUnits(`kilomet(?:er|re)|km`, `met(?:er|re)|m`),
-		inTwoUnits(`kilogram|kg`, `gram|g`), inTwoUnits(`lit(?:er|re)|l`, `millilit(?:er|re)|ml`), `h\d\d\b`, `' ?\d+"`,
-	}, "|")+`)`, miss("two English units", aboutUnits)),
-	on("万#|千#|亿#|trillion|lakh|crore", `(?i)`+numberPattern+`(?: ?(?:trillion|lakh|crore)|[亿万千]\d+[万千百]?)`,
-		miss("scale", "write it in digits alone, such as 15000")),
-	on("m#|m^#|ft#|ft^#", `(?:\d+(?:\.\d+)? ?)?(?:[cdkm]?m|ft)\^?[23]\b`,
+	on(anyCharacter("时分年岁天米克吨斤升元块"), `(?:\d+(?:\.\d+)?|一)(?:`+twoChineseUnits+`|米[二三四五六七八九])`, miss("two Chinese units", aboutUnits)),
+	on("#米#", `\d米\d\d?`, miss("two Chinese units", aboutUnits, anyOf(endsClause, after(`[高长的]`)))),
+	on("", `(?i)\b(?:\d+(?:\.\d+)? ?|an? )`+twoEnglishUnits+`s?\b|\$\d+ and \d+ cents|\b\d+ ?h\d\d\b|\b\d[ -]foot[ -]\d\d?\b|\b\d+['′] ?\d+["″]`,
+		keep(allOf(is("$0", `(?i)day`), after(`(?i) (?:a|per|each|every) `))), // 5 days, 8 hours a day
+		miss("two English units", aboutUnits)),
+	on("万|千|百|亿", numberPattern+`(?:[亿万千百]零?\d+[万千百]?|[亿万] \d[千百])`, miss("scale", aboutScales)),
+	on("", `(?i)`+inTwoScales+`|\p{Sc}[\d.]+ ?(?:[kmb]|mil)\b|`+numberPattern+
+		`[ -]?(?:trillion|lakh|crore|bn\b|mln\b|(?:[a-z]+teen|[a-z]+tie|hundred|thousand|seven|nin|eleven|twelf)ths)`, keep(after(`&`)), miss("scale", aboutScales)),
+	on("m#|^#|ft#|in#|yd#", `(?:\d+(?:\.\d+)? ?)?(?:[cdkm]?m|ft|in|yd)\^?[23]\b`,
 		keep(allOf(is("$0", `^\D`), before(`[A-Za-z]`)), after(`\.\d`)), miss("power of a unit", "write the unit as m², or in words")),
 }
 
@@ -102,6 +120,7 @@ var ambiguousRules = []rule{
 		miss(Ambiguous, `it is read as a decimal; if it has thousands, drop the point, or set data.decimal_mark = ","`)),
 	on(" -#| –#", `[-–]`+numberPattern, miss(Ambiguous,
 		"it is read as a dash, since the model never saw a negative number; for a sign, write (-5)", under(NoNegatives), mayBeDash, not(afterOperand))),
+	on("#-#/#", `\b\d+-\d/\d+ [a-z]{2,}`, miss(Ambiguous, "it is read as a difference; if it is one number, write it as 1 1/2")),
 	on("half|halve|#k|打", `(?i)\bin half\b|\bhalve[sd]?\b|\b\d+k\b|`+numberPattern+`打`, miss(Ambiguous, aboutDigits)),
 	on("万|亿", numberPattern+`[万亿](`+hanMeasure+`)`, miss(Ambiguous, aboutDigits, outlineSays("#$1"))),
 	on("半|打|一倍|两成", `半[个天年价箱瓶袋桶杯]|[一两]打|打对折|一倍|两[成半]|克半`, keep(before(`[上下前后另]`)), miss(Ambiguous, aboutDigits)),

@@ -1,6 +1,11 @@
 package spelling
 
-const scaleWords = "dozen|hundred|" + scales
+const (
+	scaleWords = "dozen|hundred|" + scales
+	// As in "2 million 500 thousand", whose first half may be in digits by now.
+	inTwoScales = `\d+ (?:hundred|` + scales + `) \d+\b(?: (?:hundred|` + scales + `))?|\d+(?:000000| million and| billion and) \d+ thousand|` +
+		`\d+(?:000000000| billion and) \d+ million`
+)
 
 var (
 	beforeAShare = after(` (?:of (?:the|them|his|her|their|what)|as|are|were)\b`)
@@ -13,6 +18,7 @@ var multipleRules = []rule{
 		keep(before(`[./]`), after(`-`), beforeAShare), write("$1(1/2)$2", is("$1", `\d`)), write("1(1/2)$2", has("$2"))),
 	// "3 and 1/2 cups", but not "she ate 3 and 1/2 of the rest".
 	on("# and (", `\b(\d+) and (\((\d+)/(\d+)\))`, keep(before(`[./]|between `), beforeAShare), write("$1$2", proper("$3", "$4"))),
+	on("# and a quarter|# and # quarter", `\b(\d+) and ([a13]) quarters?\b`, keep(before(`[./]`), afterCurrency, beforeAShare), write("$1($=2/4)")),
 	on("half", `(?i)\b(?:a )?half\b`,
 		keep(before(`(?i)\b(?:first|second|last|other|each|every|1st|2nd|the|in) `), after(`(?i)[ -](?:past|time|(?:- )?dollar|brother|sister|marathon)`)),
 		write("(1/2)")),
@@ -22,8 +28,9 @@ var multipleRules = []rule{
 		keep(startsAName, afterOperand),
 		write("$@1 times", anyOf(is("$1", `(?i)thrice`), is("$2", `d`),
 			after(`(?i) ?[.,;?]|\n| (?:\p{Sc}|\d|(?:the|that|this|it|as|what|his|her|its|my|our|their|your|in|each|every)\b|\w+ ?'s)`)))),
-	on(scaleWords, `(?i)(`+numberPattern+`)[ -]?(`+scaleWords+`)(?:[ -](`+scaleWords+`))?s?\b`,
-		keep(after(`(?i)[ -]dollar (?:bill|note)`), countsBy("dozen"), countsBy("hundred"), countsBy("thousand"), countsBy("million"), countsBy("billion")),
+	on(scaleWords, `(?i)`+inTwoScales+`|(`+numberPattern+`)[ -]?(`+scaleWords+`)(?:[ -](`+scaleWords+`))?s?\b`,
+		keep(not(has("$1")), after(`(?i)[ -]dollar (?:bill|note)`),
+			countsBy("dozen"), countsBy("hundred"), countsBy("thousand"), countsBy("million"), countsBy("billion")),
 		write("{$1*$@2*$@3}")),
 	on("into dozens", `\binto dozens\b`, write("into groups of 12")),
 	abbreviationRule("#k|#m|#bn"),

@@ -100,15 +100,20 @@ func TestSigns(t *testing.T) {
 
 func TestEnglishMultiples(t *testing.T) {
 	checkTyped(t, map[string]string{
-		"3 dozen, two dozen, 2 and a half dozen":        "36, 24, 30",
-		"$1.5k, 20K people, $2M, 2.5 million":           "$1500, 20000 people, $2000000, 2500000",
-		"3 hundred thousand, (1/3) million":             "300000, (1000000/3)",
-		"she ate half. Half were red, a half hour":      "she ate (1/2). (1/2) were red, (1/2) hour",
-		"an hour and a half, 3 and 1/2 cups, 2 thirds":  "1(1/2) hour, 3(1/2) cups, (2/3)",
-		"triple that, double Ann's, it doubled, thrice": "3 times that, 2 times Ann's, it 2 times, 3 times",
-		"box 96 into dozens":                            "box 96 into groups of 12",
-		"2 dozen at $3 a dozen":                         "2 dozen at $3 per dozen",
+		"3 dozen, two dozen, 2 and a half dozen":          "36, 24, 30",
+		"$1.5k, 20K people, $2M, 2.5 million":             "$1500, 20000 people, $2000000, 2500000",
+		"3 hundred thousand, (1/3) million":               "300000, (1000000/3)",
+		"she ate half. Half were red, a half hour":        "she ate (1/2). (1/2) were red, (1/2) hour",
+		"an hour and a half, 3 and 1/2 cups, 2 thirds":    "1(1/2) hour, 3(1/2) cups, (2/3)",
+		"triple that, double Ann's, it doubled, thrice":   "3 times that, 2 times Ann's, it 2 times, 3 times",
+		"box 96 into dozens":                              "box 96 into groups of 12",
+		"2 dozen at $3 a dozen":                           "2 dozen at $3 per dozen",
+		"a dozen and a half, twenty-two dozen and a half": "18, 270",
+		"half a million, two million and a half":          "500000, 2500000",
+		"two and three quarters miles, 5 and a quarter":   "2(3/4) miles, 5(1/4)",
+		"between 2 million and 3 million":                 "between 2000000 and 3000000",
 
+		"$5 and 3 quarters":                         "",
 		"3 dozen at $2 per dozen":                   "",
 		"2 million or 3 million; how many million?": "",
 		"a 5k, the 10K race, 2m, 3km, 5 kg":         "",
@@ -128,12 +133,15 @@ func TestNotations(t *testing.T) {
 		"The rope is 2,5 m long":                            "The rope is 2.5 m long",
 		"1.234,56 oder 2.500.000 oder 64.000 Euro":          "1234.56 oder 2500000 oder 64000 Euro",
 		"8分の3と8分之5, 4분의 1, 7만 원, 5‰":                        "(3/8)と(5/8), (1/4), 70000 원, 0.5%",
-		"绳长3/2米":                     "绳长(3/2)米",
-		"\x1b[1;31mTom\x1b[0m has 5": "Tom has 5",
-		"1. Tom has 5":               "Tom has 5",
-		"(12) $5 each":               "$5 each",
-		"3、一辆车5人":                    "一辆车5人",
-		"Problem 7: Tom has 5":       "Tom has 5",
+		"12 1/2%, 33 1/3 percent or ½%":                     "0.125, (1/3) or 0.005",
+		"千分之五的3倍，两万分之一":                                     "(5/1000)的3倍，(1/20000)",
+		"Example 2: Tom has 5":                              "Tom has 5",
+		"绳长3/2米":                                            "绳长(3/2)米",
+		"\x1b[1;31mTom\x1b[0m has 5":                        "Tom has 5",
+		"1. Tom has 5":                                      "Tom has 5",
+		"(12) $5 each":                                      "$5 each",
+		"3、一辆车5人":                                           "一辆车5人",
+		"Problem 7: Tom has 5":                              "Tom has 5",
 
 		"1.5 kg, 1.200, 1.459 euros, 1,2,3 or (2,5)": "",
 		"3、5、7的和，求9/3所得的商":                           "",
@@ -154,10 +162,10 @@ func TestDecimalComma(t *testing.T) {
 }
 
 func TestADashIsNoSignToAModelWithoutNegativeNumbers(t *testing.T) {
-	const text = "apples -5 dollars, it is -4, scored -3, Monday -2 degrees, pears (-1)"
+	const text = "apples -5 dollars, it is -4, scored -3, Monday -2 degrees, pears (-1), red -6, figs: -7"
 	for settings, want := range map[Settings]string{
-		Typed:               "apples −5 dollars, it is −4, scored −3, Monday −2 degrees, pears −1",
-		Typed | NoNegatives: "apples -5 dollars, it is −4, scored −3, Monday −2 degrees, pears −1",
+		Typed:               "apples −5 dollars, it is −4, scored −3, Monday −2 degrees, pears −1, red −6, figs: −7",
+		Typed | NoNegatives: "apples -5 dollars, it is −4, scored −3, Monday −2 degrees, pears −1, red -6, figs: -7",
 	} {
 		if got := settings.read(text); got != want {
 			t.Errorf("got %s\n want %s", got, want)
@@ -179,6 +187,10 @@ func TestMissed(t *testing.T) {
 		`2e3 or 1.5E-2 or \frac{x}{2}`:    `unreadable 2e3; unreadable 1.5E-2; unreadable \frac{x}{2}`,
 		"of the 20,15 are girls":          "unreadable 20,15",
 		"2,5 Liter und 1.5 kg, 25,50,100": "unreadable 2,5; unreadable 25,50,100",
+		"Find 3,4 and 5":                  "unreadable 3,4",
+		"On May 3,2020 Tom sold 5":        "unreadable 3,2020",
+		"Rs 1,25,500.50":                  "unreadable 1,25,500.50",
+		`５‰, ²⁄₃, \cfrac{1}{2}`:           `unreadable 5‰; unreadable ²/₃; unreadable \cfrac{1}{2}`,
 		"绳长2,5米":                          "unreadable 2,5",
 		"7만 5천 원":                         "unreadable 7만 5천",
 		"1. 24 pupils":                    "unreadable 1. 24",
@@ -188,10 +200,21 @@ func TestMissed(t *testing.T) {
 		"2小时30分走1米35厘米":                     "two Chinese units 2小时30分; two Chinese units 1米35厘米",
 		"two hours and 30 minutes, 5ft 3in": "two English units 2 hours and 30 minutes; two English units 5ft 3in",
 		"有1万5千人，2 lakh":                     "scale 1万5千; scale 2 lakh",
+		"8.30 am or ten past 9":             "time of day 8.30 am; time of day 10 past 9",
+		"a ratio of 1:30 at 8:30":           "time of day 8:30",
+		"高1米35，装2升500毫升":                    "two Chinese units 2升500毫升; two Chinese units 1米35",
+		"an hour and 5 minutes":             "two English units an hour and 5 minutes",
+		"6 feet, 3 inches":                  "two English units 6 feet, 3 inches",
+		"2 weeks 3 days":                    "two English units 2 weeks 3 days",
+		"2 million 500 thousand":            "scale 2 million 500 thousand",
+		"two million 500 thousand":          "scale 2000000 500 thousand",
+		"$2B, five sixteenths":              "scale $2B; scale 5 sixteenths",
+		"1万零500人":                           "scale 1万零500",
 		"5 m2 or 7cm^3":                     "power of a unit 5 m2; power of a unit 7cm^3",
 
 		"12 500 people pay 1.200": "ambiguous 12 500; ambiguous 1.200",
 		"apples -5 dollars":       "ambiguous -5",
+		"1-1/2 cups":              "ambiguous 1-1/2 cups",
 		"cut 8 in half":           "ambiguous in half",
 		"5人吃十几个和半个":               "ambiguous 半个; ambiguous 十几个",
 		"有9元和8元，买了两本书":            "ambiguous 两本",
@@ -199,6 +222,8 @@ func TestMissed(t *testing.T) {
 		"有两批零件，师徒二人上半个月做8个和9个":                           "",
 		"三年级两个班第二天一共买了一个球和3本书，三角形":                       "",
 		"药和水的比是1：20，产值3万元，比是3:5,5天后":                     "",
+		"Mix it 1:10 for 5 days, 8 hours a day":          "",
+		"1:20的药水，3:15=x:5":                               "",
 		"8-5, -4, 3 dozen, half, a ratio of 1:30":        "",
 		"the 5 m², an MP3, item2, 1,2,3, (2,5) or 3.125": "",
 	} {

@@ -15,8 +15,8 @@ const (
 var (
 	afterOperand = before(`(?:[\d%)）\]°℃]|\b[b-zA-HJ-Z]) +`)
 	// As in "apples -5 dollars", but not in "is -5", "scored -5" or "Monday -5 degrees".
-	mayBeDash = allOf(before(`(?i)[a-z] `), not(after(` ?(?:°|℃|degree)`),
-		before(`(?i)(?:\b(?:`+leadsToValue+`|and|or|by|than|between|with|has|have|had|got|equals|add|plus|minus|times|subtract|multiply|divide|number)|ed) `)))
+	mayBeDash = allOf(before(`(?i)[a-z]:? `), not(after(` ?(?:°|℃|degree)`),
+		before(`(?i)(?:\b(?:`+leadsToValue+`|and|or|by|than|between|with|has|have|had|got|equals|add|plus|minus|times|subtract|multiply|divide|number)|[a-z][a-df-z]ed) `)))
 )
 
 var signRules = []rule{

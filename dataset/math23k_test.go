@@ -59,6 +59,7 @@ func TestMath23KValues(t *testing.T) {
 	}
 	for i, p := range problems {
 		want := strings.Split(rows[i], "\t") // id, equation's value, answer, whether they agree
+		p.set = "math23k"                    // which is judged by the papers' rule
 		value, _ := p.Equation.Eval()
 		checkValue(t, p.ID, value, want[1])
 		checkValue(t, p.ID, p.Answer, want[2])

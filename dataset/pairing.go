@@ -52,8 +52,8 @@ func PairUp(problems []Problem, path string, predictions []Prediction, inOrder b
 		return nil, fmt.Errorf("%s:%d: %w", path, doubtful.Line, err)
 	}
 	for _, c := range claims {
-		// Several problems may have one text.
-		places := c.worded
+		// Several problems may have one text, or differ only in their punctuation.
+		places := slices.Concat(slices.DeleteFunc(slices.Clone(c.worded), func(at int) bool { return problems[at].Text != c.Text }), c.worded)
 		if places == nil || c.agrees() && len(c.numbered) == 1 {
 			places = slices.Concat(c.numbered, places)
 		}
@@ -109,7 +109,7 @@ func checkClaims(claims []claim, problems []Problem) (doubtful claim, _ error) {
 	return claim{}, nil
 }
 
-var numberOrWord = regexp.MustCompile(`\d+(?:,\d{3}\b)*(?:\.\d+)?|[\pL\pM\pN%/*+-]`)
+var numberOrWord = regexp.MustCompile(`\d+(?:,\d{3}\b)*(?:\.\d+)?|[\pL\pM\pN%/*×÷^+-]`)
 
 // piecesOf leaves out what copies of a text differ in: letter case, punctuation, spaces, and 1,200.0 for 1200.
 func piecesOf(text string) []string {
@@ -155,28 +155,34 @@ func (p Problem) isSolvedIn(prediction Prediction) bool {
 	return err == nil && p.SolvedBy(answered.Answer)
 }
 
-// checkNotGold refuses an "answer" or "expression" that is nearly always right, where the file is laid out like one of
-// problems, or where the two disagree.
+// checkNotGold refuses an "answer" or "expression" that is right almost without fail, where the file is laid out like one
+// of problems, or where the two disagree. A published set's own equations are right in 99% of its records.
 func checkNotGold(pairs []Pair) error {
-	var total, answers, expressions int
+	read, right := map[string]int{}, map[string]int{}
 	inDoubt := false
 	for _, pair := range pairs {
 		p := pair.Prediction
-		if p == nil || !p.mayBeGold {
+		if p == nil || !p.mayBeGold || pair.Problem.Answer == nil {
 			continue
 		}
-		byAnswer, byExpression := pair.Problem.isSolvedIn(Prediction{Answer: p.Answer}), pair.Problem.isSolvedIn(Prediction{Expression: p.Expression})
-		inDoubt = inDoubt || p.Text != "" || p.Answer != "" && p.Expression != "" && byAnswer != byExpression
-		if total++; byAnswer {
-			answers++
+		solves := func(field string, alone Prediction) bool {
+			answered, err := pair.Problem.As(alone)
+			if err == nil {
+				read[field]++
+			}
+			solved := err == nil && pair.Problem.SolvedBy(answered.Answer)
+			if solved {
+				right[field]++
+			}
+			return solved
 		}
-		if byExpression {
-			expressions++
-		}
+		atOdds := solves("answer", Prediction{Answer: p.Answer}) != solves("expression", Prediction{Expression: p.Expression})
+		inDoubt = inDoubt || p.Text != "" || p.Answer != "" && p.Expression != "" && atOdds
 	}
-	if right := max(answers, expressions); inDoubt && 10*right > 9*total {
-		field := map[bool]string{true: "answer", false: "expression"}[right == answers]
-		return fmt.Errorf("its %s is right in %d of %d records, so it may be the data's own; %s", field, right, total, fields.HowToName)
+	for _, field := range []string{"answer", "expression"} {
+		if inDoubt && 100*right[field] > 98*read[field] {
+			return fmt.Errorf("its %s is right in %d of %d records, so it may be the data's own; %s", field, right[field], read[field], fields.HowToName)
+		}
 	}
 	return nil
 }

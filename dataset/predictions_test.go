@@ -37,18 +37,21 @@ func TestPairingPredictions(t *testing.T) {
 		}
 		return path
 	}
-	problems := must(ReadFile(write("question,answer\nAdd 3 and 2.,5\n\"Take 1,200 from 1900.\",700\nAdd 3 and 2.,5\n")))
+	problems := must(ReadFile(write("question,answer\nAdd 3 and 2.,5\n\"Take 1,200 from 1900.\",700\nAdd 3 and 2.,5\n" +
+		"6 × 3,18\n6 ÷ 3,2\n(1+2)*4,12\n1+2*4,9\n")))
 	// Each gives the line of each problem's prediction, or an error.
 	for content, want := range map[string]string{
-		"question,pred\nTAKE 1200.0 from 1900,1\nadd 3 and 2,1\nadd 3 and 2,1": "3 2 4",
-		"id,question,pred\n3,Add 3 and 2.,1":                                   "0 0 2",
-		"question,pred\nSolve these.,\nAdd 3 and 2.,1":                         "3 0 0",
-		"id,pred\n2.0,1": "0 2 0",
-		"id,body,question,pred\n1,Take 1200,from 1900.,1":                "0 2 0",
-		"id,prompt,pred\n2,Q: Take 1200 from 1900. A:,1":                 "0 2 0",
-		"id,question,answer\n1,Add 3 and 2.,5\n2,Take 1200 from 1900.,6": "2 3 0",
-		"id,answer,expression\n1,5,3-2\n2,6,1900+1200":                   "2 3 0",
+		"question,pred\nTAKE 1200.0 from 1900,1\nadd 3 and 2,1\nadd 3 and 2,1": "[3 2 4",
+		"id,question,pred\n3,Add 3 and 2.,1":                                   "[0 0 2",
+		"question,pred\nSolve these.,\nAdd 3 and 2.,1":                         "[3 0 0",
+		"id,pred\n2.0,1": "[0 2 0",
+		"question,pred\n6÷3,1\n6×3,1\n1+2*4,1\n(1+2)*4,1":                "0 0 0 3 2 5 4",
+		"id,body,question,pred\n1,Take 1200,from 1900.,1":                "[0 2 0",
+		"id,prompt,pred\n2,Q: Take 1200 from 1900. A:,1":                 "[0 2 0",
+		"id,question,answer\n1,Add 3 and 2.,5\n2,Take 1200 from 1900.,6": "[2 3 0",
+		"id,answer,expression\n1,5,3-2\n2,6,1900+1200":                   "[2 3 0",
 		"id,answer,expression\n1,5,3-2\n2,700,1900-1200":                 "may be the data's own",
+		"id,answer,expression\n1,5,no idea":                              "may be the data's own",
 		"id,question,equation\n1,Add 3 and 2.,3+2":                       "may be the data's own",
 		"id,answer,output\n1,4,0":                                        "not clear which field",
 		"id,pred,prediction\n1,4,0":                                      "not clear which field",
@@ -69,5 +72,13 @@ func TestPairingPredictions(t *testing.T) {
 		if got := fmt.Sprint(lines, err); !strings.Contains(got, want) {
 			t.Errorf("%q gives %s, and not %s", content, got, want)
 		}
+	}
+}
+
+func TestABareDivisionDoesNotHideACopyOfMath23K(t *testing.T) {
+	words, numbers := must(Config{Reading: 1}.readText("60 / 240 的 (1/2) 得 多少 ．", true)).Wording()
+	otherWords, otherNumbers := Problem{Text: "60/240的(1/2)得多少．", reading: LatestReading}.ReadOtherwise().Wording()
+	if otherWords != words || otherNumbers != numbers {
+		t.Errorf("%s with %s is not %s with %s", otherWords, otherNumbers, words, numbers)
 	}
 }

@@ -101,3 +101,19 @@ func TestPredictionsForEitherEditionOfSVAMP(t *testing.T) {
 	score(1, "--prediction-field", "expression")
 	score(0, `accuracy 3\.2%`, "response --prediction-field response")
 }
+
+func TestAStrongModelIsNotTakenForTheData(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var problems, honest, gold []map[string]any
+	for i := 1; i <= 20; i++ {
+		question := fmt.Sprintf("Add %d and 1.", i)
+		problems = append(problems, map[string]any{"question": question, "answer": i + 1})
+		honest = append(honest, map[string]any{"question": question, "answer": min(i+1, 20)})
+		gold = append(gold, map[string]any{"id": i, "answer": []any{nil, i + 1}[i%2], "expression": "1+1"})
+	}
+	writeLines(t, "problems", problems)
+	writeLines(t, "honest", honest)
+	writeLines(t, "gold", gold)
+	failure(t, 0, `accuracy 95\.0%`, plainly, "score", "honest", "--data", "problems")
+	failure(t, 1, "right in 10 of 10 records", plainly, "score", "gold", "--data", "problems")
+}

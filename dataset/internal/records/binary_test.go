@@ -73,13 +73,20 @@ func TestParquetValuesAreThoseOfJSON(t *testing.T) {
 }
 
 func TestARepeatedValueCountsEachTime(t *testing.T) {
-	type row struct {
+	type inDictionary struct {
 		Q string `parquet:"q,dict"`
 	}
-	content := asParquet(t, slices.Repeat([]row{{strings.Repeat("x", 1000)}}, 100)...)
-	r := reader{unpacked: text.MaxFileBytes - 50_000}
-	if r.readParquet([]byte(content)); len(content) > 10_000 || r.overflow != errTooLarge {
-		t.Errorf("%d bytes give %v", len(content), r.overflow)
+	type asDelta struct {
+		Q string `parquet:"q,delta"`
+	}
+	long := strings.Repeat("x", 1000)
+	for _, content := range []string{
+		asParquet(t, slices.Repeat([]inDictionary{{long}}, 100)...), asParquet(t, slices.Repeat([]asDelta{{long}}, 100)...),
+	} {
+		r := reader{unpacked: text.MaxFileBytes - 50_000}
+		if r.readParquet([]byte(content)); len(content) > 10_000 || r.overflow != errTooLarge {
+			t.Errorf("%d bytes give %v", len(content), r.overflow)
+		}
 	}
 }
 

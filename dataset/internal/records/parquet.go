@@ -74,10 +74,11 @@ func holdsTimes(column parquet.Field) bool {
 func (r *reader) measureParquet(file *parquet.File, content []byte) error {
 	for i, group := range file.RowGroups() {
 		for j, chunk := range group.ColumnChunks() {
-			if err := r.measurePages(&file.Metadata().RowGroups[i].Columns[j].MetaData, content); err != nil || r.overflow != nil {
+			meta := &file.Metadata().RowGroups[i].Columns[j].MetaData
+			if err := r.measurePages(meta, content); err != nil || r.overflow != nil {
 				return err
 			}
-			if err := r.measureRepeats(chunk); err != nil {
+			if err := r.measureRepeats(chunk, slices.Contains(meta.Encoding, format.DeltaByteArray)); err != nil {
 				return err
 			}
 		}
@@ -103,8 +104,8 @@ func (r *reader) measurePages(chunk *format.ColumnMetaData, content []byte) erro
 	return nil
 }
 
-// measureRepeats counts a string of a dictionary each time that it is used.
-func (r *reader) measureRepeats(chunk parquet.ColumnChunk) error {
+// measureRepeats counts a string of a dictionary each time that it is used, and likewise a start that strings share.
+func (r *reader) measureRepeats(chunk parquet.ColumnChunk, sharesStarts bool) error {
 	pages := chunk.Pages()
 	defer pages.Close()
 	for chunk.Type().Kind() >= parquet.ByteArray && r.overflow == nil {
@@ -118,6 +119,8 @@ func (r *reader) measureRepeats(chunk parquet.ColumnChunk) error {
 			for _, index := range uses.Int32() {
 				r.count(len(dictionary.Index(index).ByteArray()))
 			}
+		} else if sharesStarts {
+			r.count(int(page.Size()))
 		}
 		parquet.Release(page)
 	}

@@ -24,6 +24,8 @@ type Source struct {
 	Tokenizer    *pieces.Tokenizer `json:"tokenizer"`
 	LowerCase    bool              `json:"lower_case"`
 	Tuned        []int             `json:"tuned_pieces"` // those of the training texts
+	// RareShare is that of the training texts' own words which have a piece outside Tuned, as a user's rare words do.
+	RareShare float64 `json:"rare_share,omitempty"`
 
 	folder string // unless the weights come from a checkpoint
 }
@@ -85,7 +87,7 @@ func (s *Source) Survey(texts [][]string) *Source {
 		return nil
 	}
 	surveyed, seen := *s, map[int]bool{}
-	surveyed.Tuned = nil
+	surveyed.Tuned, surveyed.RareShare = nil, 0
 	add := func(pieces ...int) {
 		for _, piece := range pieces {
 			if !seen[piece] {
@@ -113,6 +115,7 @@ func (s *Source) Admit(tokens []string) error {
 }
 
 // UnknownShare is that of the tokens, numbers aside, which have the unknown piece or one that no training text had.
+// Tuned cannot tell those from the rare words of training, so it counts only what exceeds their share.
 func (s *Source) UnknownShare(tokens []string, numbers []int) float64 {
 	pieces, firsts := s.cut(tokens, numbers)
 	firsts = append(firsts, len(pieces)-1)
@@ -124,7 +127,7 @@ func (s *Source) UnknownShare(tokens []string, numbers []int) float64 {
 			unknown++
 		}
 	}
-	return float64(unknown) / float64(max(len(tokens)-len(numbers), 1))
+	return max(0, float64(unknown)/float64(max(len(tokens)-len(numbers), 1))-s.RareShare)
 }
 
 // cut gives a text's pieces, and where each token's begin. A masked token is one piece.

@@ -104,6 +104,19 @@ func TestAPretrainedModelWarnsOfAnotherLanguage(t *testing.T) {
 	}
 }
 
+func TestAPretrainedModelKnowsTheRareWordsOfItsOwnFile(t *testing.T) {
+	file, problems := filepath.Join(t.TempDir(), "problems.csv"), "question,equation\n"
+	for _, names := range []string{"Bob Cy", "Dee Flo", "Guy Jo", "Kit Lou", "Rex Zoe"} {
+		problems += names + " has 2 and 5 in a pan,2+5\n"
+	}
+	testkit.Check(t, os.WriteFile(file, []byte(problems), 0o666))
+	run := train(t, t.TempDir(), append(onTiny(t, tinybert.RoBERTa), "data.train="+file, "data.valid_share=0", "data.test_share=0")...)
+	solved, err := openSolver(t, run.Checkpoint).Solve("Rex Zoe has 2 and 5", "У Маши 17 яблок и ещё 8 груш")
+	if err != nil || solved[0].Warning != "" || !strings.Contains(solved[1].Warning, "words are unknown") {
+		t.Errorf("solving gives %+v, %v", solved, err)
+	}
+}
+
 func TestATextPastTheModelsLengthIsABadRecord(t *testing.T) {
 	long := "Mia has 3 " + strings.Repeat("xyzxyz ", tinybert.Longest/6) + "and 4"
 	file, dir := filepath.Join(t.TempDir(), "problems.csv"), t.TempDir()

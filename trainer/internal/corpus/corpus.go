@@ -63,8 +63,13 @@ func NewLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits, 
 		return nil, nil, err
 	}
 	basis := model.Survey(keys.Config, from, c.Examples)
-	if keys.IsPrivate() { // an export lists the tuned pieces, so they must spell no rare word
+	if from.Pretrained != nil && keys.IsPrivate() { // an export lists the tuned pieces, so they must spell no rare word
 		basis.Pretrained = from.Pretrained.Survey([][]string{dataset.FrequentTokens(c.Examples, keys.Data.MinWordCount)})
+		rare := 0.0
+		for _, example := range c.Examples {
+			rare += basis.Pretrained.UnknownShare(example.Tokens, example.Numbers)
+		}
+		basis.Pretrained.RareShare = rare / float64(len(c.Examples))
 	}
 	c.longestWarmup = optimiser.LongestWarmup(keys.Train.Epochs * c.stepsInEpoch(keys.Train))
 	basis.LongestWarmup = c.longestWarmup

@@ -42,6 +42,8 @@ func TestAnExportIsWholeOrRefusedAndLosesNothing(t *testing.T) {
 	t.Run("no output replaces a file of an input", func(t *testing.T) {
 		failure(t, 2, "would overwrite the input", plainly, "eval", "s", "--predictions", "s/model.safetensors", "--force")
 		failure(t, 2, "would overwrite the input", plainly, "eval", "s/model.safetensors", "--predictions", "s/model.py", "--force")
+		check(t, os.Symlink("s/model.safetensors", "link.safetensors"))
+		failure(t, 2, "would overwrite the input", plainly, "eval", "link.safetensors", "--predictions", "s/tables.json", "--force")
 		wantUnchanged(t)
 	})
 
@@ -76,6 +78,13 @@ func TestAnExportIsWholeOrRefusedAndLosesNothing(t *testing.T) {
 			}
 			check(t, errors.Join(held.Close(), os.Remove(partial+live), os.Remove(partial+mine)))
 		}
+		wantUnchanged(t)
+	})
+
+	t.Run("what a kill leaves of a folder is refused, and the next export mends it", func(t *testing.T) {
+		check(t, errors.Join(os.Remove("s/model.safetensors"), os.Remove("s/tables.json")))
+		failure(t, 1, "no such file", plainly, "eval", "s")
+		export("finished", "-o", "s/")
 		wantUnchanged(t)
 	})
 

@@ -22,7 +22,6 @@ func (m Models) Anonymous() Models {
 	return m.each(func(member *Member) {
 		if member.Config.IsPrivate() {
 			member.TrainedOn = nil // whoever knows a problem's wording can search its fingerprint for the numbers
-			member.Cut.Members = ""
 		}
 		member.Cut.Members = "" // the digest vouches for parts that are cut anew
 		keys, files := &member.Config, member.Config.Data.TrainList()

@@ -67,7 +67,8 @@ func (m *Model) checkOwnScripts(script cgo.Script) error {
 	chosen := map[string]settings.Choice{"encoder": m.config.Encoder.Choice, "decoder": m.config.Decoder.Choice}
 	for _, weight := range slices.Sorted(maps.Keys(m.Weights)) {
 		if part, path, _ := strings.Cut(weight, "."); chosen[part].Registered() && !names(script, part, path) {
-			return fmt.Errorf("there is no script for the %s %q that names its weight %s", part, chosen[part].Name, path)
+			return fmt.Errorf("there is no script for the %s %q that names its weight %s (a comment will do, if only training uses it)",
+				part, chosen[part].Name, path)
 		}
 	}
 	return nil

@@ -112,7 +112,8 @@ func (g Guard) protect(path string, links []string) error {
 func (g Guard) files() (files []string) {
 	for _, input := range slices.Compact(slices.Sorted(slices.Values(g.Inputs))) {
 		if input != "" {
-			files = slices.Concat(files, []string{input}, folder.Files(input), exportedFiles(input))
+			linked, _ := filepath.EvalSymlinks(input)
+			files = slices.Concat(files, []string{input}, folder.Files(input), exportedFiles(input), exportedFiles(linked))
 		}
 	}
 	return files

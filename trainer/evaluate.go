@@ -174,6 +174,9 @@ func (s *Solver) Search() string {
 // DataName names the data that the model was trained on, and its split. For an ensemble, that is its first member's.
 func (s *Solver) DataName() string { return s.first().Config.Data.String() }
 
+// DecimalMark is that of the texts which the model reads.
+func (s *Solver) DecimalMark() string { return cmp.Or(s.first().Config.Data.DecimalMark, ".") }
+
 // ReadFile reads problems with the given field names, and for the rest those of that data; see [dataset.ReadFile].
 func (s *Solver) ReadFile(path string, fields dataset.Fields) ([]dataset.Problem, error) {
 	problems, _, err := s.Read(path, fields)
@@ -185,7 +188,7 @@ func (s *Solver) Read(path string, fields dataset.Fields) ([]dataset.Problem, da
 	own := s.first().Config.Data.Fields
 	fields.ID, fields.Text = cmp.Or(fields.ID, own.ID), cmp.Or(fields.Text, own.Text)
 	fields.Equation, fields.Answer = cmp.Or(fields.Equation, own.Equation), cmp.Or(fields.Answer, own.Answer)
-	return dataset.Config{Fields: fields, Encoding: s.options.Encoding, DecimalMark: s.first().Config.Data.DecimalMark}.ReadFile(path)
+	return dataset.Config{Fields: fields, Encoding: s.options.Encoding, DecimalMark: s.DecimalMark()}.ReadFile(path)
 }
 
 // Split loads the "train", "valid" or "test" part of that data.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mathtree/dataset"
+	"mathtree/dataset/expr"
 	"mathtree/trainer/internal/mistake"
 )
 
@@ -49,7 +50,7 @@ func (f PredictionFile) Mark(problems []dataset.Problem) (Marking, error) {
 			firstFailure = cmp.Or(firstFailure, solution.Failure)
 		}
 		outcome := judge(pair.Problem, solution)
-		outcome.Missing, outcome.ExactMatch = pair.Prediction == nil, solution.Expression != "" && solution.Expression == outcome.GoldExpression
+		outcome.Missing, outcome.ExactMatch = pair.Prediction == nil, isSameTree(cmp.Or(solution.tree, &expr.Node{Value: solution.value}), pair.Problem.Equation)
 		if outcome.unscorable = pair.Problem.Answer == nil; outcome.unscorable { // another program may read a text that we cannot
 			outcome.Error = mistake.UnwritableGold
 		}
@@ -78,4 +79,12 @@ func solutionIn(prediction dataset.Prediction, problem dataset.Problem) Solution
 		solution.tree, solution.Expression, solution.Prefix = answered.Equation, answered.Equation.String(), answered.Equation.Prefix()
 	}
 	return solution
+}
+
+// isSameTree takes 11.0 for 11.
+func isSameTree(a, b *expr.Node) bool {
+	if a.IsNumber() || b.IsNumber() {
+		return a.IsNumber() && b.IsNumber() && a.Value != nil && a.Value.Cmp(b.Value) == 0
+	}
+	return a != nil && b != nil && a.Operator == b.Operator && isSameTree(a.Left, b.Left) && isSameTree(a.Right, b.Right)
 }

@@ -38,9 +38,9 @@ func (f problemFlags) check() error {
 type problemReader func(path string, fields dataset.Fields) ([]dataset.Problem, dataset.Source, error)
 
 // readerOf is for a command that has no model, whose own fields would come first.
-func readerOf(encoding string) problemReader {
+func readerOf(encoding, decimalMark string) problemReader {
 	return func(path string, fields dataset.Fields) ([]dataset.Problem, dataset.Source, error) {
-		return dataset.Config{Fields: fields, Encoding: encoding}.ReadFile(path)
+		return dataset.Config{Fields: fields, Encoding: encoding, DecimalMark: decimalMark}.ReadFile(path)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 func scoreCommand() *cobra.Command {
 	var f evalFlags
 	var file trainer.PredictionFile
+	var decimalMark string
 	command := &cobra.Command{
 		Use:     "score FILE --data SET-OR-FILE",
 		Short:   "Score predictions that were made elsewhere",
@@ -20,6 +21,7 @@ func scoreCommand() *cobra.Command {
 	}
 	f.add(command, &f.Encoding)
 	f.addOutputs(command)
+	addDecimalMarkFlag(command, &decimalMark)
 	addPairingFlags(command, &file)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if f.data == "" {
@@ -29,7 +31,7 @@ func scoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		problems, _, err := f.read(command.Context(), readerOf(f.Encoding))
+		problems, _, err := f.read(command.Context(), readerOf(f.Encoding, decimalMark))
 		if err != nil {
 			return err
 		}

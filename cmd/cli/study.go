@@ -21,12 +21,13 @@ func compareCommand() *cobra.Command {
 	f.add(command, &options.Solver.Encoding)
 	command.Flags().StringVar(&options.Solver.Device, "device", "auto", "auto, cpu, cuda or cuda:N")
 	addPlainFlag(command, &options.Solver)
+	addDecimalMarkFlag(command, &options.DecimalMark)
 	addPairingFlags(command, &options.File)
 	command.Flags().IntVar(&options.Cases, "cases", 5, "show `N` problems that only the one solves, and N that only the other does")
 	command.RunE = action(func(command *cobra.Command, args []string) (err error) {
 		if err = f.check(); err == nil && f.data != "" {
 			options.Data, options.File.Encoding = f.data, options.Solver.Encoding
-			options.Problems, _, err = f.read(command.Context(), readerOf(options.Solver.Encoding))
+			options.Problems, _, err = f.read(command.Context(), readerOf(options.Solver.Encoding, options.DecimalMark))
 		}
 		if err != nil {
 			return err

@@ -117,3 +117,16 @@ func TestAStrongModelIsNotTakenForTheData(t *testing.T) {
 	failure(t, 0, `accuracy 95\.0%`, plainly, "score", "honest", "--data", "problems")
 	failure(t, 1, "right in 10 of 10 records", plainly, "score", "gold", "--data", "problems")
 }
+
+func TestAnExactMatchIsOfValuesAndTheDataHasItsDecimalMark(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, os.WriteFile("problems", []byte("question;equation;answer\nAdd 11 and 3.;11.0 + 3.0;14\nWrite 7.;7;7\nTake 2 lots of 600.;;1.200\n"), 0o666))
+	check(t, os.WriteFile("mine", []byte("id,prediction\n1,11+3\n2,7\n3,1200\n"), 0o666))
+	failure(t, 0, `\(3 of 3\), exact match 66\.7%`, plainly, strings.Fields("score mine --data problems --decimal-mark ,")...)
+
+	check(t, os.WriteFile("old", []byte("question;equation\nSum 1 and 2.;1+2\n"), 0o666))
+	output(t, "mathtree", strings.Fields("train retrieval-jaccard --out run --set data.train=old --set data.decimal_mark=, "+
+		"--set data.valid_share=0 --set data.test_share=0")...)
+	failure(t, 2, "give --decimal-mark ,", plainly, strings.Fields("compare run mine --data problems")...)
+	failure(t, 0, `"accuracy":1,`, plainly, strings.Fields("compare run mine --data problems --decimal-mark , --json")...)
+}

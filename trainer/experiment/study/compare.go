@@ -24,11 +24,12 @@ import (
 // CompareOptions say on which problems [Compare] works.
 type CompareOptions struct {
 	// Problems, if nil, are those of the test part that the two were scored on, or that a model among them has.
-	Problems []dataset.Problem
-	Data     string                 // the file or the set that they are from
-	File     trainer.PredictionFile // how to read a file from elsewhere; its Path is not used
-	Solver   trainer.SolverOptions
-	Cases    int // how many problems to show in the text, of those that only one side solves, for each side
+	Problems    []dataset.Problem
+	Data        string                 // the file or the set that they are from
+	DecimalMark string                 // by which that file was read
+	File        trainer.PredictionFile // how to read a file from elsewhere; its Path is not used
+	Solver      trainer.SolverOptions
+	Cases       int // how many problems to show in the text, of those that only one side solves, for each side
 }
 
 type comparison struct {
@@ -169,6 +170,8 @@ func (s *side) solve(ctx context.Context, options CompareOptions) error {
 		if problems, err = solver.Split("test"); err != nil {
 			return err
 		}
+	} else if mark := solver.DecimalMark(); mark != cmp.Or(options.DecimalMark, ".") && !dataset.IsSet(options.Data) {
+		return config.Wrongf("%s reads texts by another decimal mark; give --decimal-mark %s", s.Name, mark)
 	}
 	unseen, err := solver.Unseen(problems, options.Data)
 	if err != nil {

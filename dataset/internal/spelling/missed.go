@@ -106,9 +106,12 @@ var compoundRules = []rule{
 	on("", `(?i)\b(?:\d+(?:\.\d+)? ?|an? )`+twoEnglishUnits+`s?\b|\$\d+ and \d+ cents|\b\d+ ?h\d\d\b|\b\d[ -]foot[ -]\d\d?\b|\b\d+['′] ?\d+["″]`,
 		keep(allOf(is("$0", `(?i)day`), after(`(?i) (?:a|per|each|every) `))), // 5 days, 8 hours a day
 		miss("two English units", aboutUnits)),
+	on("hr #|hrs #|hour #|hours #", `(?i)\b\d+ ?h(?:ou)?rs? [0-5]\d\b`, miss("two English units", aboutUnits, after(` ?(?:[.,;?!](?:\s|$)|$)| (?:to|on|in|and) `))),
 	on("万|千|百|亿", numberPattern+`(?:[亿万千百]零?\d+[万千百]?|[亿万] \d[千百])`, miss("scale", aboutScales)),
 	on("", `(?i)`+inTwoScales+`|\p{Sc}[\d.]+ ?(?:[kmb]|mil)\b|`+numberPattern+
 		`[ -]?(?:trillion|lakh|crore|bn\b|mln\b|(?:[a-z]+teen|[a-z]+tie|hundred|thousand|seven|nin|eleven|twelf)ths)`, keep(after(`&`)), miss("scale", aboutScales)),
+	on("萬|億|#点#", numberPattern+`[萬億]|\d+点\d(?:`+hanMeasure+`)`, miss("scale", aboutScales)),
+	on("# grand", numberPattern+` grand\b`, keep(after(`(?i)[ -](?:child|kid|son|daughter|parent|piano|prize|slam)`)), miss("scale", aboutScales)),
 	on("m#|^#|ft#|in#|yd#", `(?:\d+(?:\.\d+)? ?)?(?:[cdkm]?m|ft|in|yd)\^?[23]\b`,
 		keep(allOf(is("$0", `^\D`), before(`[A-Za-z]`)), after(`\.\d`)), miss("power of a unit", "write the unit as m², or in words")),
 }

@@ -4,7 +4,7 @@ const (
 	scaleWords = "dozen|hundred|" + scales
 	// As in "2 million 500 thousand", whose first half may be in digits by now.
 	inTwoScales = `\d+ (?:hundred|` + scales + `) \d+\b(?: (?:hundred|` + scales + `))?|\d+(?:000000| million and| billion and) \d+ thousand|` +
-		`\d+(?:000000000| billion and) \d+ million`
+		`\d+(?:000000000| billion and) \d+ million|\d+ hundred and \d\d?\b`
 )
 
 var (

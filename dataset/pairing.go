@@ -65,7 +65,7 @@ func PairUp(problems []Problem, path string, predictions []Prediction, inOrder b
 		pairs[places[free]].Prediction = c.Prediction
 	}
 	revise(pairs)
-	if err := cmp.Or(checkNotGold(pairs), checkOrder(pairs)); err != nil {
+	if err := cmp.Or(checkNotGold(pairs), checkOrder(pairs), checkStatedGold(pairs)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return pairs, nil
@@ -183,6 +183,29 @@ func checkNotGold(pairs []Pair) error {
 		if inDoubt && 100*right[field] > 98*read[field] {
 			return fmt.Errorf("its %s is right in %d of %d records, so it may be the data's own; %s", field, right[field], read[field], fields.HowToName)
 		}
+	}
+	return nil
+}
+
+// checkStatedGold refuses predictions with no text whose own right answers are mostly not those of their problems. A field
+// that never differs from the prediction may be the model's, and shows nothing.
+func checkStatedGold(pairs []Pair) error {
+	stated, wrong, differs := 0, 0, false
+	for _, pair := range pairs {
+		p := pair.Prediction
+		if p == nil || p.Text != "" || p.gold == "" || pair.Problem.Answer == nil {
+			continue
+		}
+		if asFileHasIt, err := pair.Problem.As(Prediction{Answer: p.gold}); err == nil {
+			if stated++; !pair.Problem.SolvedBy(asFileHasIt.Answer) {
+				predicted, err := pair.Problem.As(*p)
+				wrong, differs = wrong+1, differs || err == nil && !asFileHasIt.SolvedBy(predicted.Answer)
+			}
+		}
+	}
+	if differs && 2*wrong > stated {
+		return fmt.Errorf(`%d of the %d right answers that it gives are not those of the problems with its ids or places, `+
+			`so it may have another order or other data; give each record its "question"`, wrong, stated)
 	}
 	return nil
 }

@@ -21,7 +21,8 @@ type Prediction struct {
 	Line               int
 	Fault              error // why its fields cannot be read
 
-	mayBeGold bool // its fields are named as a problem's are
+	mayBeGold bool   // its fields are named as a problem's are
+	gold      string // the right answer, if the file gives one
 }
 
 // ReadPredictions reads a file in any layout that [ReadFile] takes. Field, unless empty, names the one that holds the
@@ -41,7 +42,7 @@ func ReadPredictions(path, field, encoding string) ([]Prediction, Source, error)
 	}
 	var predictions []Prediction
 	for _, e := range chosen.Entries {
-		predictions = append(predictions, Prediction{e.ID, e.Text, e.Answer, e.Equation, e.Line, e.Fault, mayBeGold})
+		predictions = append(predictions, Prediction{e.ID, e.Text, e.Answer, e.Equation, e.Line, e.Fault, mayBeGold, e.Gold})
 	}
 	return predictions, Source{Path: path, Fields: Fields(chosen.Taken)}, nil
 }

@@ -19,6 +19,7 @@ type Entry struct {
 	Line                                  int
 	ID, Segmented, Text, Equation, Answer string
 	Numbers, Options                      string // the values of its slots, and what a letter as the answer chooses from
+	Gold                                  string // the right answer that a prediction has beside it
 	Fault                                 error  // the first
 	Labels                                map[string]string
 }

@@ -17,6 +17,8 @@ var (
 	predictedTreeKeys = []string{"predictedexpression", "predictedequation"}
 )
 
+var goldKeys = []string{"gold", "goldanswer", "target", "gt"}
+
 // Only the lines that mathtree writes have all of these.
 var ownKeys = []string{"expression", "prefix", "answer", "probability"}
 
@@ -67,6 +69,10 @@ func ChoosePredictions(file records.File, named string) (choice Choice, mayBeGol
 	}
 	id, body := c.source("", idKeys), c.source("", slices.Concat(bodyKeys, spareBodyKeys))
 	question := c.source("", slices.Concat(questionKeys, segmentedKeys, spareQuestionKeys, []string{"tokens"}))
+	gold := c.source("", goldKeys)
+	if List(slices.Concat(answer.named, equation.named)).withKeys(slices.Concat(answerKeys, equationKeys)...) == nil {
+		gold = c.source("", slices.Concat(goldKeys, answerKeys))
+	}
 	for _, row := range rows {
 		e, faults := Entry{Line: row.Line}, [2]error{}
 		if e.ID, err = id.read(row); err != nil {
@@ -76,6 +82,7 @@ func ChoosePredictions(file records.File, named string) (choice Choice, mayBeGol
 		if story, _ := body.read(row); !strings.HasPrefix(e.Text, story) {
 			e.Text = story + " " + e.Text
 		}
+		e.Gold, _ = gold.read(row)
 		e.Answer, faults[0] = answer.read(row)
 		e.Equation, faults[1] = equation.read(row)
 		e.Fault = cmp.Or(faults[:]...)

@@ -70,7 +70,7 @@ func ChoosePredictions(file records.File, named string) (choice Choice, mayBeGol
 	id, body := c.source("", idKeys), c.source("", slices.Concat(bodyKeys, spareBodyKeys))
 	question := c.source("", slices.Concat(questionKeys, segmentedKeys, spareQuestionKeys, []string{"tokens"}))
 	gold := c.source("", goldKeys)
-	if List(slices.Concat(answer.named, equation.named)).withKeys(slices.Concat(answerKeys, equationKeys)...) == nil {
+	if slices.Concat(answer.named, equation.named).withKeys(slices.Concat(answerKeys, equationKeys)...) == nil {
 		gold = c.source("", slices.Concat(goldKeys, answerKeys))
 	}
 	for _, row := range rows {

@@ -32,18 +32,11 @@ func (p Problem) Warnings() []string {
 
 // MissedQuantities lists the quantities of a text that are left as words or may be read as another value, such as 8:30 or 十几个.
 func MissedQuantities(text string) (quantities []string) {
-	for _, miss := range asTyped(text).notes.misses {
+	p, _ := readWith(spelling.Typed|spelling.Doubting, text) // a refused text keeps its notes
+	for _, miss := range p.notes.misses {
 		quantities = append(quantities, miss.Quantity)
 	}
 	return quantities
-}
-
-// QuantityWarnings are the [Problem.Warnings] of a text, whatever the model.
-func QuantityWarnings(text string) []string { return asTyped(text).Warnings() }
-
-func asTyped(text string) Problem {
-	p, _ := readWith(spelling.Typed|spelling.Doubting, text) // a refused text keeps its notes
-	return p
 }
 
 func (n textNotes) kinds() (kinds []string) {

@@ -84,7 +84,7 @@ func (c Config) dataRules() []rule {
 		{!cutsTest, on + ", from which no test part is cut by a share", "data.test_share"},
 		{whole.Has("valid"), on + ", which has a validation part", "data.holdout"},
 		{!shuffles && !d.HoldsOut() && d.TrainLimit == 0, on + ", of which nothing is drawn at random", "data.split_seed"},
-		{d.Train+d.Valid+d.Test == "", "without a file of your own", "data.encoding data.fields"},
+		{!d.HasOwnFiles(), "without a file of your own", "data.encoding data.fields"},
 	}
 }
 

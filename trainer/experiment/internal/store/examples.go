@@ -97,8 +97,11 @@ func distinct(rows []string) []string { return slices.Compact(slices.Sorted(slic
 
 // warmedUpTooLong finds a released run whose warm-up a new one would cut short.
 func (o origin) warmedUpTooLong() bool {
+	if !o.released {
+		return false
+	}
 	epochs, _ := folder.ReadLines[checkpoint.Epoch](o.Run.Path(folder.Metrics))
-	return o.released && len(epochs) > 0 && o.Config.Train.WarmupSteps > optimiser.LongestWarmup(epochs[0].Step*o.Config.Train.Epochs)
+	return len(epochs) > 0 && o.Config.Train.WarmupSteps > optimiser.LongestWarmup(epochs[0].Step*o.Config.Train.Epochs)
 }
 
 // followsOlderRules finds a released run with the preference for round answers, or whose model sees how a number is spelled.

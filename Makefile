@@ -1,7 +1,7 @@
 # `make` builds bin/mathtree. Every target finds or installs what it needs of libtorch.
 
 BUILD := $(shell git describe --always --dirty 2>/dev/null)
-GO_BUILD = go build -ldflags "-X mathtree/trainer/internal/platform.build=$(BUILD) $(LINK)"
+GO_BUILD = go build -ldflags "-X mathtree/trainer/internal/machine.build=$(BUILD) $(LINK)"
 # Each C++ compiler takes up to 2 GB.
 JOBS ?= $(shell n=$$(nproc); echo $$((n < 4 ? n : 4)))
 
@@ -46,7 +46,7 @@ SLOWEST := ./cmd/mathtree ./trainer ./trainer/internal/model ./trainer/gpucheck
 # Packages run side by side, so libtorch's threads must not spin while they wait. Tests that need several ask for them.
 test: standin
 	@cgo/find-libtorch.sh python
-	@trainer/internal/testkit/install-readers.sh
+	@internal/testkit/install-readers.sh
 	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive go test -count=1 -timeout 30m $(TESTFLAGS) $(SLOWEST) ./...
 	@test -e "$${MATHTREE_DATA:-$${XDG_CACHE_HOME:-$$HOME/.cache}/mathtree/data}/math23k/Math_23K.json" || \
 		echo "The tests on Math23K were skipped: it is not under MATHTREE_DATA. See docs/data.md."

@@ -8,21 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"mathtree/dataset/internal/catalog"
-	"mathtree/dataset/internal/download"
+	"mathtree/internal/hub"
 )
-
-// A Transfer is how far the download of one file has come.
-type Transfer struct {
-	File        string
-	Attempt     int   // from 1; each starts the file anew
-	Done, Total int64 // in bytes; Total is -1 if the server does not say
-
-	Failure error         // set once the attempt has failed, if another will follow
-	Pause   time.Duration // how long it then is until the next
-}
 
 // A Receipt says what lies on disk for a published set, who made it, and on what terms.
 type Receipt struct {
@@ -54,12 +42,12 @@ func (r Receipt) String() string {
 	return out.String()
 }
 
-var patience = download.Usual
+var patience = hub.UsualRetries
 
 // Download fetches the files of a published set that are not yet where Load looks, and checks all against their
 // hashes. It replaces no file. The function progress may be nil. When ctx ends it returns the context's cause.
-func Download(ctx context.Context, name string, progress func(Transfer)) (Receipt, error) {
-	set, found := catalog.Find(name)
+func Download(ctx context.Context, name string, progress func(hub.Transfer)) (Receipt, error) {
+	set, found := FindSet(name)
 	if !found {
 		return Receipt{}, fmt.Errorf("there is no data set %q to download; name one of %s",
 			name, strings.Join(Published(), ", "))
@@ -67,7 +55,7 @@ func Download(ctx context.Context, name string, progress func(Transfer)) (Receip
 	return downloadSet(ctx, set, progress)
 }
 
-func downloadSet(ctx context.Context, set catalog.Set, progress func(Transfer)) (Receipt, error) {
+func downloadSet(ctx context.Context, set Set, progress func(hub.Transfer)) (Receipt, error) {
 	directory, err := set.Directory()
 	if err != nil {
 		return Receipt{}, err
@@ -96,13 +84,8 @@ func downloadSet(ctx context.Context, set catalog.Set, progress func(Transfer)) 
 	return receipt, nil
 }
 
-func fetch(ctx context.Context, file catalog.File, path string, progress func(Transfer)) ([]byte, error) {
-	job := download.Job{Name: file.Name, Address: file.Address(), Path: path, Hash: file.Hash}
-	job.Progress = func(t download.Transfer) {
-		if progress != nil {
-			progress(Transfer(t))
-		}
-	}
+func fetch(ctx context.Context, file SetFile, path string, progress func(hub.Transfer)) ([]byte, error) {
+	job := hub.Job{Name: file.Name, Address: file.Address(), Path: path, Hash: file.Hash, Progress: progress}
 	if err := job.Run(ctx, patience); err != nil {
 		return nil, err
 	}
@@ -110,7 +93,7 @@ func fetch(ctx context.Context, file catalog.File, path string, progress func(Tr
 }
 
 // byHand says which file to put where, for a machine with no network.
-func byHand(set catalog.Set, directory string) string {
+func byHand(set Set, directory string) string {
 	advice := "Fetch these on another machine, or set MATHTREE_DATA to a folder that has them, or MATHTREE_MIRROR:"
 	for _, file := range set.Files {
 		path := filepath.Join(directory, file.Name)

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"mathtree/dataset/internal/catalog"
+	"mathtree/internal/hub"
 )
 
 // mirror points downloads at a loopback server that has these files by their last name, and returns the data folder.
@@ -32,16 +32,16 @@ func mirror(t *testing.T, files map[string]string) (*httptest.Server, string) {
 
 func TestDownloadGivesAReceipt(t *testing.T) {
 	server, root := mirror(t, map[string]string{"a": "first", "b": "second"})
-	set := catalog.Set{Name: "toy", Folder: "toy", Credit: "Ada", Terms: "free", Files: []catalog.File{
+	set := Set{Name: "toy", Folder: "toy", Credit: "Ada", Terms: "free", Files: []SetFile{
 		{Name: "a", Hash: hashOf([]byte("first"))},
 		{Name: "deep/b", Hash: "2147e418895119ab132ef3a44c8b16a4a6ce1b77"}, // from git hash-object
 	}}
 	a, b := filepath.Join(root, "toy/a"), filepath.Join(root, "toy/deep/b")
-	var last Transfer
-	checkEqual(t, "receipt", must(downloadSet(t.Context(), set, func(now Transfer) { last = now })).String(),
+	var last hub.Transfer
+	checkEqual(t, "receipt", must(downloadSet(t.Context(), set, func(now hub.Transfer) { last = now })).String(),
 		a+": downloaded, hash verified\n"+b+": downloaded, hash verified\n"+
 			"Credit for toy: Ada.\nTerms: free.")
-	checkEqual(t, "progress", last, Transfer{File: "deep/b", Attempt: 1, Done: 6, Total: 6})
+	checkEqual(t, "progress", last, hub.Transfer{File: "deep/b", Attempt: 1, Done: 6, Total: 6})
 
 	server.Close()
 	checkEqual(t, "a second receipt", must(downloadSet(t.Context(), set, nil)).Files[1],
@@ -65,7 +65,7 @@ func TestOfflineSaysWhichFileToPutWhere(t *testing.T) {
 	server, root := mirror(t, nil)
 	server.Close()
 	var pauses []time.Duration
-	_, err := Download(t.Context(), "ape210k", func(now Transfer) {
+	_, err := Download(t.Context(), "ape210k", func(now hub.Transfer) {
 		checkError(t, now.Failure, "connection refused")
 		pauses = append(pauses, now.Pause/time.Millisecond)
 	})

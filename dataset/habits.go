@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"mathtree/dataset/internal/spelling"
+	"mathtree/dataset/internal/numerals"
 )
 
 // Habits are how a model's training texts wrote their quantities. They decide how it reads a new text.
@@ -45,19 +45,19 @@ func (v *Vocabulary) learnHabits(earlier *Habits, train []Problem, c Config) *Ha
 	return &habits
 }
 
-func settingOfMark(decimalMark string) spelling.Settings {
+func settingOfMark(decimalMark string) numerals.Settings {
 	if decimalMark == "," {
-		return spelling.DecimalComma
+		return numerals.DecimalComma
 	}
 	return 0
 }
 
 // settings are those for a text that a user gives to the model.
-func (h *Habits) settings() spelling.Settings {
+func (h *Habits) settings() numerals.Settings {
 	h = cmp.Or(h, &Habits{})
-	settings := spelling.Typed | spelling.Doubting | settingOfMark(h.DecimalMark)
+	settings := numerals.Typed | numerals.Doubting | settingOfMark(h.DecimalMark)
 	if !h.Negatives {
-		settings |= spelling.NoNegatives
+		settings |= numerals.NoNegatives
 	}
 	return settings
 }
@@ -65,7 +65,7 @@ func (h *Habits) settings() spelling.Settings {
 func (h *Habits) asWritten() []string { return cmp.Or(h, &Habits{}).AsWritten }
 
 func (h *Habits) refusal(p Problem) error {
-	return p.notes.refusal(func(kind string) bool { return kind != spelling.Ambiguous && !slices.Contains(h.asWritten(), kind) })
+	return p.notes.refusal(func(kind string) bool { return kind != numerals.Ambiguous && !slices.Contains(h.asWritten(), kind) })
 }
 
 // admit takes a problem that was read from a file to what the model makes of its text.

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,12 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"mathtree/dataset/internal/catalog"
 	"mathtree/dataset/internal/gold"
-	"mathtree/dataset/internal/seeded"
 )
 
-func TestMain(m *testing.M) { seeded.Main(m) }
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func standardConfig(name string) Config {
 	return Config{Name: name, Split: "standard", MinWordCount: 5, MinConstantCount: 5}
@@ -91,7 +90,7 @@ func externalFile(t *testing.T, variable, name string) string {
 
 func needSet(t *testing.T, name string) {
 	t.Helper()
-	set, _ := catalog.Find(name)
+	set, _ := FindSet(name)
 	for _, file := range set.Files {
 		externalFile(t, "MATHTREE_DATA", filepath.Join(set.Folder, file.Name))
 	}

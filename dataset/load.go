@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/dataset/text"
+	"mathtree/internal/textfile"
 )
 
 // Splits is a data set cut into its parts.
@@ -103,9 +103,9 @@ func (s *Splits) readOwn(part, key, path string, c Config) (problems []Problem, 
 	var content []byte
 	if IsSet(path) {
 		problems, s.Hashes[key], err = c.partOfSet(path, part)
-	} else if content, err = text.ReadFile(path); err == nil {
+	} else if content, err = textfile.ReadFile(path); err == nil {
 		s.Hashes[key] = hashOf(content)
-	} else if !errors.Is(err, text.ErrTooLarge) {
+	} else if !errors.Is(err, textfile.ErrTooLarge) {
 		err = fmt.Errorf("%w; give a file's path from the working directory", err)
 	}
 	if err != nil {

@@ -6,13 +6,11 @@ import (
 	"os"
 	"slices"
 	"strings"
-
-	"mathtree/dataset/internal/catalog"
 )
 
 // IsSet reports whether what stands in the place of a file is the name of a set. A file of that name comes first.
 func IsSet(name string) bool {
-	if _, published := catalog.Find(name); !published && name != "synthetic" {
+	if _, published := FindSet(name); !published && name != "synthetic" {
 		return false
 	}
 	info, err := os.Stat(name)
@@ -40,7 +38,7 @@ func (c Config) Sets() (names []string) {
 // Credits says who made each of the Sets, and on what terms. The receipts list no files.
 func (c Config) Credits() (receipts []Receipt) {
 	for _, name := range c.Sets() {
-		if set, found := catalog.Find(name); found {
+		if set, found := FindSet(name); found {
 			receipts = append(receipts, Receipt{Name: name, Credit: set.Credit, Terms: set.Terms})
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"mathtree/dataset/internal/fields"
 	"mathtree/dataset/internal/gold"
 	"mathtree/dataset/internal/records"
-	"mathtree/dataset/text"
+	"mathtree/internal/textfile"
 )
 
 // A Prediction is what another program answered to a problem, as its file has it.
@@ -28,7 +28,7 @@ type Prediction struct {
 // ReadPredictions reads a file in any layout that [ReadFile] takes. Field, unless empty, names the one that holds the
 // answer or the expression. The Source says which fields were taken.
 func ReadPredictions(path, field, encoding string) ([]Prediction, Source, error) {
-	content, err := text.ReadFile(path)
+	content, err := textfile.ReadFile(path)
 	if err != nil {
 		return nil, Source{}, err
 	}

@@ -3,7 +3,7 @@ package dataset
 import (
 	"slices"
 
-	"mathtree/dataset/internal/segment"
+	"mathtree/dataset/internal/numerals"
 )
 
 // TrainsOnOwnFile reports whether a file of the user's is among the training data, and not only named sets.
@@ -20,12 +20,12 @@ func (v *Vocabulary) WithoutRareWords() *Vocabulary {
 	counts := map[string]int{}
 	for word, count := range v.ChineseCounts {
 		if v.ids[word] == unknownID {
-			word = segment.Masked(word)
+			word = numerals.Masked(word)
 		}
 		counts[word] += count
 	}
 	masked := *v
-	masked.ChineseCounts, masked.segmenter = counts, segment.New(counts)
+	masked.ChineseCounts, masked.segmenter = counts, numerals.NewSegmenter(counts)
 	return &masked
 }
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/dataset/internal/catalog"
 	"mathtree/dataset/internal/records"
 )
 
@@ -18,11 +17,11 @@ import (
 var ErrAbsent = fmt.Errorf("%w", fs.ErrNotExist)
 
 // Published lists the names of the sets that Download fetches.
-func Published() []string { return catalog.Names() }
+func Published() []string { return setNames() }
 
 // Root is the absolute path of the folder that holds the published sets: $MATHTREE_DATA, or its default.
 func Root() (string, error) {
-	root, err := catalog.Root()
+	root, err := dataRoot()
 	if err != nil {
 		return "", err
 	}
@@ -31,9 +30,9 @@ func Root() (string, error) {
 
 // IsPresent reports whether every file of a published set is on this machine.
 func IsPresent(name string) bool {
-	set, found := catalog.Find(name)
+	set, found := FindSet(name)
 	directory, err := set.Directory()
-	return found && err == nil && !slices.ContainsFunc(set.Files, func(file catalog.File) bool {
+	return found && err == nil && !slices.ContainsFunc(set.Files, func(file SetFile) bool {
 		_, err := os.Stat(filepath.Join(directory, file.Name))
 		return err != nil
 	})
@@ -42,7 +41,7 @@ func IsPresent(name string) bool {
 // PublishedFiles lists the path of every file of the published sets, whether or not it has been downloaded.
 func PublishedFiles() (paths []string) {
 	for _, name := range Published() {
-		set, _ := catalog.Find(name)
+		set, _ := FindSet(name)
 		if directory, err := set.Directory(); err == nil {
 			for _, file := range set.Files {
 				paths = append(paths, filepath.Join(directory, file.Name))
@@ -54,14 +53,14 @@ func PublishedFiles() (paths []string) {
 
 // A publishedSet is a set while it is being loaded.
 type publishedSet struct {
-	catalog.Set
+	Set
 	Splits
 	directory string
 	reading   int
 }
 
 func loadPublished(c Config) (*Splits, error) {
-	set, found := catalog.Find(c.Name)
+	set, found := FindSet(c.Name)
 	if !found {
 		return nil, fmt.Errorf("unknown data set %q; use %s or synthetic", c.Name, strings.Join(Published(), ", "))
 	}
@@ -111,7 +110,7 @@ func (s *publishedSet) loadMath23K(c Config) error {
 // loadAllArith takes only the problems that some fold lists; the file holds others too.
 func (s *publishedSet) loadAllArith(testFold int) error {
 	problems, err := s.problems("questions.json")
-	for fold := 0; err == nil && fold < catalog.FoldCount; fold++ {
+	for fold := 0; err == nil && fold < FoldCount; fold++ {
 		var listed []Problem
 		problems, listed, err = s.holdOutListed(problems, fmt.Sprintf("fold%d.txt", fold))
 		if fold == testFold {
@@ -175,7 +174,7 @@ func (s *publishedSet) read(name string) (path string, content []byte, err error
 	path = filepath.Join(s.directory, name)
 	content, err = os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		file := s.Files[slices.IndexFunc(s.Files, func(f catalog.File) bool { return f.Name == name })]
+		file := s.Files[slices.IndexFunc(s.Files, func(f SetFile) bool { return f.Name == name })]
 		return "", nil, fmt.Errorf(`%s: %w; run "mathtree data get %s", download it to there from %s, `+
 			"or set MATHTREE_DATA to the folder that holds %s",
 			path, ErrAbsent, s.Name, file.Address(), filepath.Join(s.Folder, name))

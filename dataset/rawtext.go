@@ -11,8 +11,7 @@ import (
 	"unicode/utf8"
 
 	"mathtree/dataset/expr"
-	"mathtree/dataset/internal/segment"
-	"mathtree/dataset/internal/spelling"
+	"mathtree/dataset/internal/numerals"
 )
 
 // ParseText reads a problem as a user types it. It splits punctuation off words, writes numbers such as 1,200 and
@@ -52,7 +51,7 @@ func (v *Vocabulary) Reread(problems []Problem) []Problem {
 
 func (v *Vocabulary) reread(p Problem) Problem {
 	text := p.raw
-	if text == "" && v.segmenter.ByCharacter() && slices.ContainsFunc(p.Tokens, spelling.HasHan) {
+	if text == "" && v.segmenter.ByCharacter() && slices.ContainsFunc(p.Tokens, numerals.HasHan) {
 		text = p.spacedText()
 	}
 	again, err := tokenize(text, rawWords(&v.segmenter))
@@ -71,7 +70,7 @@ func (p Problem) spacedText() string {
 	tokens := slices.Clone(p.Tokens)
 	for _, number := range p.Numbers {
 		if magnitude, negative := expr.CutSign(tokens[number.Position]); negative {
-			tokens[number.Position] = spelling.Sign + magnitude
+			tokens[number.Position] = numerals.Sign + magnitude
 		}
 	}
 	return strings.Join(tokens, " ")
@@ -98,44 +97,44 @@ func (v *Vocabulary) knownForm(token string) string {
 	return token
 }
 
-var singleCharacters segment.Model
+var singleCharacters numerals.Segmenter
 
 // readText reads the text of a record. Reading 1 has the plain rules alone.
 func (c Config) readText(text string, knownSegmented bool) (Problem, error) {
 	settings := settingOfMark(c.DecimalMark)
 	if c.reading() > 1 {
-		settings |= spelling.Typed
+		settings |= numerals.Typed
 	}
 	if knownSegmented {
-		settings |= spelling.Segmented
+		settings |= numerals.Segmented
 	}
 	return readWith(settings, text)
 }
 
 // readWith is the one way from a text to its tokens. Raw Chinese falls into single characters.
-func readWith(settings spelling.Settings, text string) (p Problem, err error) {
+func readWith(settings numerals.Settings, text string) (p Problem, err error) {
 	if len(text) > maxFieldBytes {
 		return Problem{}, fmt.Errorf("the text: %w", errTooLong)
 	}
 	plain := settings.Plain(text)
 	if looksSegmented(plain) {
-		settings |= spelling.Segmented
+		settings |= numerals.Segmented
 	}
-	if text = settings.Quantities(plain); settings&spelling.Segmented != 0 {
+	if text = settings.Quantities(plain); settings&numerals.Segmented != 0 {
 		p, err = readSegmented(text)
 	} else if p, err = tokenize(text, rawWords(&singleCharacters)); err == nil {
-		if p.raw = text; strings.Contains(text, spelling.Sign) {
-			p.notes.withDashes = (settings | spelling.NoNegatives).Quantities(plain)
+		if p.raw = text; strings.Contains(text, numerals.Sign) {
+			p.notes.withDashes = (settings | numerals.NoNegatives).Quantities(plain)
 		}
 	}
-	if p.reading = 1; settings&spelling.Typed != 0 {
+	if p.reading = 1; settings&numerals.Typed != 0 {
 		p.reading = LatestReading
 	}
 	if err != nil {
 		return p, err
 	}
 	p.notes.misses = settings.Missed(text)
-	if err := p.notes.refusal(func(kind string) bool { return kind == spelling.Unreadable }); err != nil {
+	if err := p.notes.refusal(func(kind string) bool { return kind == numerals.Unreadable }); err != nil {
 		return Problem{reading: p.reading, notes: p.notes}, err
 	}
 	return p, nil
@@ -149,13 +148,13 @@ func looksSegmented(text string) bool {
 		return false
 	}
 	joined, spaced = countPairs(text, func(a, b rune) bool {
-		return spelling.IsHan(a) && unicode.IsDigit(b) || unicode.IsDigit(a) && spelling.IsHan(b)
+		return numerals.IsHan(a) && unicode.IsDigit(b) || unicode.IsDigit(a) && numerals.IsHan(b)
 	})
 	return spaced >= joined
 }
 
 func hanPairs(text string) (joined, spaced int) {
-	return countPairs(text, func(a, b rune) bool { return spelling.IsHan(a) && spelling.IsHan(b) })
+	return countPairs(text, func(a, b rune) bool { return numerals.IsHan(a) && numerals.IsHan(b) })
 }
 
 // countPairs counts the neighbouring characters of a kind that have nothing between them, and those that have spaces.
@@ -177,7 +176,7 @@ func countPairs(text string, isPair func(a, b rune) bool) (joined, spaced int) {
 }
 
 // rawWords makes a token of each punctuation mark and symbol, and leaves each run of Chinese to the segmenter.
-func rawWords(chinese *segment.Model) wordSplitter {
+func rawWords(chinese *numerals.Segmenter) wordSplitter {
 	return func(stretch string) iter.Seq[string] {
 		var words []string
 		for field := range strings.FieldsSeq(stretch) {
@@ -200,8 +199,8 @@ func firstRun(field string) string {
 	if isMark(first) {
 		return field[:size]
 	}
-	han := spelling.IsHan(first)
-	if end := strings.IndexFunc(field, func(r rune) bool { return spelling.IsHan(r) != han || isMark(r) }); end >= 0 {
+	han := numerals.IsHan(first)
+	if end := strings.IndexFunc(field, func(r rune) bool { return numerals.IsHan(r) != han || isMark(r) }); end >= 0 {
 		return field[:end]
 	}
 	return field
@@ -210,5 +209,5 @@ func firstRun(field string) string {
 func isMark(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(r) }
 
 func isChineseWord(word string) bool {
-	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !spelling.IsHan(r) })
+	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !numerals.IsHan(r) })
 }

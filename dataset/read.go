@@ -12,10 +12,9 @@ import (
 
 	"mathtree/dataset/internal/fields"
 	"mathtree/dataset/internal/gold"
+	"mathtree/dataset/internal/numerals"
 	"mathtree/dataset/internal/records"
-	"mathtree/dataset/internal/slots"
-	"mathtree/dataset/internal/spelling"
-	"mathtree/dataset/text"
+	"mathtree/internal/textfile"
 )
 
 // ReadFile reads the problems of a JSON, JSON Lines, CSV or TSV file, which may be gzipped, in the field names of
@@ -36,7 +35,7 @@ func (c Config) ReadFile(path string) ([]Problem, Source, error) {
 		problems, _, err := c.partOfSet(path, "test")
 		return problems, Source{}, err
 	}
-	content, err := text.ReadFile(path)
+	content, err := textfile.ReadFile(path)
 	if err != nil {
 		return nil, Source{}, err
 	}
@@ -96,7 +95,7 @@ func isCutByCharacter(entries []fields.Entry) bool {
 }
 
 func hasChinese(entries []fields.Entry) bool {
-	return slices.ContainsFunc(entries, func(e fields.Entry) bool { return spelling.HasHan(e.Segmented) })
+	return slices.ContainsFunc(entries, func(e fields.Entry) bool { return numerals.HasHan(e.Segmented) })
 }
 
 // problemOf reads all it can, and keeps the first fault.
@@ -107,7 +106,7 @@ func (c Config) problemOf(e fields.Entry, path string, byCharacter bool) (p Prob
 		}
 	}()
 	reading := c.reading()
-	filler := slots.New(e.Numbers, reading == 1)
+	filler := gold.NewPlaceholders(e.Numbers, reading == 1)
 	text, segmented := textOf(e, byCharacter)
 	text, slotErr := filler.Text(text)
 	p, textErr := c.readText(text, segmented)
@@ -139,7 +138,7 @@ func (c Config) problemOf(e fields.Entry, path string, byCharacter bool) (p Prob
 func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func textOf(e fields.Entry, byCharacter bool) (_ string, segmented bool) {
-	chinese := spelling.HasHan(e.Segmented)
+	chinese := numerals.HasHan(e.Segmented)
 	switch {
 	case e.Segmented == "":
 		return e.Text, false

@@ -3,7 +3,7 @@ package dataset
 import (
 	"regexp"
 
-	"mathtree/dataset/internal/spelling"
+	"mathtree/dataset/internal/numerals"
 )
 
 // Retold is p with another text, already cut into tokens, and no solution yet. It is scored by the same rule as p.
@@ -17,7 +17,7 @@ func (p Problem) ReadOtherwise() Problem {
 	reading, text := 1, p.Text
 	if p.reading == 1 {
 		reading = LatestReading
-	} else if spelling.HasHan(text) {
+	} else if numerals.HasHan(text) {
 		text = bareDivision.ReplaceAllString(text, "$1 / ")
 	}
 	other, _ := Config{Reading: reading}.readText(text, false)

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"mathtree/dataset/internal/segment"
-	"mathtree/dataset/internal/spelling"
+	"mathtree/dataset/internal/numerals"
 )
 
 // maxScriptCharacters is lower than Go's limit, since a script reads slowly. It is ample for maxTokens of prose.
@@ -19,7 +18,7 @@ const maxScriptCharacters = 15_000
 var textScript string
 
 var portableRules = sync.OnceValues(func() (lists map[string][]string, integers map[string][]int) {
-	tables := spelling.Portable()
+	tables := numerals.Portable()
 	lists, integers = map[string][]string{"patterns": tables.InPython, "templates": tables.Templates}, tables.Integers()
 	addTable(lists, "dictionary", tables.Dictionary)
 	integers["tests"], integers["rules"], integers["groups"] = tables.Tests, tables.Rules, tables.Groups
@@ -41,11 +40,11 @@ func (v *Vocabulary) Script() (source string, lists map[string][]string, integer
 	}
 	addTable(lists, "form", forms)
 	addTable(lists, "score", v.segmenter.Scores())
-	lists["answered_kinds"], integers["settings"] = append([]string{spelling.Ambiguous}, v.Habits.asWritten()...), []int{int(v.Habits.settings())}
+	lists["answered_kinds"], integers["settings"] = append([]string{numerals.Ambiguous}, v.Habits.asWritten()...), []int{int(v.Habits.settings())}
 	limits := strings.NewReplacer(
-		"{{.MaxWordLength}}", fmt.Sprint(segment.MaxWordLength), "{{.MaxTokens}}", fmt.Sprint(maxTokens), "{{.MaxNumbers}}", fmt.Sprint(maxNumbers),
-		"{{.MaxCharacters}}", fmt.Sprint(maxScriptCharacters), "{{.Segmented}}", fmt.Sprint(spelling.Segmented))
-	return spelling.Script + limits.Replace(textScript), lists, integers
+		"{{.MaxWordLength}}", fmt.Sprint(numerals.MaxWordLength), "{{.MaxTokens}}", fmt.Sprint(maxTokens), "{{.MaxNumbers}}", fmt.Sprint(maxNumbers),
+		"{{.MaxCharacters}}", fmt.Sprint(maxScriptCharacters), "{{.Segmented}}", fmt.Sprint(numerals.Segmented))
+	return numerals.Script + limits.Replace(textScript), lists, integers
 }
 
 func addTable[Value any](lists map[string][]string, name string, table map[string]Value) {

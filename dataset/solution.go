@@ -7,7 +7,6 @@ import (
 
 	"mathtree/dataset/expr"
 	"mathtree/dataset/internal/gold"
-	"mathtree/dataset/internal/slots"
 )
 
 // setSolution sets Equation and Answer, or as much of them as can be read. The text must have been read.
@@ -44,11 +43,11 @@ func (p Problem) ScoringFault() error {
 // fillFromText takes the text's own numbers for the slots of an equation. Whoever numbered them may have seen only
 // the digits, without number words and percent signs, and then the stated answer tells.
 func (p Problem) fillFromText(record gold.Record, text string) (string, error) {
-	var own slots.Filler
+	var own gold.Placeholders
 	for _, number := range p.writtenNumbers() {
 		own.Values = append(own.Values, number.Text)
 	}
-	for _, filler := range []slots.Filler{own, slots.DigitsOf(text)} {
+	for _, filler := range []gold.Placeholders{own, gold.DigitsOf(text)} {
 		var err error
 		filled := record
 		if filled.Equation, err = filler.Equation(record.Equation); err == nil && filled.IsAnswer() {

@@ -8,8 +8,7 @@ import (
 	"sync"
 
 	"mathtree/dataset/internal/gold"
-	"mathtree/dataset/internal/segment"
-	"mathtree/dataset/internal/spelling"
+	"mathtree/dataset/internal/numerals"
 	"mathtree/dataset/internal/synthetic"
 )
 
@@ -25,11 +24,11 @@ var generated = sync.OnceValues(func() (*Splits, error) {
 	for _, word := range synthetic.ChineseWords() {
 		counts[word] = 2 // any equal count but 1, which would make the segmenter invent words
 	}
-	chinese := segment.New(counts)
+	chinese := numerals.NewSegmenter(counts)
 	problems := make([]Problem, len(stories))
 	var content []byte
 	for i, story := range stories {
-		p, err := tokenize(spelling.Plain(story.Text), rawWords(&chinese))
+		p, err := tokenize(numerals.Plain(story.Text), rawWords(&chinese))
 		if err := cmp.Or(err, p.setSolution(gold.Record{Equation: story.Equation})); err != nil {
 			return nil, fmt.Errorf("problem %s: %w", story.ID, err)
 		}

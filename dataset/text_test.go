@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/dataset/internal/spelling"
+	"mathtree/dataset/internal/numerals"
 )
 
 func readText(text string, segmented bool, reading int) (Problem, error) {
@@ -115,7 +115,7 @@ func FuzzNumbersInText(f *testing.F) {
 			checkEqual(t, text, p.Unread(), []string(nil))
 			checkEqual(t, text, writtenNumbers(p), signed.FindAllString(strings.Join(p.Tokens, " "), -1))
 		}
-		text = strings.ReplaceAll(text, spelling.Sign, "-") // as respelling does
+		text = strings.ReplaceAll(text, numerals.Sign, "-") // as respelling does
 		p, err := readSegmented(text)
 		if err != nil {
 			return

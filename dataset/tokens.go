@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"mathtree/dataset/expr"
-	"mathtree/dataset/internal/spelling"
+	"mathtree/dataset/internal/numerals"
 )
 
 const (
@@ -73,7 +73,7 @@ func cutAtNumber(text string) (before string, number *expr.Node, after string, e
 		if number == nil {
 			continue
 		}
-		before, negative := strings.CutSuffix(text[:at], spelling.Sign)
+		before, negative := strings.CutSuffix(text[:at], numerals.Sign)
 		if after = text[at+len(number.Text):]; negative {
 			number = expr.Negative(number)
 		}

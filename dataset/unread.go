@@ -6,19 +6,19 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/dataset/internal/spelling"
+	"mathtree/dataset/internal/numerals"
 )
 
 // textNotes are what reading a text found beside its tokens.
 type textNotes struct {
-	misses     []spelling.Miss
+	misses     []numerals.Miss
 	withDashes string // the raw text for a model that never saw a negative number, if it has a sign
 }
 
 // Unread lists the quantities of the text that were certainly not read as one number, such as 8:30 or 5².
 func (p Problem) Unread() (quantities []string) {
 	for _, miss := range p.notes.misses {
-		if miss.Kind != spelling.Ambiguous {
+		if miss.Kind != numerals.Ambiguous {
 			quantities = append(quantities, miss.Quantity)
 		}
 	}
@@ -32,7 +32,7 @@ func (p Problem) Warnings() []string {
 
 // MissedQuantities lists the quantities of a text that are left as words or may be read as another value, such as 8:30 or 十几个.
 func MissedQuantities(text string) (quantities []string) {
-	p, _ := readWith(spelling.Typed|spelling.Doubting, text) // a refused text keeps its notes
+	p, _ := readWith(numerals.Typed|numerals.Doubting, text) // a refused text keeps its notes
 	for _, miss := range p.notes.misses {
 		quantities = append(quantities, miss.Quantity)
 	}

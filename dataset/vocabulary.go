@@ -10,8 +10,8 @@ import (
 
 	"mathtree/dataset/expr"
 	"mathtree/dataset/internal/gold"
-	"mathtree/dataset/internal/segment"
-	"mathtree/internal/ascii"
+	"mathtree/dataset/internal/numerals"
+	"mathtree/internal/script"
 )
 
 const (
@@ -33,7 +33,7 @@ type Vocabulary struct {
 	Habits *Habits `json:"habits,omitempty"`
 
 	ids       map[string]int
-	segmenter segment.Model
+	segmenter numerals.Segmenter
 	constants []*expr.Node
 }
 
@@ -116,7 +116,7 @@ func assembleVocabulary(words []string, constants []*expr.Node, counts map[strin
 	if len(counts) == 0 {
 		counts = countsFromRanks(words)
 	}
-	v.segmenter = segment.New(counts)
+	v.segmenter = numerals.NewSegmenter(counts)
 	return v
 }
 
@@ -194,7 +194,7 @@ func indexByValue(numbers []*expr.Node, number *expr.Node) int {
 func (p Problem) maskedWords() []string {
 	words := make([]string, len(p.Tokens))
 	for i, token := range p.Tokens {
-		words[i] = ascii.Lower(token)
+		words[i] = script.Lower(token)
 	}
 	for _, number := range p.Numbers {
 		words[number.Position] = numberWord

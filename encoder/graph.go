@@ -7,7 +7,7 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
-	"mathtree/internal/ascii"
+	"mathtree/internal/script"
 )
 
 // Graph is the [encoder.graph] table: the graph transformer of Graph2Tree (Zhang et al., 2020). It is there if any graph is.
@@ -54,7 +54,7 @@ func shareCell(t Text, p, r int) bool {
 	if first != second {
 		return max(p-r, r-p) <= 3
 	}
-	return first || ascii.Lower(t.Tokens[p]) == ascii.Lower(t.Tokens[r])
+	return first || script.Lower(t.Tokens[p]) == script.Lower(t.Tokens[r])
 }
 
 // rounding lets two spellings of one value be equal, however each was turned into a float.

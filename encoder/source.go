@@ -9,10 +9,9 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
-	"mathtree/dataset/hub"
 	"mathtree/encoder/internal/bert"
-	"mathtree/encoder/internal/pieces"
-	"mathtree/internal/ascii"
+	"mathtree/internal/hub"
+	"mathtree/internal/script"
 )
 
 // A Source is all of a pretrained model but its weights. A checkpoint stores it, and so needs none of that model's files.
@@ -21,7 +20,7 @@ type Source struct {
 	Name         string            `json:"name"`
 	Revision     string            `json:"revision"`
 	Architecture bert.Architecture `json:"architecture"`
-	Tokenizer    *pieces.Tokenizer `json:"tokenizer"`
+	Tokenizer    *bert.Tokenizer   `json:"tokenizer"`
 	LowerCase    bool              `json:"lower_case"`
 	Tuned        []int             `json:"tuned_pieces"` // those of the training texts
 	// RareShare is that of the training texts' own words which have a piece outside Tuned, as a user's rare words do.
@@ -52,7 +51,7 @@ func (p Pretrained) Open(parent *Source) (*Source, error) {
 	if s.Architecture, err = bert.Open(s.folder); err != nil {
 		return nil, err
 	}
-	if s.Tokenizer, err = pieces.Load(s.folder); err != nil {
+	if s.Tokenizer, err = bert.LoadTokenizer(s.folder); err != nil {
 		return nil, err
 	}
 	return s, s.check(p)
@@ -135,7 +134,7 @@ func (s *Source) cut(tokens []string, masked []int) (pieces, firsts []int) {
 	pieces = []int{s.Tokenizer.Start}
 	for position, token := range tokens {
 		if firsts = append(firsts, len(pieces)); s.LowerCase {
-			token = ascii.Lower(token)
+			token = script.Lower(token)
 		}
 		if len(token) > 2 { // some data sets write 3 as 3.0, and a model must not learn to need that
 			token = strings.TrimSuffix(token, ".0")

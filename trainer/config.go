@@ -9,10 +9,10 @@ import (
 	"os"
 
 	"mathtree/configs"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/output"
-	"mathtree/trainer/internal/settings"
+	"mathtree/trainer/internal/rundir"
+	"mathtree/trainer/internal/safewrite"
 )
 
 // ErrConfig matches, by [errors.Is], an error that a change to the config or to the call would mend.
@@ -53,7 +53,7 @@ func LoadConfig(path string, overrides ...string) (_ *Config, err error) {
 // CheckFor refuses to start a run in a folder from an empty recipe, or with an override or a preference that cannot
 // have any effect. A run that has begun there may go on as it began.
 func (c *Config) CheckFor(dir string) error {
-	if c.refusal == nil || dir != "" && folder.IsRun(dir) {
+	if c.refusal == nil || dir != "" && rundir.IsRun(dir) {
 		return nil
 	}
 	return configError{c.refusal}
@@ -65,11 +65,11 @@ func CopyConfig(name string, to Destination) error {
 	if err != nil {
 		return configError{err}
 	}
-	unedited := output.Kind{Noun: "an unedited copy of " + name, Recognises: func(file *os.File) bool {
+	unedited := safewrite.Kind{Noun: "an unedited copy of " + name, Recognises: func(file *os.File) bool {
 		content, _ := io.ReadAll(io.LimitReader(file, int64(len(text))+1))
 		return string(content) == text
 	}}
-	if err := (output.Guard{Force: to.Force}).Write(to.Path, unedited, []byte(text)); err != nil {
+	if err := (safewrite.Guard{Force: to.Force}).Write(to.Path, unedited, []byte(text)); err != nil {
 		return fmt.Errorf("cannot write the copy: %w", err)
 	}
 	return nil

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/trainer/internal/settings"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/settings"
+	"mathtree/internal/testkit"
 )
 
 func TestShippedConfigs(t *testing.T) {

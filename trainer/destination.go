@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/output"
+	"mathtree/trainer/internal/rundir"
+	"mathtree/trainer/internal/safewrite"
 )
 
 // A Destination is a file to write. It is refused, with an error that matches [ErrConfig], if it is an input or one of
@@ -27,7 +27,7 @@ func (d Destination) ForPredictions(inputs ...string) (write func([]Outcome) err
 	if d.Path == "" {
 		return func([]Outcome) error { return nil }, nil
 	}
-	guard, kind := d.guard(inputs...), output.Kind{Noun: "predictions that mathtree wrote", Recognises: holdsOutcomes}
+	guard, kind := d.guard(inputs...), safewrite.Kind{Noun: "predictions that mathtree wrote", Recognises: holdsOutcomes}
 	explain := func(err error) error {
 		if err != nil {
 			err = fmt.Errorf("cannot write the predictions: %w", err)
@@ -36,7 +36,7 @@ func (d Destination) ForPredictions(inputs ...string) (write func([]Outcome) err
 	}
 	_, err := guard.CheckWritable(d.Path, kind)
 	return func(outcomes []Outcome) error {
-		lines, err := folder.Lines(outcomes)
+		lines, err := rundir.Lines(outcomes)
 		if err == nil {
 			err = guard.Write(d.Path, kind, lines)
 		}
@@ -45,10 +45,10 @@ func (d Destination) ForPredictions(inputs ...string) (write func([]Outcome) err
 }
 
 // guard protects the inputs, and the files that any checkpoint among them was trained from.
-func (d Destination) guard(inputs ...string) output.Guard {
-	guard := output.Guard{Inputs: slices.Clone(inputs), Force: d.Force}
+func (d Destination) guard(inputs ...string) safewrite.Guard {
+	guard := safewrite.Guard{Inputs: slices.Clone(inputs), Force: d.Force}
 	for _, input := range inputs {
-		path := folder.CheckpointAt(input)
+		path := rundir.CheckpointAt(input)
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // to open a pipe is to use it up
 			continue
 		}

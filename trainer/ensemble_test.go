@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 func TestEnsembles(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/mistake"
 	"mathtree/trainer/internal/model"
 )
 
@@ -142,9 +141,9 @@ func judge(problem dataset.Problem, solution Solution) Outcome {
 		outcome.GoldExpression = problem.Equation.String()
 	}
 	if solution.Answer == nil {
-		outcome.Error = mistake.NoAnswer
+		outcome.Error = NoAnswer
 	} else if !outcome.Correct {
-		outcome.Error = mistake.Of(problem, solution.tree)
+		outcome.Error = mistakeOf(problem, solution.tree)
 	}
 	return outcome
 }
@@ -157,7 +156,7 @@ func (c candidate) judge() Outcome {
 	}
 	if gold := c.problem.Equation; !outcome.Correct && (gold != nil || outcome.unscorable) {
 		if value, _ := gold.Eval(); target == nil || !c.problem.SolvedBy(value) {
-			outcome.Error = mistake.UnwritableGold
+			outcome.Error = UnwritableGold
 		}
 	}
 	return outcome

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 func TestScoring(t *testing.T) {

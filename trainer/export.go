@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/output"
+	"mathtree/trainer/internal/rundir"
+	"mathtree/trainer/internal/safewrite"
 )
 
 // Export is [Solver.ExportTo] without force.
@@ -22,7 +22,7 @@ func (s *Solver) ExportTo(to Destination) error {
 	info, err := os.Stat(to.Path)
 	isFile := namesTorchScript(to.Path) || checkpoint.NamesSafetensors(to.Path)
 	switch {
-	case filepath.Base(to.Path) == folder.Weights && ledgerIn(filepath.Dir(to.Path)).Exists():
+	case filepath.Base(to.Path) == rundir.Weights && ledgerIn(filepath.Dir(to.Path)).Exists():
 		return configError{fmt.Errorf("%s must match the other files of its folder; export to %s/ instead", to.Path, filepath.Dir(to.Path))}
 	case checkpoint.NamesSafetensors(to.Path):
 		return s.write(to, s.forExport().WriteSafetensors)
@@ -47,24 +47,24 @@ func (s *Solver) writeFolder(to Destination) error {
 	if info, err := os.Stat(filepath.Clean(to.Path)); err == nil && !info.IsDir() {
 		return configError{fmt.Errorf("%s is a file; name a folder", filepath.Clean(to.Path))}
 	}
-	if folder.IsRun(to.Path) {
+	if rundir.IsRun(to.Path) {
 		return configError{fmt.Errorf("%s is a run's folder; name another, such as %s/", to.Path, filepath.Join(to.Path, "export"))}
 	}
 	exported := *s // which must still find its data, to be scored
 	exported.models = s.models.WithoutRareWords()
 	files, err := s.forExport().PythonFiles()
 	if err == nil {
-		files[output.Card], err = exported.card()
+		files[safewrite.Card], err = exported.card()
 	}
 	if err != nil {
 		return err
 	}
 	ledger := ledgerIn(to.Path)
-	return to.guard(s.paths...).PlaceAll(ledger, output.Kind{Noun: "as an export of mathtree's left it", Recognises: ledger.Lists}, files)
+	return to.guard(s.paths...).PlaceAll(ledger, safewrite.Kind{Noun: "as an export of mathtree's left it", Recognises: ledger.Lists}, files)
 }
 
-func ledgerIn(dir string) output.Ledger {
-	return output.Ledger(filepath.Join(dir, output.ExportLedger))
+func ledgerIn(dir string) safewrite.Ledger {
+	return safewrite.Ledger(filepath.Join(dir, safewrite.ExportLedger))
 }
 
 // SaveTo writes a checkpoint for [Open], whose path must end in .pt or .pth. Unlike [Solver.ExportTo], it keeps all that the
@@ -82,7 +82,7 @@ func namesTorchScript(path string) bool {
 }
 
 func (s *Solver) write(to Destination, fill func(*os.File) error) error {
-	kind := output.Kind{Noun: "an export that mathtree wrote", Recognises: checkpoint.IsExport}
+	kind := safewrite.Kind{Noun: "an export that mathtree wrote", Recognises: checkpoint.IsExport}
 	target, err := to.guard(s.paths...).CheckWritable(to.Path, kind)
 	if err != nil {
 		return fmt.Errorf("cannot export: %w", err)
@@ -90,7 +90,7 @@ func (s *Solver) write(to Destination, fill func(*os.File) error) error {
 	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
 		return configError{fmt.Errorf("cannot export to %s, which is a pipe or a device; name a file", to.Path)}
 	}
-	return output.Replace(target, fill)
+	return safewrite.Replace(target, fill)
 }
 
 func (s *Solver) forExport() checkpoint.Models { return s.finished().WithoutRareWords().Anonymous() }

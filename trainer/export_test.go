@@ -13,8 +13,8 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/decoder"
+	"mathtree/internal/testkit"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/testkit"
 )
 
 func TestExport(t *testing.T) {

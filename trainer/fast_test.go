@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"mathtree/cgo"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 func TestTheFastRecipeResumesAndExports(t *testing.T) {

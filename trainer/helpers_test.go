@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"mathtree/dataset"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // tiny trains an epoch in about a second, dropout included. A barely trained model writes trees as large as it may.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"testing"
 
+	"mathtree/internal/settings"
+	"mathtree/internal/testkit"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/settings"
-	"mathtree/trainer/internal/testkit"
 )
 
 // withIdleKeysChanged gives another value to every idle number and switch that may have one.

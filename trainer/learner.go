@@ -6,15 +6,15 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
+	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/corpus"
-	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/view"
+	"mathtree/trainer/internal/preprocess"
+	"mathtree/trainer/internal/rundir"
 )
 
 // newLearner is a model that has yet to see the training part, and that part as its examples.
-func newLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits) (*model.Learner, *corpus.Corpus, error) {
+func newLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits) (*model.Learner, *batches.Corpus, error) {
 	for part, problems := range map[string][]dataset.Problem{"validation": splits.Valid, "test": splits.Test} {
 		if len(problems) > 0 && !slices.ContainsFunc(problems, canBeScored) {
 			return nil, nil, fmt.Errorf("no problem of the %s part can be scored: %w", part, problems[0].ScoringFault())
@@ -23,12 +23,12 @@ func newLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits) 
 	if keys.Train.InitFrom != "" {
 		return newHeir(device, keys, splits)
 	}
-	return corpus.NewLearner(device, keys, splits, view.Basis{Vocabulary: dataset.BuildVocabulary(splits.Train, keys.Data)})
+	return batches.NewLearner(device, keys, splits, preprocess.Fitted{Vocabulary: dataset.BuildVocabulary(splits.Train, keys.Data)})
 }
 
 // newHeir starts from the checkpoint of train.init_from.
-func newHeir(device *cgo.Device, keys config.Config, splits *dataset.Splits) (*model.Learner, *corpus.Corpus, error) {
-	parent, err := open(folder.CheckpointAt(keys.Train.InitFrom), device)
+func newHeir(device *cgo.Device, keys config.Config, splits *dataset.Splits) (*model.Learner, *batches.Corpus, error) {
+	parent, err := open(rundir.CheckpointAt(keys.Train.InitFrom), device)
 	if err != nil {
 		return nil, nil, fmt.Errorf("train.init_from: %w", err)
 	}
@@ -36,11 +36,11 @@ func newHeir(device *cgo.Device, keys config.Config, splits *dataset.Splits) (*m
 	if parent.models.Rule != nil {
 		return nil, nil, config.Wrongf("train.init_from: %s is an ensemble; name one of the checkpoints that it was made of", keys.Train.InitFrom)
 	}
-	from := parent.first().Model.Basis
+	from := parent.first().Model.Fitted
 	if from.Vocabulary, err = from.Vocabulary.Extend(splits.Train, keys.Data); err != nil {
 		return nil, nil, err
 	}
-	learner, c, err := corpus.NewLearner(device, keys, splits, from)
+	learner, c, err := batches.NewLearner(device, keys, splits, from)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/corpus"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 // Progress is the state of the epoch under way.
@@ -48,7 +48,7 @@ func (r *run) stop(cause error) error {
 	if err := r.saver.wait(); err != nil {
 		return err
 	}
-	r.log.Info().Int("step", r.header.Position.Step).Str("checkpoint", r.folder.Path(folder.Last)).
+	r.log.Info().Int("step", r.header.Position.Step).Str("checkpoint", r.folder.Path(rundir.Last)).
 		Msg("stopped and saved; repeat the command to resume")
 	return cause
 }
@@ -56,17 +56,17 @@ func (r *run) stop(cause error) error {
 func (r *run) trainEpoch(ctx context.Context) error {
 	train, position := r.header.Config.Train, &r.header.Position
 	epoch := len(position.Epochs)
-	batches := r.corpus.Batches(r.header.Config, epoch)
+	all := r.corpus.Batches(r.header.Config, epoch)
 	var reportedAt time.Time
-	next := corpus.PlansOf(r.learner, batches[min(position.Batch, len(batches)):])
-	for position.Batch < len(batches) {
+	next := batches.PlansOf(r.learner, all[min(position.Batch, len(all)):])
+	for position.Batch < len(all) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		started := time.Now()
 		// No save comes between this and the last step, so a resumed run does it once too.
-		if r.learner.HasRanker() && position.Batch == len(batches)-1 {
-			if err := r.learner.TrainRanker(ctx, slices.Concat(batches...), r.header.Config.Search); err != nil {
+		if r.learner.HasRanker() && position.Batch == len(all)-1 {
+			if err := r.learner.TrainRanker(ctx, slices.Concat(all...), r.header.Config.Search); err != nil {
 				return err
 			}
 		}
@@ -76,8 +76,8 @@ func (r *run) trainEpoch(ctx context.Context) error {
 		position.Step++
 		position.Batch++
 
-		if position.Batch == len(batches) || time.Since(reportedAt) > reportInterval {
-			if err := r.report(len(batches), started); err != nil {
+		if position.Batch == len(all) || time.Since(reportedAt) > reportInterval {
+			if err := r.report(len(all), started); err != nil {
 				return err
 			}
 			reportedAt = time.Now()

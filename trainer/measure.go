@@ -9,17 +9,16 @@ import (
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/trainer/internal/bench"
-	"mathtree/trainer/internal/doctor"
-	"mathtree/trainer/internal/platform"
+	"mathtree/trainer/internal/machine"
 )
 
 type (
 	// An EpochEstimate is the wall time of an epoch, put together from measured rates and one measured save.
 	EpochEstimate = bench.EpochEstimate
 	// Platform names the software and hardware behind a figure.
-	Platform platform.Platform
+	Platform machine.Platform
 	// A Finding is one thing that [Diagnose] looked for.
-	Finding doctor.Finding
+	Finding machine.Finding
 )
 
 // A Benchmark is the speed of a recipe on this machine.
@@ -78,7 +77,7 @@ func Bench(ctx context.Context, config *Config, options BenchOptions) (Benchmark
 		TrainPerSecond: b.TrainPerSecond, DecodePerSecond: b.DecodePerSecond, PeakMegabytes: b.PeakMegabytes,
 		GFLOPPerProblem: b.GFLOPPerProblem, OperationsPerStep: b.OperationsPerStep, Steps: b.Steps, Epoch: b.Epoch,
 		BatchSize: config.keys.Train.StepSize(), Beam: config.keys.Search.Beam, Data: config.keys.Data.String(),
-		PeakDeviceMegabytes: b.PeakDeviceMegabytes, Platform: Platform(platform.Of(device)),
+		PeakDeviceMegabytes: b.PeakDeviceMegabytes, Platform: Platform(machine.PlatformOf(device)),
 	}, nil
 }
 
@@ -90,7 +89,7 @@ func Estimate(ctx context.Context, config *Config) (time.Duration, error) {
 
 // Diagnose says what this machine offers. The error is for a device that is there but cannot compute.
 func Diagnose() (findings []Finding, _ error) {
-	all, err := doctor.Diagnose()
+	all, err := machine.Diagnose()
 	for _, finding := range all {
 		findings = append(findings, Finding(finding))
 	}
@@ -98,4 +97,4 @@ func Diagnose() (findings []Finding, _ error) {
 }
 
 // Version names this build, its Go and its libtorch.
-func Version() string { return platform.Version() }
+func Version() string { return machine.Version() }

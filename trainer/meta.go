@@ -4,8 +4,8 @@ import (
 	"os"
 	"time"
 
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/platform"
+	"mathtree/trainer/internal/machine"
+	"mathtree/trainer/internal/rundir"
 )
 
 // meta is meta.json.
@@ -28,13 +28,13 @@ type start struct {
 	Command []string  `json:"command"`
 	// Program is given only for a run of a registered encoder or decoder.
 	Program string `json:"program_sha256,omitempty"`
-	platform.Platform
+	machine.Platform
 }
 
 func (r *run) writeMeta() (err error) {
 	var m meta
-	if folder.ReadJSON(r.folder.Path(folder.Meta), &m) != nil || len(m.Starts) == 0 {
-		if err := r.folder.SetAside(folder.Meta); err != nil {
+	if rundir.ReadJSON(r.folder.Path(rundir.Meta), &m) != nil || len(m.Starts) == 0 {
+		if err := r.folder.SetAside(rundir.Meta); err != nil {
 			return err
 		}
 		m = meta{StartsLost: true}
@@ -42,17 +42,17 @@ func (r *run) writeMeta() (err error) {
 	if !r.resumes() {
 		m = meta{}
 	}
-	m.Format, m.Data, m.Examples = folder.Format, r.header.Data, r.header.Cut.Digest
+	m.Format, m.Data, m.Examples = rundir.Format, r.header.Data, r.header.Cut.Digest
 	if source := r.learner.Pretrained; source != nil {
 		m.Pretrained = source.Name + "@" + source.Revision
 	}
-	now := start{Time: time.Now().Truncate(time.Second), Step: r.header.Position.Step, Command: os.Args, Platform: platform.Of(r.device)}
+	now := start{Time: time.Now().Truncate(time.Second), Step: r.header.Position.Step, Command: os.Args, Platform: machine.PlatformOf(r.device)}
 	if r.header.Config.HasRegisteredPart() {
-		if now.Program, err = platform.Program(); err != nil {
+		if now.Program, err = machine.Program(); err != nil {
 			return err
 		}
 	}
 	m.Starts = append(m.Starts, now)
 	r.saver.began = m.Starts[0].Time
-	return r.folder.WriteJSON(folder.Meta, m)
+	return r.folder.WriteJSON(rundir.Meta, m)
 }

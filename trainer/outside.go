@@ -7,7 +7,6 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/dataset/expr"
-	"mathtree/trainer/internal/mistake"
 )
 
 // A PredictionFile holds predictions that were made elsewhere.
@@ -26,9 +25,9 @@ type Marking struct {
 	Source     dataset.Source `json:"-"`          // how the file was read
 }
 
-// Mark scores the file by the rules of [Solver.Evaluate]. It fails if it cannot tell a prediction or its problem; see
+// Score scores the file by the rules of [Solver.Evaluate]. It fails if it cannot tell a prediction or its problem; see
 // [dataset.PairUp].
-func (f PredictionFile) Mark(problems []dataset.Problem) (Marking, error) {
+func (f PredictionFile) Score(problems []dataset.Problem) (Marking, error) {
 	predictions, source, err := dataset.ReadPredictions(f.Path, f.Field, f.Encoding)
 	if err != nil {
 		return Marking{}, err
@@ -52,7 +51,7 @@ func (f PredictionFile) Mark(problems []dataset.Problem) (Marking, error) {
 		outcome := judge(pair.Problem, solution)
 		outcome.Missing, outcome.ExactMatch = pair.Prediction == nil, isSameTree(cmp.Or(solution.tree, &expr.Node{Value: solution.value}), pair.Problem.Equation)
 		if outcome.unscorable = pair.Problem.Answer == nil; outcome.unscorable { // another program may read a text that we cannot
-			outcome.Error = mistake.UnwritableGold
+			outcome.Error = UnwritableGold
 		}
 		outcomes = append(outcomes, outcome)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 const examplesChanged = "this run's examples have changed: its files and parts are the same, but this build reads some records otherwise"
@@ -61,10 +61,10 @@ func (r *run) announceParts(splits *dataset.Splits) {
 
 // testPartChanged asks the predictions of a run that has no digest, since its fingerprints are of the training part alone.
 func testPartChanged(dir string, header checkpoint.Header, splits *dataset.Splits) bool {
-	if header.Cut.Digest != "" || !header.Config.Data.HasOwnFiles() || !folder.IsRun(dir) {
+	if header.Cut.Digest != "" || !header.Config.Data.HasOwnFiles() || !rundir.IsRun(dir) {
 		return false
 	}
-	outcomes, _ := folder.ReadLines[Outcome](filepath.Join(dir, folder.Predictions))
+	outcomes, _ := rundir.ReadLines[Outcome](filepath.Join(dir, rundir.Predictions))
 	return !ReadAlike(outcomes, splits.Test)
 }
 

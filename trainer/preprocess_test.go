@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"mathtree/cgo"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 func TestSignificantNumbers(t *testing.T) {

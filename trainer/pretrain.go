@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"mathtree/trainer/internal/corpus"
+	"mathtree/trainer/internal/batches"
 )
 
 // pretrain does what a new run needs before its first step, and saves it so that it is done once.
@@ -18,10 +18,10 @@ func (r *run) pretrain(ctx context.Context) error {
 	}{
 		{fromScratch && keys.VectorsFile != "", "word vectors", r.loadVectors},
 		{fromScratch && keys.Word2Vec.Enabled, "word2vec", func() error {
-			return r.learner.TrainVectors(ctx, r.corpus.Examples, corpus.Random(seed, corpus.Word2VecStream, 0).Uint64())
+			return r.learner.TrainVectors(ctx, r.corpus.Examples, batches.Random(seed, batches.Word2VecStream, 0).Uint64())
 		}},
 		{keys.Significance.Enabled, "significant numbers", func() error {
-			return r.learner.TrainClassifier(ctx, r.corpus.Examples, corpus.Random(seed, corpus.SignificanceStream, 0))
+			return r.learner.TrainClassifier(ctx, r.corpus.Examples, batches.Random(seed, batches.SignificanceStream, 0))
 		}},
 	} {
 		if !stage.wanted {

@@ -12,8 +12,8 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
+	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
-	"mathtree/trainer/internal/testkit"
 )
 
 // onTiny is the overrides of a short run on a tiny pretrained model, with further keys of its table.

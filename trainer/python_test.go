@@ -13,7 +13,7 @@ import (
 	"mathtree/dataset"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // A pythonCall asks for a method's result on each input.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 func TestARanker(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"mathtree/dataset/expr"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // rawTexts takes a field of a published file as it stands there.
@@ -84,7 +84,7 @@ func TestPythonReadsTheTestPartsRaw(t *testing.T) {
 // The texts are all the strings in the tests of Go's rules, whole and in parts, so that a new rule is tried here too.
 // The folder, whose patterns are quick, also gets pieces of them joined at random.
 func TestPythonReadsRawTextAsGoDoes(t *testing.T) {
-	files, _ := filepath.Glob(testkit.InRepository("dataset/internal/spelling/*_test.go"))
+	files, _ := filepath.Glob(testkit.InRepository("dataset/internal/numerals/*_test.go"))
 	texts := []string{
 		"Another one-third go inside", "two-and-a-half hours", "He has 3dozen", "What is 2 1/2+1 1/4?", "3 two thirds of it", "Sally Thirtytwo has 3",
 		"two hundred", "a dozen", "2 million", "$65 000", "⺀ 5个", "GSM8K", strings.Repeat("1 ", 101),

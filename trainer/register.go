@@ -5,8 +5,8 @@ import (
 
 	"mathtree/decoder"
 	"mathtree/encoder"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/settings"
 )
 
 // RegisterDecoder makes name a value of decoder.name, and the tagged fields of config, a struct, the keys of

@@ -12,7 +12,7 @@ import (
 	"reflect"
 
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 // A find is a checkpoint of the run's folder, as a start finds it.
@@ -56,9 +56,9 @@ func holdsBest(position checkpoint.Position) bool {
 func (r *run) sourceOfBest() string {
 	wanted := untilBest(r.header.Position.Epochs)
 	if r.best.isOf(wanted) {
-		return folder.Best
+		return rundir.Best
 	} else if holdsBest(r.header.Position) {
-		return folder.Last
+		return rundir.Last
 	}
 	shelved, _ := fs.Glob(os.DirFS(r.options.Dir), "best-*-epochs.pt")
 	for _, name := range shelved {
@@ -72,20 +72,20 @@ func (r *run) sourceOfBest() string {
 // mendBest makes best.pt hold the best epoch so far, or else be absent.
 func (r *run) mendBest() error {
 	epochs, source := r.header.Position.Epochs, r.sourceOfBest()
-	if source == folder.Best {
+	if source == rundir.Best {
 		return nil
 	}
 	// A process that was killed within a save leaves the best before this one, which is no damage.
-	if source != folder.Last || !r.best.isOf(untilBest(epochs[:len(epochs)-1])) {
-		if err := r.folder.SetAside(folder.Best); err != nil {
+	if source != rundir.Last || !r.best.isOf(untilBest(epochs[:len(epochs)-1])) {
+		if err := r.folder.SetAside(rundir.Best); err != nil {
 			return err
 		}
 	}
 	switch {
-	case source == folder.Last:
+	case source == rundir.Last:
 		return cmp.Or(r.save(r.saver.publish), r.saver.wait())
 	case source != "":
-		return r.folder.Copy(source, folder.Best)
+		return r.folder.Copy(source, rundir.Best)
 	case len(epochs) > 0:
 		r.log.Warn().Int("best_epoch", r.bestEpoch().Epoch).
 			Msg("the best epoch's weights are lost; this run will have a result only if a later epoch does as well")
@@ -95,8 +95,8 @@ func (r *run) mendBest() error {
 
 func (r *run) lostBest(why error) error {
 	return fmt.Errorf("the run in %s has lost its best epoch, number %d: %w; eval and solve still take its last epoch, as %s; %s",
-		r.options.Dir, r.bestEpoch().Epoch, cmp.Or(why, errors.New("its "+folder.Best+" holds another")),
-		r.folder.Path(folder.Last), r.startOver())
+		r.options.Dir, r.bestEpoch().Epoch, cmp.Or(why, errors.New("its "+rundir.Best+" holds another")),
+		r.folder.Path(rundir.Last), r.startOver())
 }
 
 func (r *run) lostLast() error {
@@ -104,8 +104,8 @@ func (r *run) lostLast() error {
 		return fmt.Errorf("the run in %s cannot go on: %w, and %w; %s", r.options.Dir, r.last.loss, r.best.loss, r.startOver())
 	}
 	return fmt.Errorf("the run in %s cannot go on without its %s: %w; %s; or start a run in another folder from epoch %d, "+
-		"with --set train.init_from=%s", r.options.Dir, folder.Last, r.last.loss, r.startOver(),
-		len(r.best.Position.Epochs), r.folder.Path(folder.Best))
+		"with --set train.init_from=%s", r.options.Dir, rundir.Last, r.last.loss, r.startOver(),
+		len(r.best.Position.Epochs), r.folder.Path(rundir.Best))
 }
 
 func (r *run) startOver() string {
@@ -116,7 +116,7 @@ func (r *run) startOver() string {
 // still give. It ends before one that did as well, since best.pt would then not be the best.
 func (r *run) recallEpochs() []checkpoint.Epoch {
 	recorded := map[int]checkpoint.Epoch{}
-	for _, name := range []string{folder.Metrics, folder.Log} {
+	for _, name := range []string{rundir.Metrics, rundir.Log} {
 		content, _ := os.ReadFile(r.folder.Path(name))
 		for line := range bytes.Lines(content) {
 			var entry struct {
@@ -145,15 +145,15 @@ func (r *run) recallEpochs() []checkpoint.Epoch {
 // adviseRepair adds the way on to the error of a run's checkpoint that could not be loaded, if it is damaged.
 func adviseRepair(path string, failure error) error {
 	dir, name := filepath.Dir(path), filepath.Base(path)
-	if name != folder.Best && name != folder.Last || !folder.IsRun(dir) {
+	if name != rundir.Best && name != rundir.Last || !rundir.IsRun(dir) {
 		return failure
 	}
 	if _, err := checkpoint.Inspect(path); !errors.Is(err, checkpoint.ErrDamaged) {
 		return failure
 	}
-	if name == folder.Last {
-		return fmt.Errorf("%w; for the best epoch, name %s", failure, filepath.Join(dir, folder.Best))
+	if name == rundir.Last {
+		return fmt.Errorf("%w; for the best epoch, name %s", failure, filepath.Join(dir, rundir.Best))
 	}
 	return fmt.Errorf(`%w; to rebuild it, run "mathtree train %s --out %s", or for the last epoch name %s`,
-		failure, filepath.Join(dir, folder.Config), dir, filepath.Join(dir, folder.Last))
+		failure, filepath.Join(dir, rundir.Config), dir, filepath.Join(dir, rundir.Last))
 }

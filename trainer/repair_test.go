@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 func TestRepairsWhereTheBestEpochIsNotTheLast(t *testing.T) {

@@ -10,24 +10,24 @@ import (
 	"strings"
 
 	"mathtree/dataset"
+	"mathtree/internal/settings"
+	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/corpus"
-	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/settings"
+	"mathtree/trainer/internal/rundir"
 )
 
 // findEarlierWork refuses a folder that holds a run of another config, or too little of this one.
 func (r *run) findEarlierWork() (err error) {
-	if r.last, err = r.inspect(folder.Last); err != nil {
+	if r.last, err = r.inspect(rundir.Last); err != nil {
 		return err
 	}
-	if r.best, err = r.inspect(folder.Best); err != nil {
+	if r.best, err = r.inspect(rundir.Best); err != nil {
 		return err
 	}
 	if !r.resumes() {
-		if slices.ContainsFunc([]string{folder.Last, folder.Best, folder.Result}, r.folder.Has) {
+		if slices.ContainsFunc([]string{rundir.Last, rundir.Best, rundir.Result}, r.folder.Has) {
 			return r.lostLast()
 		}
 	} else if changes := changes(*r.earlier(), r.header); len(changes) > 0 {
@@ -59,11 +59,11 @@ func (r *run) checkEarlierWork() (finished *Result, err error) {
 	var result Result
 	epochs := r.header.LastEpoch()
 	trained := len(r.header.Position.Epochs) == epochs
-	if r.folder.Has(folder.Result) {
-		r.damage = folder.Audit(r.options.Dir)
-		_, changed := folder.CheckSeal(r.options.Dir, folder.Result)
-		stands := changed == nil && folder.ReadJSON(r.folder.Path(folder.Result), &result) == nil &&
-			result.Epochs == epochs && result.BestEpoch == r.bestEpoch().Epoch && r.sourceOfBest() == folder.Best
+	if r.folder.Has(rundir.Result) {
+		r.damage = rundir.Audit(r.options.Dir)
+		_, changed := rundir.CheckSeal(r.options.Dir, rundir.Result)
+		stands := changed == nil && rundir.ReadJSON(r.folder.Path(rundir.Result), &result) == nil &&
+			result.Epochs == epochs && result.BestEpoch == r.bestEpoch().Epoch && r.sourceOfBest() == rundir.Best
 		if stands && (trained && r.damage == nil || !trained && r.last.Header == nil) { // nothing to mend, or to mend it from
 			return &result, nil
 		}
@@ -118,15 +118,15 @@ func (r *run) resume(splits *dataset.Splits) error {
 	if err != nil {
 		return err
 	}
-	if r.learner, err = model.NewLearner(m, r.header.Config.Train.Config); err != nil {
+	if r.learner, err = model.NewLearner(m, r.header.Config.Train.Optimisation); err != nil {
 		return err
 	}
-	if from.name == folder.Last {
+	if from.name == rundir.Last {
 		if err := saved.Load(r.device, r.learner.OptimiserState()); err != nil {
 			return err
 		}
 	}
-	if r.corpus, err = corpus.New(splits, m.Basis, m.Preprocess); err != nil {
+	if r.corpus, err = batches.New(splits, m.Fitted, m.Preprocess); err != nil {
 		return err
 	}
 	return r.learner.SetLossSum(saved.Position.LossSum)
@@ -138,7 +138,7 @@ func (r *run) restoreFiles(ctx context.Context) error {
 		r.header.Position.Epochs[i].LearningRate = cmp.Or(epoch.LearningRate, r.corpus.Step(r.header.Config.Train, max(epoch.Step, 1)).LearningRate)
 	}
 	for _, damage := range []error{r.damage, r.best.loss} {
-		if damage != nil && r.folder.Has(folder.Result) {
+		if damage != nil && r.folder.Has(rundir.Result) {
 			r.log.Warn().Err(damage).Msg("rebuilding the run's files from its checkpoints")
 		}
 	}
@@ -148,10 +148,10 @@ func (r *run) restoreFiles(ctx context.Context) error {
 	if err := r.saver.writeMetrics(r.header.Position.Epochs); err != nil {
 		return err
 	}
-	if !r.folder.Has(folder.Result) || len(r.header.Position.Epochs) == r.header.LastEpoch() {
+	if !r.folder.Has(rundir.Result) || len(r.header.Position.Epochs) == r.header.LastEpoch() {
 		return nil
 	}
-	if r.damage != nil && r.folder.Has(folder.Best) {
+	if r.damage != nil && r.folder.Has(rundir.Best) {
 		if _, err := r.test(ctx); err != nil {
 			return err
 		}
@@ -162,23 +162,23 @@ func (r *run) restoreFiles(ctx context.Context) error {
 // shelveResult keeps what a finished run had reached under names that give its length.
 func (r *run) shelveResult() error {
 	var result Result
-	if folder.ReadJSON(r.folder.Path(folder.Result), &result) != nil || result.Epochs != len(r.header.Position.Epochs) {
-		return r.folder.SetAside(folder.Result)
+	if rundir.ReadJSON(r.folder.Path(rundir.Result), &result) != nil || result.Epochs != len(r.header.Position.Epochs) {
+		return r.folder.SetAside(rundir.Result)
 	}
 	shelved := func(name string) string {
 		return strings.Replace(name, ".", fmt.Sprintf("-%d-epochs.", result.Epochs), 1)
 	}
-	for _, name := range []string{folder.Best, folder.Predictions} {
+	for _, name := range []string{rundir.Best, rundir.Predictions} {
 		if err := r.folder.Copy(name, shelved(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	result.Checkpoint = shelved(folder.Best)
-	if err := r.folder.WriteJSON(shelved(folder.Result), result); err != nil {
+	result.Checkpoint = shelved(rundir.Best)
+	if err := r.folder.WriteJSON(shelved(rundir.Result), result); err != nil {
 		return err
 	}
-	if err := r.folder.Remove(folder.Result); err != nil {
+	if err := r.folder.Remove(rundir.Result); err != nil {
 		return err
 	}
-	return r.folder.Remove(folder.Predictions)
+	return r.folder.Remove(rundir.Predictions)
 }

@@ -12,19 +12,19 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
+	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/corpus"
-	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/rundir"
 )
 
 // A run is one process's turn at a run folder.
 type run struct {
 	options Options
-	folder  *folder.Folder
+	folder  *rundir.Folder
 	device  *cgo.Device
 	header  checkpoint.Header // as the next save will store it
-	corpus  *corpus.Corpus
+	corpus  *batches.Corpus
 	learner *model.Learner
 	saver   saver
 	savedAt time.Time
@@ -87,10 +87,10 @@ func (r *run) recordStart() (err error) {
 	if err := r.writeMeta(); err != nil {
 		return err
 	}
-	if err := r.folder.Write(folder.Config, []byte(r.header.Config.String())); err != nil {
+	if err := r.folder.Write(rundir.Config, []byte(r.header.Config.String())); err != nil {
 		return err
 	}
-	if r.logFile, err = r.folder.Append(folder.Log); err != nil {
+	if r.logFile, err = r.folder.Append(rundir.Log); err != nil {
 		return err
 	}
 	r.log, r.fileLog = newLogger(r.logFile, r.options.Log), newLogger(r.logFile)
@@ -152,7 +152,7 @@ func (r *run) warnOf(reasons []error, what string) {
 		}
 	}
 	if len(reasons) > 0 {
-		r.log.Warn().Int("count", len(reasons)).Str("reasons", r.folder.Path(folder.Log)).Msg(what)
+		r.log.Warn().Int("count", len(reasons)).Str("reasons", r.folder.Path(rundir.Log)).Msg(what)
 	}
 }
 

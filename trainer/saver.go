@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 // A saver writes one snapshot at a time while training goes on. It sees nothing of the run but that snapshot.
 type saver struct {
-	folder   *folder.Folder
+	folder   *rundir.Folder
 	problems int                     // in an epoch
 	began    time.Time               // the run's first start
 	stopRun  context.CancelCauseFunc // called when a write fails
@@ -55,14 +55,14 @@ func writeAll(snapshot checkpoint.Snapshot, writes []write) (err error) {
 }
 
 func (s *saver) writeLast(snapshot checkpoint.Snapshot) error {
-	return s.folder.Fill(folder.Last, snapshot.Write)
+	return s.folder.Fill(rundir.Last, snapshot.Write)
 }
 
 // publish writes the files that follow from last.pt. A resume writes any that are behind, so a process killed between
 // the two loses nothing.
 func (s *saver) publish(snapshot checkpoint.Snapshot) error {
 	if holdsBest(snapshot.Position) {
-		if err := s.folder.Fill(folder.Best, snapshot.WriteWeights); err != nil {
+		if err := s.folder.Fill(rundir.Best, snapshot.WriteWeights); err != nil {
 			return err
 		}
 	}
@@ -73,5 +73,5 @@ func (s *saver) writeMetrics(epochs []checkpoint.Epoch) error {
 	if err := s.writeEvents(epochs); err != nil {
 		return err
 	}
-	return folder.WriteLines(s.folder, folder.Metrics, epochs)
+	return rundir.WriteLines(s.folder, rundir.Metrics, epochs)
 }

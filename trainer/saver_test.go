@@ -14,10 +14,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"mathtree/cgo"
+	"mathtree/internal/testkit"
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/folder"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/trainer/internal/rundir"
 )
 
 // brief has epochs of four steps.
@@ -55,7 +55,7 @@ func slowDisk(checkpoint.Snapshot) error {
 
 func wallSeconds(t *testing.T, dir string) (epochs []float64) {
 	t.Helper()
-	for text := range strings.Lines(read(t, dir, folder.Log)) {
+	for text := range strings.Lines(read(t, dir, rundir.Log)) {
 		if strings.Contains(text, "epoch finished") {
 			var line struct {
 				Wall float64 `json:"wall_seconds"`
@@ -71,18 +71,18 @@ func TestTrainingGoesOnDuringASave(t *testing.T) {
 	onStoppedClock(t, "and the file holds the step of the snapshot", func(t *testing.T, dir string) {
 		stopped := t.TempDir()
 		stopAt(t, stopped, 1, 1, brief...)
-		wantPosition, wantTensors := stored(t, filepath.Join(stopped, folder.Last))
+		wantPosition, wantTensors := stored(t, filepath.Join(stopped, rundir.Last))
 
 		testkit.Check(t, watch(t.Context(), t, dir, func(r *run, p Progress) {
 			if p.Batch == 1 {
 				testkit.Check(t, r.save(slowDisk, r.saver.writeLast))
 				return
 			}
-			if r.folder.Has(folder.Last) {
+			if r.folder.Has(rundir.Last) {
 				t.Error("training waited for the write")
 			}
 			testkit.Check(t, r.saver.wait())
-			position, tensors := stored(t, r.folder.Path(folder.Last))
+			position, tensors := stored(t, r.folder.Path(rundir.Last))
 			if !cmp.Equal(position, wantPosition) || tensors != wantTensors {
 				t.Errorf("the file is at %+v, or has other tensors than those of step 1", position)
 			}
@@ -107,14 +107,14 @@ func TestTheFolderStaysLockedUntilASaveIsDone(t *testing.T) {
 	onStoppedClock(t, "when training diverges", func(t *testing.T, dir string) {
 		var second error
 		tryFolder := func(checkpoint.Snapshot) error {
-			_, second = folder.Open(dir)
+			_, second = rundir.Open(dir)
 			return second
 		}
 		err := watch(t.Context(), t, dir, func(r *run, _ Progress) {
 			testkit.Check(t, r.save(slowDisk, r.saver.writeLast, tryFolder))
 		}, "train.learning_rate=1e30")
 		testkit.WantError(t, second, "another process is training")
-		if position, _ := stored(t, filepath.Join(dir, folder.Last)); !errors.Is(err, model.ErrDiverged) || position.Step != 1 {
+		if position, _ := stored(t, filepath.Join(dir, rundir.Last)); !errors.Is(err, model.ErrDiverged) || position.Step != 1 {
 			t.Errorf("the run ended with %v, and saved step %d", err, position.Step)
 		}
 	})
@@ -135,10 +135,10 @@ func TestAFailedSave(t *testing.T) {
 				}
 			}, "train.epochs=2")
 			testkit.WantError(t, err, want)
-			if saved, _ := stored(t, filepath.Join(dir, folder.Last)); saved.Step != 4 || failed.header.Position.Step != 5 {
+			if saved, _ := stored(t, filepath.Join(dir, rundir.Last)); saved.Step != 4 || failed.header.Position.Step != 5 {
 				t.Errorf("the run reached step %d, and saved step %d", failed.header.Position.Step, saved.Step)
 			}
-			if log := read(t, dir, folder.Log); !strings.Contains(log, want) || strings.Contains(log, "stopped and saved") {
+			if log := read(t, dir, rundir.Log); !strings.Contains(log, want) || strings.Contains(log, "stopped and saved") {
 				t.Errorf("the log is\n%s", log)
 			}
 		})
@@ -148,18 +148,18 @@ func TestAFailedSave(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			err := watch(ctx, t, dir, func(r *run, _ Progress) {
-				testkit.Check(t, os.MkdirAll(r.folder.Path(folder.Last), 0o777)) // no file can replace a folder
+				testkit.Check(t, os.MkdirAll(r.folder.Path(rundir.Last), 0o777)) // no file can replace a folder
 				if interrupted {
 					cancel()
 				}
 			})
-			testkit.WantError(t, err, "cannot save "+filepath.Join(dir, folder.Last))
+			testkit.WantError(t, err, "cannot save "+filepath.Join(dir, rundir.Last))
 			files := contents(t, dir)
-			if log := files[folder.Log]; !strings.Contains(log, "cannot save") ||
+			if log := files[rundir.Log]; !strings.Contains(log, "cannot save") ||
 				strings.Contains(log, "stopped and saved") || strings.Contains(log, "epoch finished") {
 				t.Errorf("the log is\n%s", log)
 			}
-			if files[folder.Best]+files[folder.Metrics]+files[folder.Result] != "" {
+			if files[rundir.Best]+files[rundir.Metrics]+files[rundir.Result] != "" {
 				t.Error("a file that follows from last.pt was written")
 			}
 		})

@@ -7,8 +7,8 @@ import (
 
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
+	"mathtree/internal/testkit"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/testkit"
 )
 
 func TestAlternativesAndAttention(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"mathtree/cgo"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/settings"
+	"mathtree/trainer/internal/rundir"
 )
 
 // A Solver is a trained model, or an ensemble. It holds device memory until Close, and serves one goroutine at a time.
@@ -58,7 +58,7 @@ func Open(path string, options SolverOptions) (*Solver, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := open(folder.CheckpointAt(path), device)
+	s, err := open(rundir.CheckpointAt(path), device)
 	if err != nil {
 		return nil, err
 	}

@@ -4,8 +4,7 @@ import (
 	"time"
 
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/tensorboard"
+	"mathtree/trainer/internal/rundir"
 )
 
 // writeEvents gives TensorBoard the finished epochs. Their clock is the run's first start plus the time spent training,
@@ -14,12 +13,12 @@ func (s *saver) writeEvents(epochs []checkpoint.Epoch) error {
 	if err := s.folder.Check(); err != nil {
 		return err
 	}
-	var points []tensorboard.Point
+	var points []rundir.Point
 	clock := s.began
 	for _, epoch := range epochs {
 		clock = clock.Add(time.Duration(epoch.Seconds * float64(time.Second)))
 		add := func(tag string, value float64) {
-			points = append(points, tensorboard.Point{Tag: tag, Step: epoch.Step, Value: value, Time: clock})
+			points = append(points, rundir.Point{Tag: tag, Step: epoch.Step, Value: value, Time: clock})
 		}
 		if epoch.Step > 0 { // a retrieval model takes no steps
 			add("train/loss", epoch.Loss)
@@ -33,5 +32,5 @@ func (s *saver) writeEvents(epochs []checkpoint.Epoch) error {
 			add("valid/invalid_templates", *epoch.ValidInvalidTemplates)
 		}
 	}
-	return tensorboard.Write(s.folder.Path(folder.Events), points)
+	return rundir.WriteEvents(s.folder.Path(rundir.Events), points)
 }

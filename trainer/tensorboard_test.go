@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"mathtree/internal/testkit"
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/testkit"
 )
 
 func TestTensorBoardShowsTheMetricsOfAResumedRun(t *testing.T) {

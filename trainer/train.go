@@ -10,8 +10,8 @@ import (
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/output"
+	"mathtree/trainer/internal/rundir"
+	"mathtree/trainer/internal/safewrite"
 )
 
 // Options say where a run goes and who watches it.
@@ -37,7 +37,7 @@ type Result struct {
 // Train starts a run in a folder, or resumes the one there, or returns the result of a finished one.
 // It saves in the background, but returns only when that is done. When ctx ends it saves within a step and returns
 // the context's cause. It never uses the network: an error that matches [dataset.ErrAbsent] asks for
-// [dataset.Download] of [Config.DataSets], and one that matches [mathtree/dataset/hub.ErrAbsent] for the download of
+// [dataset.Download] of [Config.DataSets], and one that matches [mathtree/internal/hub.ErrAbsent] for the download of
 // [Config.PretrainedModel].
 func Train(ctx context.Context, config *Config, options Options) (Result, error) {
 	if options.Dir == "" {
@@ -59,7 +59,7 @@ func Train(ctx context.Context, config *Config, options Options) (Result, error)
 
 // openRun locks the folder, after whatever can fail without touching it.
 func openRun(config *Config, options Options) (*run, *dataset.Splits, error) {
-	if err := output.CheckFolder(options.Dir); err != nil {
+	if err := safewrite.CheckFolder(options.Dir); err != nil {
 		return nil, nil, err
 	}
 	device, err := config.keys.Train.OpenDevice()
@@ -67,12 +67,12 @@ func openRun(config *Config, options Options) (*run, *dataset.Splits, error) {
 		return nil, nil, err
 	}
 	var splits *dataset.Splits
-	if !folder.IsRun(options.Dir) {
+	if !rundir.IsRun(options.Dir) {
 		if splits, err = dataset.Load(config.keys.Data); err != nil {
 			return nil, nil, err
 		}
 	}
-	dir, err := folder.Open(options.Dir)
+	dir, err := rundir.Open(options.Dir)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -135,10 +135,10 @@ func (r *run) execute(ctx context.Context, splits *dataset.Splits) (result Resul
 // test scores the best checkpoint as it is on disk, and finishes the run.
 func (r *run) test(ctx context.Context) (Result, error) {
 	epochs, best := r.header.Position.Epochs, r.bestEpoch()
-	if found, err := r.inspect(folder.Best); err != nil || !found.isOf(untilBest(epochs)) {
+	if found, err := r.inspect(rundir.Best); err != nil || !found.isOf(untilBest(epochs)) {
 		return Result{}, cmp.Or(err, r.lostBest(found.loss))
 	}
-	solver, err := open(r.folder.Path(folder.Best), r.device)
+	solver, err := open(r.folder.Path(rundir.Best), r.device)
 	if err != nil {
 		return Result{}, err
 	}
@@ -149,12 +149,12 @@ func (r *run) test(ctx context.Context) (Result, error) {
 	}
 	result := Result{
 		Score: evaluation.Score, Leaks: evaluation.Leaks, Data: r.header.Config.Data.String(), Parameters: r.learner.Parameters(),
-		Epochs: len(epochs), BestEpoch: best.Epoch, ValidAccuracy: best.ValidAccuracy, Checkpoint: folder.Best,
+		Epochs: len(epochs), BestEpoch: best.Epoch, ValidAccuracy: best.ValidAccuracy, Checkpoint: rundir.Best,
 	}
 	for _, epoch := range epochs {
 		result.TrainSeconds += epoch.Seconds
 	}
-	if err := folder.WriteLines(r.folder, folder.Predictions, evaluation.Outcomes); err != nil {
+	if err := rundir.WriteLines(r.folder, rundir.Predictions, evaluation.Outcomes); err != nil {
 		return Result{}, err
 	}
 	event := r.log.Info().Int("best_epoch", best.Epoch)
@@ -162,12 +162,12 @@ func (r *run) test(ctx context.Context) (Result, error) {
 		event = event.Float64("test_accuracy", result.Accuracy)
 	}
 	event.Msg("finished")
-	encoded, err := folder.Indented(result)
+	encoded, err := rundir.Indented(result)
 	if err == nil {
-		err = r.folder.Extend(folder.Result, encoded)
+		err = r.folder.Extend(rundir.Result, encoded)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	return result, r.folder.Seal(folder.Records...)
+	return result, r.folder.Seal(rundir.Records...)
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"mathtree/cgo"
+	"mathtree/internal/testkit"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/testkit"
 )
 
 // stopAt trains until progress is first reported at or after a batch of an epoch, and returns where it stopped.

@@ -8,8 +8,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"mathtree/dataset"
-	"mathtree/dataset/hub"
 	"mathtree/encoder"
+	"mathtree/internal/hub"
 )
 
 func download(ctx context.Context, name string) (dataset.Receipt, error) {
@@ -37,7 +37,7 @@ type transferDisplay struct {
 	bar     *progressbar.ProgressBar
 }
 
-func (d *transferDisplay) show(t dataset.Transfer) {
+func (d *transferDisplay) show(t hub.Transfer) {
 	if t.Failure != nil {
 		d.clear()
 		d.console.log.Warn().Str("file", t.File).Err(t.Failure).Msgf("trying again in %s", t.Pause)

@@ -12,7 +12,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/trainer"
-	"mathtree/trainer/experiment/study"
+	"mathtree/trainer/experiment"
 )
 
 type evalFlags struct {
@@ -90,7 +90,7 @@ func (r evalResult) print(command *cobra.Command, name string, by []string) erro
 	}
 	text := name + ": " + r.describe()
 	if len(by) > 0 {
-		groups, err := study.Group(r.Outcomes, by)
+		groups, err := experiment.Group(r.Outcomes, by)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mathtree/dataset"
-	"mathtree/dataset/text"
+	"mathtree/internal/textfile"
 )
 
 func addFieldFlags(command *cobra.Command, fields *dataset.Fields) {
@@ -35,7 +35,7 @@ func (f checkedFlag) Set(value string) error {
 }
 
 func addEncodingFlag(command *cobra.Command, encoding *string) {
-	command.Flags().Var(checkedFlag{encoding, text.CheckEncoding}, "encoding",
+	command.Flags().Var(checkedFlag{encoding, textfile.CheckEncoding}, "encoding",
 		"the `name` of the encoding of files that are not Unicode, such as gb18030")
 }
 

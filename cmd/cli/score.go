@@ -36,7 +36,7 @@ func scoreCommand() *cobra.Command {
 			return err
 		}
 		file.Path, file.Encoding = args[0], f.Encoding
-		marking, err := file.Mark(problems)
+		marking, err := file.Score(problems)
 		if err != nil {
 			return err
 		}

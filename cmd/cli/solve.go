@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mathtree/dataset/text"
+	"mathtree/internal/textfile"
 	"mathtree/trainer"
 )
 
@@ -70,7 +70,7 @@ const (
 
 // forEachBatch passes on the lines that are not blank, as many at a time as have arrived.
 func forEachBatch(input io.Reader, use func([]string) error) error {
-	lines, number := text.NewLines(input, maxLineBytes), 1
+	lines, number := textfile.NewLines(input, maxLineBytes), 1
 	var batch []string
 	for ; lines.Scan(); number++ {
 		if line := strings.TrimSpace(lines.Text()); line != "" {

@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mathtree/trainer/experiment/study"
+	"mathtree/trainer/experiment"
 )
 
 func compareCommand() *cobra.Command {
 	var f problemFlags
-	var options study.CompareOptions
+	var options experiment.CompareOptions
 	command := &cobra.Command{
 		Use:     "compare FILE FILE",
 		Short:   "Test two runs, checkpoints or files of predictions against each other",
@@ -32,7 +32,7 @@ func compareCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		output, err := study.Compare(command.Context(), args[0], args[1], options)
+		output, err := experiment.Compare(command.Context(), args[0], args[1], options)
 		if err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func probeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		output, outcomes, err := study.Probe(command.Context(), solver, chosen.problems, chosen.leftOut, *seed)
+		output, outcomes, err := experiment.Probe(command.Context(), solver, chosen.problems, chosen.leftOut, *seed)
 		if err != nil {
 			return err
 		}
@@ -83,7 +83,7 @@ func runsCommand() *cobra.Command {
 		Example: "  mathtree runs\n  mathtree runs runs/store",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: action(func(command *cobra.Command, args []string) error {
-			output, err := study.Runs(append(args, "runs")[0])
+			output, err := experiment.Runs(append(args, "runs")[0])
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mathtree/dataset"
-	"mathtree/dataset/hub"
+	"mathtree/internal/hub"
 	"mathtree/trainer"
 )
 

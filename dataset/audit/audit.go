@@ -10,7 +10,6 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/dataset/expr"
-	"mathtree/dataset/internal/catalog"
 )
 
 // A Report is the result of an audit. Its String is the same for reading.
@@ -75,9 +74,9 @@ func Against(c dataset.Config, paths ...string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if set, _ := catalog.Find(c.Name); set.OnlyFolds && c.Train == "" {
+	if set, _ := dataset.FindSet(c.Name); set.OnlyFolds && c.Train == "" {
 		var folds []Part
-		for c.Fold = range catalog.FoldCount {
+		for c.Fold = range dataset.FoldCount {
 			s, err := dataset.Load(c)
 			if err != nil {
 				return nil, err

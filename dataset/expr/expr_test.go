@@ -1,6 +1,7 @@
 package expr_test
 
 import (
+	"flag"
 	"math/big"
 	"strings"
 	"testing"
@@ -9,10 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"mathtree/dataset/expr"
-	"mathtree/dataset/internal/seeded"
 )
 
-func TestMain(m *testing.M) { seeded.Main(m) }
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 var byValue = cmp.Comparer(func(a, b *big.Rat) bool { return a == b || a != nil && b != nil && a.Cmp(b) == 0 })
 

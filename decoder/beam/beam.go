@@ -12,7 +12,6 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/decoder"
-	"mathtree/decoder/internal/podium"
 )
 
 // A Move extends a hypothesis, which is an unfinished output, by a token. Hypotheses are numbered from 0 in the order in
@@ -66,7 +65,7 @@ type extension struct {
 type frontier struct {
 	waiting  []extension
 	taken    map[int]int // the places used in the beam, by the length that was extended
-	finished podium.Podium
+	finished TopK
 }
 
 // Each round takes extensions that are further behind the best, by this much log-probability. So a hard problem costs
@@ -78,7 +77,7 @@ const slackPerRound = 0.15
 func Search(model Model, problems int, search decoder.Search, ending Ending) []decoder.Prediction {
 	frontiers, fresh, rules := make([]frontier, problems), make([]*hypothesis, problems), rules{search, ending}
 	for i := range problems {
-		frontiers[i] = frontier{taken: map[int]int{}, finished: podium.New(search.Alternatives)}
+		frontiers[i] = frontier{taken: map[int]int{}, finished: NewTopK(search.Alternatives)}
 		fresh[i] = &hypothesis{problem: i, open: 1}
 	}
 	for round, scored := 1, 0; ; round++ {

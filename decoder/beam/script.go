@@ -3,7 +3,7 @@ package beam
 import (
 	_ "embed" // for the TorchScript source
 
-	"mathtree/decoder/internal/script"
+	"mathtree/internal/script"
 )
 
 //go:embed script.tmpl

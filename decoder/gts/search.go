@@ -6,8 +6,8 @@ import (
 	"mathtree/cgo"
 	"mathtree/decoder"
 	"mathtree/decoder/beam"
-	"mathtree/decoder/internal/script"
 	"mathtree/encoder"
+	"mathtree/internal/script"
 )
 
 // A hypothesis is [batch.realise] paused at a goal, where it waits for a token. Many may share what comes after.

@@ -5,8 +5,6 @@ import (
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/decoder"
-	"mathtree/decoder/internal/parallel"
-	"mathtree/decoder/internal/recurrent"
 	"mathtree/internal/layers"
 )
 
@@ -14,32 +12,32 @@ import (
 type Config struct {
 	Cell     cgo.Cell `toml:"cell" default:"lstm" oneof:"gru,lstm"`
 	Notation string   `toml:"notation" default:"prefix" oneof:"infix,prefix,suffix"`
-	recurrent.Config
+	RNN
 }
 
 // New declares the weights.
 func (c Config) New(b nn.Builder, sizes decoder.Sizes) decoder.Decoder {
-	return c.Config.New(b, sizes, c.Cell, recurrent.Flat(c.Notation))
+	return c.RNN.New(b, sizes, c.Cell, Flat(c.Notation))
 }
 
 // Transformer is the [decoder.transformer] table (Vaswani et al., 2017).
 type Transformer struct {
-	parallel.Config
+	Parallel
 	layers.Attention
 }
 
 // New declares the weights.
 func (t Transformer) New(b nn.Builder, sizes decoder.Sizes) decoder.Decoder {
-	return parallel.New(b, t.Config, sizes, func(s layers.Sizes) *layers.Stack { return layers.NewTransformers(b, t.Attention, s) })
+	return newParallel(b, t.Parallel, sizes, func(s layers.Sizes) *layers.Stack { return layers.NewTransformers(b, t.Attention, s) })
 }
 
 // ConvS2S is the [decoder.convs2s] table (Gehring et al., 2017).
 type ConvS2S struct {
-	parallel.Config
+	Parallel
 	layers.Convolution
 }
 
 // New declares the weights.
 func (c ConvS2S) New(b nn.Builder, sizes decoder.Sizes) decoder.Decoder {
-	return parallel.New(b, c.Config, sizes, func(s layers.Sizes) *layers.Stack { return layers.NewConvolutions(b, c.Convolution, s) })
+	return newParallel(b, c.Parallel, sizes, func(s layers.Sizes) *layers.Stack { return layers.NewConvolutions(b, c.Convolution, s) })
 }

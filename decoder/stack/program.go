@@ -7,21 +7,20 @@ import (
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
 	"mathtree/decoder/beam"
-	"mathtree/decoder/internal/forest"
-	"mathtree/decoder/internal/replay"
+	"mathtree/decoder/graph"
 	"mathtree/encoder"
 )
 
 // texts is what every step needs to know of the problems. The table of leaves goes on with each one's x, and then zeros.
 type texts struct {
-	*forest.Leaves
+	*graph.Leaves
 	words, offered cgo.Table // each problem's rows of the encoder's states, and of the operands
 	// What each action needs: so many entries above x, and whether those must be one whole expression.
 	needsEntries, needsWhole cgo.Index
 }
 
 func (m *model) newTexts(rows [][]int, problems []decoder.Problem) (*texts, []*cgo.Index) {
-	t := &texts{Leaves: forest.NewLeaves(m.Constants, rows, problems), words: cgo.Padded(rows)}
+	t := &texts{Leaves: graph.NewLeaves(m.Constants, rows, problems), words: cgo.Padded(rows)}
 	offered := make([][]int, len(problems))
 	for i, problem := range problems {
 		for operand := range m.Constants + len(problem.Numbers) {
@@ -36,7 +35,7 @@ func (m *model) newTexts(rows [][]int, problems []decoder.Problem) (*texts, []*c
 
 // A program is the stack's whole history, which is known once the outputs are.
 type program struct {
-	forest forest.Forest
+	forest graph.Forest
 	steps  []*step
 	// For each scored step: its place among all the steps' states, its problem, its top two entries, how many stand
 	// above x, and 1 if that is one.
@@ -49,9 +48,9 @@ type step struct {
 }
 
 // newProgram scores what follows each hypothesis, or with everyStep, each of its outputs too.
-func (t *texts) newProgram(hypotheses []replay.Hypothesis, everyStep bool) (*program, []*cgo.Index) {
+func (t *texts) newProgram(hypotheses []beam.Prefix, everyStep bool) (*program, []*cgo.Index) {
 	zeros := t.Count() + t.words.Len()/t.words.Width
-	p := &program{forest: forest.Forest{Leaves: zeros + 1}}
+	p := &program{forest: graph.Forest{Leaves: zeros + 1}}
 	var places [][2]int // the step and the row of each scored state
 	for _, h := range hypotheses {
 		stack, continued := []int{zeros, t.Count() + h.Problem}, h.Problem
@@ -86,7 +85,7 @@ func (t *texts) newProgram(hypotheses []replay.Hypothesis, everyStep bool) (*pro
 }
 
 // perform pushes an operand, or replaces the top two entries by an operator's result.
-func (t *texts) perform(f *forest.Forest, stack []int, problem, output int) []int {
+func (t *texts) perform(f *graph.Forest, stack []int, problem, output int) []int {
 	if top := len(stack) - 1; decoder.IsOperator(output) {
 		return append(stack[:top-1], f.Join(output, stack[top], stack[top-1]))
 	}
@@ -107,13 +106,13 @@ func shifted(tokens []int, by int) []int {
 // Plan takes the cross entropy as its loss, as a mean over the batch's steps. A repeated number means its first occurrence.
 func (m *model) Plan(rows [][]int, problems []decoder.Problem) decoder.Plan {
 	var targets cgo.Index
-	golds := make([]replay.Hypothesis, len(problems))
+	golds := make([]beam.Prefix, len(problems))
 	for i, problem := range problems {
 		var tree []int
 		for _, tokens := range problem.Target {
 			tree = append(tree, tokens[0])
 		}
-		golds[i] = replay.Hypothesis{Problem: i, Written: shifted(suffix.Spell(tree), 1)}
+		golds[i] = beam.Prefix{Problem: i, Written: shifted(suffix.Spell(tree), 1)}
 		targets.Add(golds[i].Written...)
 		targets.Add(equals)
 	}
@@ -133,7 +132,7 @@ func (m *model) Solve(memory encoder.Memory, problems []decoder.Problem, search 
 	t, indices := m.newTexts(memory.Rows, problems)
 	s.Upload(indices...)
 	machine := m.start(memory, t)
-	predictions := beam.Search(replay.New(s, len(problems), func(hypotheses []replay.Hypothesis) cgo.Tensor {
+	predictions := beam.Search(beam.Replay(s, len(problems), func(hypotheses []beam.Prefix) cgo.Tensor {
 		p, indices := t.newProgram(hypotheses, false)
 		s.Upload(indices...)
 		return machine.logProbabilities(p)

@@ -15,10 +15,10 @@ import (
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
 	"mathtree/decoder/beam"
-	"mathtree/decoder/internal/forest"
-	"mathtree/decoder/internal/script"
-	"mathtree/decoder/internal/spelling"
+	"mathtree/decoder/graph"
+	"mathtree/decoder/sequence"
 	"mathtree/encoder"
+	"mathtree/internal/script"
 )
 
 // Config is the [decoder.stack] table.
@@ -36,7 +36,7 @@ const (
 )
 
 var (
-	suffix = spelling.Notation("suffix")
+	suffix = sequence.Notation("suffix")
 	ending = beam.Ending{Token: equals, TokensPerNode: 1}
 )
 
@@ -150,7 +150,7 @@ func (m *model) MultiplyAdds(problem decoder.Problem) int {
 }
 
 func (m *model) RowLabels() map[string][]string {
-	return map[string][]string{"constants.weight": forest.ConstantLabels(m.Sizes)}
+	return map[string][]string{"constants.weight": graph.ConstantLabels(m.Sizes)}
 }
 
 //go:embed script.tmpl

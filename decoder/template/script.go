@@ -2,7 +2,7 @@ package template
 
 import (
 	"mathtree/decoder"
-	"mathtree/decoder/internal/script"
+	"mathtree/internal/script"
 )
 
 const scriptTemplate = `
@@ -18,6 +18,6 @@ const scriptTemplate = `
     return self.pick(scores.masked_fill(torch.tensor(self.needs) > len(numbers), float("-inf")).softmax(0), numbers, count)
 `
 
-func (m *model) Script() decoder.Script {
-	return m.Catalogue.Script(script.Render(scriptTemplate, map[string]any{"Attends": m.attends()}))
+func (m *classifier) Script() decoder.Script {
+	return m.catalogue.Script(script.Render(scriptTemplate, map[string]any{"Attends": m.attends()}))
 }

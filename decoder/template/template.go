@@ -9,7 +9,6 @@ import (
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/decoder"
-	"mathtree/decoder/internal/slots"
 	"mathtree/encoder"
 )
 
@@ -28,7 +27,7 @@ func (c Config) attends() bool { return c.Pooling == "self_attention" }
 func (Config) Keep(train []decoder.Problem) (kept []decoder.Kept) {
 	seen := map[string]bool{}
 	for _, problem := range train {
-		if template := slots.Template(problem); !seen[key(template)] {
+		if template := decoder.Template(problem); !seen[key(template)] {
 			kept, seen[key(template)] = append(kept, decoder.Kept{Template: template}), true
 		}
 	}
@@ -37,9 +36,9 @@ func (Config) Keep(train []decoder.Problem) (kept []decoder.Kept) {
 
 func key(template []int) string { return fmt.Sprint(template) }
 
-type model struct {
+type classifier struct {
 	Config
-	slots.Catalogue
+	catalogue
 	classes map[string]int
 
 	keys, output nn.Linear
@@ -48,7 +47,7 @@ type model struct {
 
 // New declares the weights.
 func (c Config) New(b nn.Builder, sizes decoder.Sizes) decoder.Decoder {
-	m := &model{Config: c, Catalogue: slots.NewCatalogue(sizes, c.MaskSlots), classes: map[string]int{}}
+	m := &classifier{Config: c, catalogue: newCatalogue(sizes, c.MaskSlots), classes: map[string]int{}}
 	for class, kept := range sizes.Kept {
 		m.classes[key(kept.Template)] = class
 	}
@@ -60,7 +59,7 @@ func (c Config) New(b nn.Builder, sizes decoder.Sizes) decoder.Decoder {
 	return m
 }
 
-func (m *model) pooledWidth() int {
+func (m *classifier) pooledWidth() int {
 	if m.attends() {
 		return m.Hops * m.Hidden
 	}
@@ -74,7 +73,7 @@ type batch struct {
 	words         cgo.Table // likewise: its problem's rows of the encoder's states
 }
 
-func (m *model) newBatch(rows [][]int, problems []decoder.Problem) (*batch, []*cgo.Index) {
+func (m *classifier) newBatch(rows [][]int, problems []decoder.Problem) (*batch, []*cgo.Index) {
 	b := &batch{needs: cgo.Index{Values: m.Needs}}
 	var words [][]int
 	for i, problem := range problems {
@@ -89,7 +88,7 @@ func (m *model) newBatch(rows [][]int, problems []decoder.Problem) (*batch, []*c
 }
 
 // logProbabilities is [problems, classes].
-func (m *model) logProbabilities(memory encoder.Memory, b *batch) cgo.Tensor {
+func (m *classifier) logProbabilities(memory encoder.Memory, b *batch) cgo.Tensor {
 	var pooled cgo.Tensor
 	if m.attends() {
 		// A = softmax(W₂ tanh(W₁ Hᵀ + b)), with a row for each hop; the text's vector is A H, flattened.
@@ -103,10 +102,10 @@ func (m *model) logProbabilities(memory encoder.Memory, b *batch) cgo.Tensor {
 }
 
 // Plan takes the cross entropy as its loss, as a mean over the batch's problems.
-func (m *model) Plan(rows [][]int, problems []decoder.Problem) decoder.Plan {
+func (m *classifier) Plan(rows [][]int, problems []decoder.Problem) decoder.Plan {
 	var targets cgo.Index
 	for _, problem := range problems {
-		class, known := m.classes[key(slots.Template(problem))]
+		class, known := m.classes[key(decoder.Template(problem))]
 		if !known {
 			panic(errors.New("a target is none of the model's templates"))
 		}
@@ -119,20 +118,20 @@ func (m *model) Plan(rows [][]int, problems []decoder.Problem) decoder.Plan {
 }
 
 // Solve needs no beam.
-func (m *model) Solve(memory encoder.Memory, problems []decoder.Problem, search decoder.Search) (predictions []decoder.Prediction) {
+func (m *classifier) Solve(memory encoder.Memory, problems []decoder.Problem, search decoder.Search) (predictions []decoder.Prediction) {
 	b, indices := m.newBatch(memory.Rows, problems)
 	memory.States.Scope().Upload(indices...)
 	for scores := range slices.Chunk(m.logProbabilities(memory, b).Floats(), len(m.Kept)) {
 		problem := problems[len(predictions)]
 		best := m.Pick(problem, search, func(class int) float64 { return float64(scores[class]) })
 		predictions = append(predictions, best.Prediction(func(p decoder.Prediction) decoder.Prediction {
-			return slots.Checked(p, problem, m.Sizes)
+			return decoder.Checked(p, problem, m.Sizes)
 		}))
 	}
 	return predictions
 }
 
-func (m *model) MultiplyAdds(problem decoder.Problem) int {
+func (m *classifier) MultiplyAdds(problem decoder.Problem) int {
 	count := m.pooledWidth() * len(m.Kept)
 	if m.attends() {
 		count += len(problem.Words) * m.Hidden * (m.Hidden + 2*m.Hops)
@@ -140,7 +139,7 @@ func (m *model) MultiplyAdds(problem decoder.Problem) int {
 	return count
 }
 
-func (m *model) RowLabels() map[string][]string {
+func (m *classifier) RowLabels() map[string][]string {
 	classes := make([]string, len(m.Kept))
 	for class, kept := range m.Kept {
 		for _, token := range kept.Template {

@@ -7,7 +7,7 @@ import (
 	"mathtree/cgo/nn"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
-	"mathtree/decoder/internal/forest"
+	"mathtree/decoder/graph"
 	"mathtree/encoder"
 )
 
@@ -47,9 +47,9 @@ func (c Answer) declare(b nn.Builder, sizes decoder.Sizes) *answerNetwork {
 // A batch is templates to fill in, any number for each problem.
 type batch struct {
 	reading encoder.Plan
-	leaves  *forest.Leaves
+	leaves  *graph.Leaves
 	words   cgo.Table // for each number, the rows of its text
-	forest  forest.Forest
+	forest  graph.Forest
 	blanks  cgo.Index // template after template, in prefix order
 }
 
@@ -63,7 +63,7 @@ func (n *answerNetwork) newBatch(problems []decoder.Problem) *batch {
 	for i, problem := range problems {
 		words = append(words, slices.Repeat(b.reading.Rows[i:i+1], len(problem.Numbers))...)
 	}
-	b.leaves, b.words = forest.NewLeaves(n.constantCount, b.reading.Rows, problems), cgo.Padded(words)
+	b.leaves, b.words = graph.NewLeaves(n.constantCount, b.reading.Rows, problems), cgo.Padded(words)
 	b.forest.Leaves = b.leaves.Count()
 	return b
 }

@@ -12,16 +12,15 @@ import (
 	"mathtree/cgo/nn"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
-	"mathtree/decoder/internal/forest"
-	"mathtree/decoder/internal/recurrent"
-	"mathtree/decoder/internal/script"
-	"mathtree/decoder/internal/slots"
+	"mathtree/decoder/graph"
+	"mathtree/decoder/sequence"
 	"mathtree/encoder"
+	"mathtree/internal/script"
 )
 
 // Config is the [decoder.t-rnn] table. The keys that stand directly in it are the template network's.
 type Config struct {
-	recurrent.Config
+	sequence.RNN
 	Answer Answer `toml:"answer"`
 }
 
@@ -43,7 +42,7 @@ type model struct {
 
 // New declares the weights.
 func (c Config) New(b nn.Builder, sizes decoder.Sizes) decoder.Decoder {
-	templates := c.Config.New(b.Under("template"), sizes, cgo.LSTM, recurrent.Flat("suffix")).(templateNetwork)
+	templates := c.RNN.New(b.Under("template"), sizes, cgo.LSTM, sequence.Flat("suffix")).(templateNetwork)
 	for operator := blank + 1; operator < expr.OperatorCount; operator++ {
 		templates.Forbid(operator)
 	}
@@ -65,7 +64,7 @@ func (m *model) Plan(rows [][]int, problems []decoder.Problem) decoder.Plan {
 	var operators cgo.Index
 	withBlanks, b := slices.Clone(problems), m.answers.newBatch(problems)
 	for i, problem := range problems {
-		tree := slots.Template(problem)
+		tree := decoder.Template(problem)
 		withBlanks[i].Target = slices.Collect(slices.Chunk(blanked(tree), 1))
 		b.add(i, tree)
 		operators.Add(slices.DeleteFunc(tree, func(token int) bool { return !decoder.IsOperator(token) })...)
@@ -152,7 +151,7 @@ func (m *model) MultiplyAdds(problem decoder.Problem) int {
 }
 
 func (m *model) RowLabels() map[string][]string {
-	labels := map[string][]string{"constants.weight": forest.ConstantLabels(m.Sizes)}
+	labels := map[string][]string{"constants.weight": graph.ConstantLabels(m.Sizes)}
 	for name, rows := range m.templates.RowLabels() {
 		labels["template."+name] = rows
 	}

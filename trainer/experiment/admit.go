@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"mathtree/trainer/experiment/internal/store"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 // Check refuses to start runs from an empty recipe, or with a key that cannot have any effect. A table whose runs have
 // all begun may go on as it began.
 func (p *Plan) Check() error {
-	if p.table.Refusal != nil && slices.ContainsFunc(p.runs, func(r run) bool { return !folder.IsRun(r.folder.Dir) }) {
+	if p.table.Refusal != nil && slices.ContainsFunc(p.runs, func(r run) bool { return !rundir.IsRun(r.folder.Dir) }) {
 		return wrongCall(p.table.Refusal)
 	}
 	return nil

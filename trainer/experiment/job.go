@@ -18,7 +18,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"mathtree/trainer/experiment/internal/store"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 const progressInterval = 30 * time.Second
@@ -29,7 +29,7 @@ var errStopped = errors.New("its worker was told to stop; repeat the command to 
 // A job is the work on one run, from its claim to its end.
 type job struct {
 	run
-	claim      *folder.Folder
+	claim      *rundir.Folder
 	claimError error // why there is no claim
 	log        zerolog.Logger
 }
@@ -45,10 +45,10 @@ func (j *job) do(ctx context.Context, program string, s slot) error {
 		return nil
 	}
 	j.claim.OnSetAside = func(kept string) { j.log.Warn().Str("kept_as", kept).Msg("the file that was there is set aside") }
-	if err := j.folder.Audit(); err != nil && j.claim.Has(folder.Result) && !errors.Is(err, fs.ErrNotExist) {
+	if err := j.folder.Audit(); err != nil && j.claim.Has(rundir.Result) && !errors.Is(err, fs.ErrNotExist) {
 		j.log.Warn().Err(err).Msg("rebuilding the run's files from its checkpoints")
 	}
-	_ = j.claim.Remove(folder.Failure) // a folder that cannot be written fails below
+	_ = j.claim.Remove(rundir.Failure) // a folder that cannot be written fails below
 	j.log.Info().Str("variant", j.variant).Msg("started")
 	started := time.Now()
 	err := j.work(ctx, program, s)
@@ -60,8 +60,8 @@ func (j *job) do(ctx context.Context, program string, s slot) error {
 	case j.claim.Check() != nil:
 		return j.claim.Check()
 	default:
-		err = errors.Join(err, j.claim.Write(folder.Failure, []byte(err.Error()+"\n")))
-		j.log.Error().Err(err).Str("output", j.folder.Path(folder.Output)).Msg("failed")
+		err = errors.Join(err, j.claim.Write(rundir.Failure, []byte(err.Error()+"\n")))
+		j.log.Error().Err(err).Str("output", j.folder.Path(rundir.Output)).Msg("failed")
 	}
 	return err
 }
@@ -82,10 +82,10 @@ func (j *job) work(ctx context.Context, program string, s slot) error {
 	}
 
 	// A run that is trained already mends its files, or does nothing.
-	if err := j.claim.Write(folder.Recipe, []byte(keys.String())); err != nil {
+	if err := j.claim.Write(rundir.Recipe, []byte(keys.String())); err != nil {
 		return err
 	}
-	if err := execute("train", "--out="+j.folder.Dir, "--", j.folder.Path(folder.Recipe)); err != nil {
+	if err := execute("train", "--out="+j.folder.Dir, "--", j.folder.Path(rundir.Recipe)); err != nil {
 		return err
 	}
 	if j.folder.Part == "valid" {
@@ -106,7 +106,7 @@ func (j *job) validate(execute func(args ...string) error, device string) error 
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	path := filepath.Join(scratch, folder.ValidPredictions)
+	path := filepath.Join(scratch, rundir.ValidPredictions)
 	if err := execute("eval", "--split=valid", "--device="+device, "--predictions="+path, "--", j.folder.Dir); err != nil {
 		return err
 	}
@@ -114,15 +114,15 @@ func (j *job) validate(execute func(args ...string) error, device string) error 
 	if err != nil {
 		return err
 	}
-	if err := j.claim.Extend(folder.ValidPredictions, predictions); err != nil {
+	if err := j.claim.Extend(rundir.ValidPredictions, predictions); err != nil {
 		return err
 	}
-	return j.claim.Seal(folder.ValidPredictions)
+	return j.claim.Seal(rundir.ValidPredictions)
 }
 
 // execute runs a worker to its end. Its output goes to a file, which unlike a pipe outlasts this process.
 func (j *job) execute(command *exec.Cmd) error {
-	output, err := j.claim.Append(folder.Output)
+	output, err := j.claim.Append(rundir.Output)
 	if err != nil {
 		return err
 	}
@@ -178,5 +178,5 @@ func reasonFor(exit *exec.ExitError, output string) error {
 	case at >= 0:
 		return errors.New(strings.TrimSpace(output[at+len(prefix)-1:]))
 	}
-	return fmt.Errorf("its worker ended with %w; see %s in its folder", exit, folder.Output)
+	return fmt.Errorf("its worker ended with %w; see %s in its folder", exit, rundir.Output)
 }

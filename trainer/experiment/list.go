@@ -10,8 +10,8 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/trainer/experiment/internal/report"
+	"mathtree/trainer/experiment/internal/results"
 	"mathtree/trainer/experiment/internal/store"
-	"mathtree/trainer/experiment/internal/tally"
 	"mathtree/trainer/internal/bench"
 	"mathtree/trainer/internal/config"
 )
@@ -59,7 +59,7 @@ func (p *Plan) List(ctx context.Context, workers Workers) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	list := listing{Title: p.table.Title, Small: p.table.Small, Banner: tally.Banner(p.table), Jobs: len(slots)}
+	list := listing{Title: p.table.Title, Small: p.table.Small, Banner: results.Banner(p.table), Jobs: len(slots)}
 	untimed := map[string]bool{}
 	for _, r := range p.runs {
 		if list.Runs = append(list.Runs, describe(r)); list.Runs[r.index].State != store.Finished {

@@ -15,12 +15,12 @@ import (
 	"strings"
 
 	"mathtree/dataset"
-	"mathtree/dataset/hub"
+	"mathtree/internal/hub"
 	"mathtree/trainer"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/table"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 const (
@@ -122,7 +122,7 @@ func Load(path string, options Options) (*Plan, error) {
 
 // Open reads the plan that was last saved in a folder. For a run's folder, it makes a plan of that run alone.
 func Open(dir string) (*Plan, error) {
-	if folder.IsRun(dir) {
+	if rundir.IsRun(dir) {
 		absolute, err := filepath.Abs(dir)
 		name := filepath.Base(absolute)
 		alone := table.Table{Title: name, Part: "test", Measure: "accuracy", Variants: []table.Variant{{Row: table.Row{Name: name, Label: name, Run: dir}}}}

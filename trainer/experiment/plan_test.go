@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"mathtree/configs"
+	"mathtree/internal/settings"
+	"mathtree/internal/testkit"
 	"mathtree/trainer/experiment/internal/table"
-	"mathtree/trainer/internal/settings"
-	"mathtree/trainer/internal/testkit"
 )
 
 func shipped(t *testing.T, name string, options Options) *Plan {

@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"mathtree/internal/testkit"
 	"mathtree/trainer/experiment/internal/table"
-	"mathtree/trainer/internal/testkit"
 )
 
 // The archive holds the plans that the released build, 9efce49, saved for each shipped table at both budgets, and for a

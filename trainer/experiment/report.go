@@ -11,8 +11,8 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/trainer/experiment/internal/report"
+	"mathtree/trainer/experiment/internal/results"
 	"mathtree/trainer/experiment/internal/store"
-	"mathtree/trainer/experiment/internal/tally"
 )
 
 // Report tallies the runs that are finished, and writes the table in every format to the report folder under the
@@ -31,7 +31,7 @@ func (p *Plan) Report() (_ Output, missing int, _ error) {
 	if err := p.save(); err != nil {
 		return Output{}, 0, err
 	}
-	tallied, err := tally.New(p.table, p.store)
+	tallied, err := results.New(p.table, p.store)
 	if err != nil {
 		return Output{}, 0, err
 	}
@@ -46,7 +46,7 @@ func (p *Plan) Report() (_ Output, missing int, _ error) {
 		return Output{}, 0, fmt.Errorf("cannot write the report: %w", err)
 	}
 	return Output{document.String() + "\n\nThe report is in " + dir, struct {
-		*tally.Tally
+		*results.Tally
 		Report string `json:"report"`
 	}{tallied, dir}}, len(tallied.Missing), nil
 }
@@ -56,7 +56,7 @@ var notInLabel = regexp.MustCompile(`[^A-Za-z0-9]+`)
 func (p *Plan) reportDir() string { return filepath.Join(p.dir, "report") }
 
 func (p *Plan) checkReport() error {
-	if err := report.Check(p.reportDir(), tally.Stems(p.table), p.guard()); err != nil {
+	if err := report.Check(p.reportDir(), results.Stems(p.table), p.guard()); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
 	return nil

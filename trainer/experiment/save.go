@@ -11,13 +11,15 @@ import (
 
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/output"
+	"mathtree/trainer/internal/rundir"
+	"mathtree/trainer/internal/safewrite"
 )
 
-func (p *Plan) guard() output.Guard { return output.Guard{Inputs: p.table.Inputs(), Force: p.Force} }
+func (p *Plan) guard() safewrite.Guard {
+	return safewrite.Guard{Inputs: p.table.Inputs(), Force: p.Force}
+}
 
-var planKind = output.Starting("a plan that mathtree wrote", "{\n  \"format\": 1,\n  \"name\": ")
+var planKind = safewrite.Starting("a plan that mathtree wrote", "{\n  \"format\": 1,\n  \"name\": ")
 
 // save makes the folders, and records the plan for [Open].
 func (p *Plan) save() error {
@@ -50,7 +52,7 @@ func (p *Plan) save() error {
 	}
 	encoded, err := p.encode()
 	if err == nil && damaged {
-		_, err = folder.SetAside(target)
+		_, err = rundir.SetAside(target)
 	}
 	if err != nil {
 		return err
@@ -74,7 +76,7 @@ func (p *Plan) encode() ([]byte, error) {
 	if err := cmp.Or(err1, err2); err != nil {
 		return nil, err
 	}
-	return folder.Indented(storedPlan{planFormat, p.name, storeDir, work, p.table})
+	return rundir.Indented(storedPlan{planFormat, p.name, storeDir, work, p.table})
 }
 
 // wayTo gives a folder's path from the plan's.

@@ -12,8 +12,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"mathtree/trainer/experiment/internal/report"
-	"mathtree/trainer/experiment/internal/tally"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/experiment/internal/results"
+	"mathtree/trainer/internal/rundir"
 )
 
 // pollInterval spaces the looks at runs that another command is training.
@@ -42,7 +42,7 @@ func (p *Plan) RunOne(ctx context.Context, workers Workers, index int) (Output, 
 	if failure != nil {
 		return Output{}, fmt.Errorf("%s: %w", r.folder.Dir, failure)
 	}
-	banner, news := tally.Banner(p.table), fmt.Sprintf("run %d (%s) is finished in %s", index, report.Plain(r.variant), r.folder.Dir)
+	banner, news := results.Banner(p.table), fmt.Sprintf("run %d (%s) is finished in %s", index, report.Plain(r.variant), r.folder.Dir)
 	return Output{
 		Text: strings.Join(append(banner, news), "\n"),
 		Data: struct {
@@ -66,7 +66,7 @@ func (p *Plan) train(ctx context.Context, workers Workers, runs []run, failed fu
 		return ctx.Err() == nil && r.folder.Vouch() == nil && r.folder.Finished()
 	})
 	q := &queue{waiting: left, log: workers.logger(), awaited: map[string]bool{}}
-	for _, statement := range tally.Banner(p.table) {
+	for _, statement := range results.Banner(p.table) {
 		q.log.Info().Msg(statement)
 	}
 	q.log.Info().Int("runs", len(runs)).Int("left", len(left)).Int("jobs", len(slots)).Str("store", p.store.Dir).
@@ -78,7 +78,7 @@ func (p *Plan) train(ctx context.Context, workers Workers, runs []run, failed fu
 	for _, s := range slots {
 		group.Go(func() {
 			for j := q.take(ctx); j != nil; j = q.take(ctx) {
-				if err := j.do(ctx, workers.Program, s); errors.Is(err, folder.ErrLost) {
+				if err := j.do(ctx, workers.Program, s); errors.Is(err, rundir.ErrLost) {
 					stop(err) // the whole store may now be another table's
 				} else if err != nil && failed != nil {
 					failed(err)
@@ -87,7 +87,7 @@ func (p *Plan) train(ctx context.Context, workers Workers, runs []run, failed fu
 		})
 	}
 	group.Wait()
-	if ctx.Err() != nil && !errors.Is(context.Cause(ctx), folder.ErrLost) {
+	if ctx.Err() != nil && !errors.Is(context.Cause(ctx), rundir.ErrLost) {
 		q.log.Info().Msg("stopped and saved; repeat the command to resume")
 	}
 	return context.Cause(ctx)
@@ -121,7 +121,7 @@ func (q *queue) claim() (_ *job, more bool) {
 	for i, r := range q.waiting {
 		log := q.log.With().Int("index", r.index).Str("run", r.Run).Logger()
 		claim, err := r.folder.Claim()
-		if !errors.Is(err, folder.ErrLocked) {
+		if !errors.Is(err, rundir.ErrLocked) {
 			q.waiting = slices.Delete(q.waiting, i, i+1)
 			return &job{run: r, claim: claim, claimError: err, log: log}, true
 		}

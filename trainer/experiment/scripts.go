@@ -9,12 +9,12 @@ import (
 	"slices"
 
 	"mathtree/dataset"
-	"mathtree/dataset/hub"
-	"mathtree/trainer/experiment/internal/slurm"
-	"mathtree/trainer/internal/output"
+	"mathtree/internal/hub"
+	"mathtree/trainer/experiment/internal/table"
+	"mathtree/trainer/internal/safewrite"
 )
 
-var scriptKind = output.Starting("a script that mathtree wrote", "#!/bin/bash\n#SBATCH --job-name=\"")
+var scriptKind = safewrite.Starting("a script that mathtree wrote", "#!/bin/bash\n#SBATCH --job-name=\"")
 
 // writeScripts writes a script for each job array. Their tasks read a copy of the plan, so that no later edit changes
 // what an index means.
@@ -34,8 +34,8 @@ func (p *Plan) writeScripts(ctx context.Context, program string, indices []int) 
 	dataDir, _ := dataset.Root() // a table of the user's own files needs none, and any other has failed to fetch
 	stem := fmt.Sprintf("plan-%.4x", sha256.Sum256(encoded))
 	frozen := filepath.Join(dir, stem+".json")
-	whole := slurm.Array{
-		Config: p.table.Slurm, Name: p.name, Indices: indices,
+	whole := table.JobArray{
+		Slurm: p.table.Slurm, Name: p.name, Indices: indices,
 		DataDir: dataDir, WorkDir: workDir, LogDir: filepath.Join(dir, "slurm"),
 		Command: []string{program, "reproduce", frozen, "--index"},
 	}

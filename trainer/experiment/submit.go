@@ -9,9 +9,9 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/encoder"
-	"mathtree/trainer/experiment/internal/slurm"
+	"mathtree/trainer/experiment/internal/results"
 	"mathtree/trainer/experiment/internal/store"
-	"mathtree/trainer/experiment/internal/tally"
+	"mathtree/trainer/experiment/internal/table"
 )
 
 type submission struct {
@@ -62,7 +62,7 @@ func (p *Plan) Submit(ctx context.Context, program string, fetch func(dataSet st
 		}
 	}
 
-	s := submission{Indices: indices, Small: p.table.Small, Banner: tally.Banner(p.table)}
+	s := submission{Indices: indices, Small: p.table.Small, Banner: results.Banner(p.table)}
 	news := "Nothing was submitted: every run is finished or running."
 	if len(indices) > 0 {
 		var err error
@@ -108,7 +108,7 @@ func (p *Plan) enqueue(ctx context.Context, arrays []jobArray) (news string, err
 	var lines, after []string
 	for i := range arrays {
 		array := &arrays[i]
-		if array.Job, err = slurm.Submit(ctx, array.Script, after...); err != nil {
+		if array.Job, err = table.Submit(ctx, array.Script, after...); err != nil {
 			if i > 0 {
 				err = fmt.Errorf("%w\n%s\nThose runs stay in the queue; once they have ended, repeat the command for the rest",
 					err, strings.Join(lines, "\n"))

@@ -9,8 +9,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"mathtree/cgo"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/settings"
 )
 
 // Workers say how runs share this machine. Each is a process of its own, since a process has one random state.

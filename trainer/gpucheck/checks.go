@@ -17,7 +17,7 @@ import (
 	"mathtree/internal/tinybert"
 	"mathtree/trainer"
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 var small = []string{
@@ -133,7 +133,7 @@ func (k *kit) resumeAfter(signal syscall.Signal, dir string) ([]string, error) {
 	if exitCode != 128+int(signal) {
 		return nil, errors.Join(errors.New("the run did not stop cleanly"), err)
 	}
-	saved, err := checkpoint.Open(filepath.Join(stopped, folder.Last))
+	saved, err := checkpoint.Open(filepath.Join(stopped, rundir.Last))
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +146,7 @@ func (k *kit) resumeAfter(signal syscall.Signal, dir string) ([]string, error) {
 	} else if !wentOn {
 		return nil, errors.New("the run began again, and did not resume")
 	}
-	gap, err := gapBetween(filepath.Join(stopped, folder.Last), filepath.Join(whole, folder.Last))
+	gap, err := gapBetween(filepath.Join(stopped, rundir.Last), filepath.Join(whole, rundir.Last))
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"mathtree/dataset"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // "make check-kit" runs every stage, from the packed kit.

@@ -22,7 +22,7 @@ import (
 	"mathtree/cgo"
 	"mathtree/configs"
 	"mathtree/dataset"
-	"mathtree/trainer/internal/platform"
+	"mathtree/trainer/internal/machine"
 )
 
 // A kit is one command's choices.
@@ -43,7 +43,7 @@ type kit struct {
 
 // A setting is what all the results on a page have in common.
 type setting struct {
-	platform.Platform
+	machine.Platform
 	Cores int    `json:"cores"`
 	Data  string `json:"data"`
 	Small bool   `json:"small"`
@@ -108,7 +108,7 @@ func parse(args []string) (*kit, error) {
 	if err != nil {
 		return nil, err
 	}
-	k.Platform, k.Cores, k.hasBFloat16 = platform.Of(device), runtime.GOMAXPROCS(0), device.HasBFloat16()
+	k.Platform, k.Cores, k.hasBFloat16 = machine.PlatformOf(device), runtime.GOMAXPROCS(0), device.HasBFloat16()
 	k.Small, k.Data = k.Small || k.Device == cpuName, "synthetic"
 	if !k.Small && dataset.IsPresent("math23k") {
 		k.Data = "math23k"
@@ -120,4 +120,4 @@ func parse(args []string) (*kit, error) {
 // file finds one of the kit's own.
 func (k *kit) file(path string) string { return filepath.Join(filepath.Dir(k.program), "..", path) }
 
-func (k *kit) onRealGPU() bool { return k.Device != cpuName && k.GPU != platform.StandIn }
+func (k *kit) onRealGPU() bool { return k.Device != cpuName && k.GPU != machine.StandIn }

@@ -11,12 +11,12 @@ import (
 	"mathtree/cgo"
 	"mathtree/configs"
 	"mathtree/dataset"
+	"mathtree/internal/settings"
+	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/settings"
-	"mathtree/trainer/internal/testkit"
-	"mathtree/trainer/internal/view"
+	"mathtree/trainer/internal/preprocess"
 )
 
 // lastGPU is not the default one where there are two, so that a tensor made on the default one shows.
@@ -97,9 +97,9 @@ func traceOfSteps(t *testing.T, keys config.Config, problems []dataset.Problem) 
 	testkit.Check(t, tinybert.Write(keys.Encoder.Pretrained.Model, tinybert.BERT))
 	source, err := keys.Encoder.Source(nil)
 	testkit.Check(t, err)
-	m, err := model.New(device, keys.Config, model.Survey(keys.Config, view.Basis{Vocabulary: vocabulary, Pretrained: source}, batch), 1)
+	m, err := model.New(device, keys.Config, model.Survey(keys.Config, preprocess.Fitted{Vocabulary: vocabulary, Pretrained: source}, batch), 1)
 	testkit.Check(t, err)
-	learner, err := model.NewLearner(m, keys.Train.Config)
+	learner, err := model.NewLearner(m, keys.Train.Optimisation)
 	testkit.Check(t, err)
 	defer learner.Free()
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"mathtree/cgo"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // Only a GPU fills up blocks of unequal height, to orthogonalise them together.

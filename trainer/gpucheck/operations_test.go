@@ -10,8 +10,8 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
+	"mathtree/internal/testkit"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/testkit"
 )
 
 type inputs = []cgo.Tensor

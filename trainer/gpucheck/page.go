@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"mathtree/trainer/internal/platform"
+	"mathtree/trainer/internal/machine"
 )
 
 // page is the results as Markdown, for the manual.
@@ -33,7 +33,7 @@ func (r *results) page() string {
 
 func (s setting) describe() string {
 	device := fmt.Sprintf("The device was %s, on a machine with %s.", s.Device, s.GPU)
-	if s.GPU == platform.StandIn {
+	if s.GPU == machine.StandIn {
 		device = "**The device was the stand-in, not a GPU. No figure here is a GPU's.**"
 	} else if s.Device == cpuName {
 		device = "**No GPU was used. This was a rehearsal on the CPU.**"

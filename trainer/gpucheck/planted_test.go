@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // mistakes goes into every training step. None of them is a mistake on the CPU.

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"mathtree/internal/testkit"
 	"mathtree/trainer"
-	"mathtree/trainer/internal/testkit"
 )
 
 // startsOf reads the meta.json of each run that matches a pattern.

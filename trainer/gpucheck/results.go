@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 const resultsFile, pageFile, logFolder = "results.json", "report.md", "logs"
@@ -63,7 +63,7 @@ func openResults(path string, now setting, tables []table) (r *results, err erro
 		return nil, err
 	}
 	locked := syscall.Flock(int(r.dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-	read := folder.ReadJSON(filepath.Join(path, resultsFile), r)
+	read := rundir.ReadJSON(filepath.Join(path, resultsFile), r)
 	_, noPage := os.Stat(filepath.Join(path, pageFile))
 	switch isNew := errors.Is(read, fs.ErrNotExist) && noPage != nil; {
 	case errors.Is(locked, syscall.EWOULDBLOCK):
@@ -114,12 +114,12 @@ func (r *results) record(t task, found outcome, took time.Duration) error {
 }
 
 func (r *results) save() error {
-	encoded, err := folder.Indented(r)
+	encoded, err := rundir.Indented(r)
 	if err == nil {
-		err = folder.WriteFile(filepath.Join(r.dir.Name(), resultsFile), encoded)
+		err = rundir.WriteFile(filepath.Join(r.dir.Name(), resultsFile), encoded)
 	}
 	if err != nil {
 		return err
 	}
-	return folder.WriteFile(filepath.Join(r.dir.Name(), pageFile), []byte(r.page()))
+	return rundir.WriteFile(filepath.Join(r.dir.Name(), pageFile), []byte(r.page()))
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"mathtree/cgo"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // The stand-in's first operation treats the handlers as NVRTC does.

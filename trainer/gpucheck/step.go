@@ -6,7 +6,7 @@ import (
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/view"
+	"mathtree/trainer/internal/preprocess"
 )
 
 // compareStep compares the loss and gradients of one batch. Dropout is off, since devices draw different masks.
@@ -28,7 +28,7 @@ func compareStep(found gaps, recipe, data, device string, overrides []string) er
 	if err != nil {
 		return err
 	}
-	basis := model.Survey(keys.Config, view.Basis{Vocabulary: vocabulary, Pretrained: source}, batch)
+	basis := model.Survey(keys.Config, preprocess.Fitted{Vocabulary: vocabulary, Pretrained: source}, batch)
 
 	var losses []float32
 	var gradients []map[string][]float32

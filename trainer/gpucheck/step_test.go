@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"mathtree/cgo"
+	"mathtree/internal/testkit"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/testkit"
 )
 
 func TestTheGradientCheckTellsRoundingAtAReLUFromAFault(t *testing.T) {

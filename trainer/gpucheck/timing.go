@@ -17,9 +17,9 @@ import (
 	"mathtree/dataset"
 	"mathtree/internal/tinybert"
 	"mathtree/trainer"
-	"mathtree/trainer/internal/corpus"
+	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/view"
+	"mathtree/trainer/internal/preprocess"
 )
 
 // duration is how long steps are timed.
@@ -110,7 +110,7 @@ type stepper struct {
 }
 
 // newStepper has been through its batches once, so the kernels are loaded and the memory is allocated.
-func (k *kit) newStepper(recipe string, batches int) (*stepper, error) {
+func (k *kit) newStepper(recipe string, count int) (*stepper, error) {
 	overrides, err := k.toTime(recipe)
 	if err != nil {
 		return nil, err
@@ -126,12 +126,12 @@ func (k *kit) newStepper(recipe string, batches int) (*stepper, error) {
 	if err := errors.Join(err1, err2); err != nil {
 		return nil, err
 	}
-	learner, c, err := corpus.NewLearner(device, keys, splits, view.Basis{Vocabulary: dataset.BuildVocabulary(splits.Train, keys.Data)})
+	learner, c, err := batches.NewLearner(device, keys, splits, preprocess.Fitted{Vocabulary: dataset.BuildVocabulary(splits.Train, keys.Data)})
 	if err != nil {
 		return nil, err
 	}
 	all := c.Batches(keys, 0)
-	s := &stepper{learner: learner, batches: all[:min(batches, len(all))]}
+	s := &stepper{learner: learner, batches: all[:min(count, len(all))]}
 	s.step = func(number int) model.Step { return c.Step(keys.Train, number) }
 	_, _, err = s.passes(0)
 	return s, err
@@ -142,7 +142,7 @@ func (s *stepper) passes(duration time.Duration) (stepsPerSecond, problemsPerSec
 	defer cgo.StayOnThread()()
 	started, steps, problems := time.Now(), 0, 0
 	for steps == 0 || time.Since(started) < duration {
-		next := corpus.PlansOf(s.learner, s.batches)
+		next := batches.PlansOf(s.learner, s.batches)
 		for _, batch := range s.batches {
 			s.taken, steps, problems = s.taken+1, steps+1, problems+len(batch)
 			if err := s.learner.Learn(next(), s.step(s.taken)); err != nil {

@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"mathtree/cgo"
+	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/testkit"
 )
 
 func TestTheStandInShufflesSumsWhenAsked(t *testing.T) {

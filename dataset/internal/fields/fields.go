@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"mathtree/dataset/internal/gold"
 	"mathtree/dataset/internal/records"
-	"mathtree/dataset/internal/slots"
 )
 
 // An Entry is a record's fields by their meaning, not yet parsed.
@@ -119,7 +119,7 @@ func (c chooser) equation(named string) *source {
 
 func (c chooser) hasSlots(name string) bool {
 	return c.mostly(name, func(equation string, _ records.Record) bool {
-		_, err := slots.Filler{}.Equation(equation)
+		_, err := gold.Placeholders{}.Equation(equation)
 		return err != nil
 	})
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"mathtree/dataset/internal/slots"
-	"mathtree/dataset/internal/spelling"
+	"mathtree/dataset/internal/gold"
+	"mathtree/dataset/internal/numerals"
 )
 
 // A passage is one field of one record, as far as it is compared with another.
@@ -29,8 +29,8 @@ func passageOf(text string) passage {
 	if label.MatchString(text) {
 		return p
 	}
-	text, p.slots = slots.Unmasked(text[max(0, len(text)-maxPassageBytes):])
-	text = spelling.Plain(text)
+	text, p.slots = gold.Unmasked(text[max(0, len(text)-maxPassageBytes):])
+	text = numerals.Plain(text)
 	for _, digits := range number.FindAllString(text, -1) {
 		value, _ := strconv.ParseFloat(digits, 64)
 		p.numbers = append(p.numbers, value)
@@ -88,7 +88,7 @@ func (c chooser) column(name string) column {
 		}
 		if c.plainOnly { // a text whose slots it filled was as good as any
 			list, _ := c.numbers().read(record)
-			text, _ = slots.New(list, true).Text(text)
+			text, _ = gold.NewPlaceholders(list, true).Text(text)
 		}
 		passages[i] = passageOf(text)
 	}

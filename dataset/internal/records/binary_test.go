@@ -16,7 +16,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/xuri/excelize/v2"
 
-	"mathtree/dataset/text"
+	"mathtree/internal/textfile"
 )
 
 func check(t testing.TB, errs ...error) {
@@ -83,7 +83,7 @@ func TestARepeatedValueCountsEachTime(t *testing.T) {
 	for _, content := range []string{
 		asParquet(t, slices.Repeat([]inDictionary{{long}}, 100)...), asParquet(t, slices.Repeat([]asDelta{{long}}, 100)...),
 	} {
-		r := reader{unpacked: text.MaxFileBytes - 50_000}
+		r := reader{unpacked: textfile.MaxFileBytes - 50_000}
 		if r.readParquet([]byte(content)); len(content) > 10_000 || r.overflow != errTooLarge {
 			t.Errorf("%d bytes give %v", len(content), r.overflow)
 		}
@@ -211,7 +211,7 @@ func TestOnlyOneVisibleSheetMayHoldProblems(t *testing.T) {
 func TestAWorkbookIsMeasuredBeforeItIsUnpacked(t *testing.T) {
 	var archive strings.Builder
 	writer := zip.NewWriter(&archive)
-	_, err := writer.CreateRaw(&zip.FileHeader{Name: "xl/workbook.xml", UncompressedSize64: text.MaxFileBytes + 1})
+	_, err := writer.CreateRaw(&zip.FileHeader{Name: "xl/workbook.xml", UncompressedSize64: textfile.MaxFileBytes + 1})
 	check(t, err, writer.Close())
 	checkRefused(t, archive.String(), "it unpacks to more than 256 MiB")
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"mathtree/dataset/text"
+	"mathtree/internal/textfile"
 )
 
 const workbookName = "an Excel workbook or a zip archive"
@@ -24,7 +24,7 @@ func (r *reader) readWorkbook(content []byte) *FileError {
 	}
 	// With both limits alike, nothing is unpacked to a temporary file.
 	book, err := excelize.OpenReader(bytes.NewReader(content),
-		excelize.Options{UnzipSizeLimit: text.MaxFileBytes, UnzipXMLSizeLimit: text.MaxFileBytes})
+		excelize.Options{UnzipSizeLimit: textfile.MaxFileBytes, UnzipXMLSizeLimit: textfile.MaxFileBytes})
 	if err != nil {
 		return damaged(workbookName, err)
 	}
@@ -61,7 +61,7 @@ func checkWorkbook(archive *zip.Reader) *FileError {
 	}
 	var size uint64
 	for _, part := range archive.File {
-		if size += min(part.UncompressedSize64, text.MaxFileBytes+1); size > text.MaxFileBytes {
+		if size += min(part.UncompressedSize64, textfile.MaxFileBytes+1); size > textfile.MaxFileBytes {
 			return errTooLarge
 		}
 	}

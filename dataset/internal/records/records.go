@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"slices"
 
-	"mathtree/dataset/text"
+	"mathtree/internal/textfile"
 )
 
 // A FileError is a fault that ends the reading of a file.
@@ -52,7 +52,7 @@ type File struct {
 // Read finds the records of a file's content, which may be gzipped. The encoding is for text that is not Unicode.
 // The header of a table is the row whose keys fit best; if none fits there are no records.
 func Read(content []byte, encoding string, fit func(keys []string) Fit) (File, *FileError) {
-	content, err := text.Unzip(content)
+	content, err := textfile.Unzip(content)
 	if err != nil {
 		return File{}, &FileError{Err: err}
 	}
@@ -92,7 +92,7 @@ func (r *reader) add(record Record) bool {
 
 var (
 	errTooMany  = refuse("it holds more than %d records, the limit for a file; use a part of it", maxRecords)
-	errTooLarge = refuse("it unpacks to %w", text.ErrTooLarge)
+	errTooLarge = refuse("it unpacks to %w", textfile.ErrTooLarge)
 )
 
 // checkCount refuses a text that has too many of the marks, before a parser allocates for each.
@@ -112,7 +112,7 @@ const cellBytes = 16
 
 // count is for formats that store a repeated value once, so that their size says little.
 func (r *reader) count(bytes int) {
-	if r.unpacked += bytes; r.unpacked > text.MaxFileBytes {
+	if r.unpacked += bytes; r.unpacked > textfile.MaxFileBytes {
 		r.overflow = errTooLarge
 	}
 }
@@ -138,13 +138,13 @@ var (
 )
 
 func (r *reader) readText(content []byte, encoding string) *FileError {
-	decoded, err := text.ToUTF8(content, cmp.Or(encoding, declaredEncoding(content)))
+	decoded, err := textfile.ToUTF8(content, cmp.Or(encoding, declaredEncoding(content)))
 	if err != nil && bytes.IndexByte(content, 0) >= 0 {
 		return refuse(`not a text file; %s. For UTF-16 with no byte order mark, give "utf-16le" or "utf-16be" %s`,
 			saveAsText, inEncodingKey)
-	} else if fault, ok := errors.AsType[*text.EncodingError](err); ok {
+	} else if fault, ok := errors.AsType[*textfile.EncodingError](err); ok {
 		return &FileError{fault.Line, fmt.Errorf("%w; save it as UTF-8, or give its encoding %s, such as %s",
-			err, inEncodingKey, text.UsualEncodings)}
+			err, inEncodingKey, textfile.UsualEncodings)}
 	} else if err != nil {
 		return &FileError{Err: err}
 	}

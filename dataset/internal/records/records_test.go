@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"encoding/csv"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,11 +16,9 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
-
-	"mathtree/dataset/internal/seeded"
 )
 
-func TestMain(m *testing.M) { seeded.Main(m) }
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func fitsQ(keys []string) Fit {
 	if slices.Contains(keys, "q") {

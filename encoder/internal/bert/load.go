@@ -13,7 +13,6 @@ import (
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/internal/layers"
-	"mathtree/internal/safetensor"
 )
 
 const useTheirConfig = "use the config.json that came with these weights"
@@ -39,7 +38,7 @@ func Open(folder string) (a Architecture, err error) {
 		return a, fmt.Errorf("%s: %w", configPath, err)
 	}
 	for p := range a.parts() {
-		if err := safetensor.Check(stored[p.theirs], p.shape, useTheirConfig); err != nil {
+		if err := nn.CheckStored(stored[p.theirs], p.shape, useTheirConfig); err != nil {
 			return a, fmt.Errorf("%s: %s %w", weightsPath, p.theirs, err)
 		}
 	}
@@ -53,7 +52,7 @@ func (a *Architecture) Load(path string, device *cgo.Device, weights nn.Weights,
 		return err
 	}
 	for p := range a.parts() {
-		if err := safetensor.Fill(device, weights[prefix+p.ours], stored[p.theirs], useTheirConfig); err != nil {
+		if err := nn.FillStored(device, weights[prefix+p.ours], stored[p.theirs], useTheirConfig); err != nil {
 			return fmt.Errorf("%s: %s %w", path, p.theirs, err)
 		}
 	}

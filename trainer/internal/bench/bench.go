@@ -10,10 +10,10 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
+	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/corpus"
+	"mathtree/trainer/internal/machine"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/platform"
 )
 
 // A Benchmark is what was measured. The trainer's type of that name explains each field.
@@ -27,7 +27,7 @@ type Benchmark struct {
 
 // Measure times a learner's steps for about a duration, then its search on a sample of problems, and then a save.
 func Measure(
-	ctx context.Context, keys config.Config, learner *model.Learner, c *corpus.Corpus, sample []dataset.Problem, duration time.Duration,
+	ctx context.Context, keys config.Config, learner *model.Learner, c *batches.Corpus, sample []dataset.Problem, duration time.Duration,
 ) (Benchmark, error) {
 	b := &bench{keys: keys, duration: duration, corpus: c, sample: sample, learner: learner}
 	// The reference is timed on both sides of training, in case the machine's speed drifts.
@@ -45,7 +45,7 @@ type bench struct {
 	Benchmark
 	keys     config.Config
 	duration time.Duration
-	corpus   *corpus.Corpus
+	corpus   *batches.Corpus
 	sample   []dataset.Problem // to decode
 	learner  *model.Learner
 }
@@ -98,17 +98,17 @@ func (b *bench) timeMatmul(ctx context.Context) error {
 }
 
 func (b *bench) timeTraining(ctx context.Context) error {
-	batches := b.corpus.Batches(b.keys, 0)
-	if len(batches) == 0 {
+	epoch := b.corpus.Batches(b.keys, 0)
+	if len(epoch) == 0 {
 		return nil
 	}
 	var learned [][]dataset.Example
 	var next func() model.Planned
 	learn := func(int) error {
-		if len(learned)%len(batches) == 0 {
-			next = corpus.PlansOf(b.learner, batches)
+		if len(learned)%len(epoch) == 0 {
+			next = batches.PlansOf(b.learner, epoch)
 		}
-		learned = append(learned, batches[len(learned)%len(batches)])
+		learned = append(learned, epoch[len(learned)%len(epoch)])
 		return b.learner.Learn(next(), b.corpus.Step(b.keys.Train, len(learned)))
 	}
 	for _, duration := range []time.Duration{0, b.duration / 10} { // on a GPU, the first step alone may take that long
@@ -173,6 +173,6 @@ func (b *bench) decode(problems []dataset.Problem) error {
 }
 
 func peakMegabytes() float64 {
-	kibibytes, _ := strconv.ParseFloat(strings.TrimSuffix(platform.ProcField("/proc/self/status", "VmHWM"), " kB"), 64)
+	kibibytes, _ := strconv.ParseFloat(strings.TrimSuffix(machine.ProcField("/proc/self/status", "VmHWM"), " kB"), 64)
 	return kibibytes * 1024 / 1e6
 }

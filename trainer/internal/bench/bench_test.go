@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"mathtree/cgo"
+	"mathtree/internal/testkit"
+	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/corpus"
-	"mathtree/trainer/internal/testkit"
-	"mathtree/trainer/internal/view"
+	"mathtree/trainer/internal/preprocess"
 )
 
 func TestTheReferenceMatrixHasTheRunsPrecision(t *testing.T) {
@@ -37,7 +37,7 @@ func TestBenchEstimatesAnEpochFromItsParts(t *testing.T) {
 	testkit.Check(t, err)
 	splits, vocabulary := testkit.Data(t, "synthetic")
 	b := &bench{keys: keys}
-	b.learner, b.corpus, err = corpus.NewLearner(device, keys, splits, view.Basis{Vocabulary: vocabulary})
+	b.learner, b.corpus, err = batches.NewLearner(device, keys, splits, preprocess.Fitted{Vocabulary: vocabulary})
 	testkit.Check(t, err)
 	defer b.learner.Free()
 	temporary, valid := t.TempDir(), float64(len(b.corpus.Valid))

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 // An EpochEstimate is the wall time of an epoch, put together from measured rates and one measured save.
@@ -58,10 +58,10 @@ func (b *bench) timeSaving() error {
 	}
 	defer os.RemoveAll(dir)
 	started = time.Now()
-	if err := folder.Replace(filepath.Join(dir, folder.Last), snapshot.Write); err != nil {
+	if err := rundir.Replace(filepath.Join(dir, rundir.Last), snapshot.Write); err != nil {
 		return err
 	}
-	if err := folder.Replace(filepath.Join(dir, folder.Best), snapshot.WriteWeights); err != nil {
+	if err := rundir.Replace(filepath.Join(dir, rundir.Best), snapshot.WriteWeights); err != nil {
 		return err
 	}
 	b.Epoch.WriteSeconds = time.Since(started).Seconds()

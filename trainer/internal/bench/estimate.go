@@ -8,10 +8,10 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
+	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/corpus"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/view"
+	"mathtree/trainer/internal/preprocess"
 )
 
 // An Estimator makes many estimates. It loads each data set once, and times once those configs that differ only in
@@ -90,8 +90,8 @@ func timeStages(ctx context.Context, keys config.Config, train []dataset.Problem
 	pre := keys.Preprocess
 	keys.Preprocess.Word2Vec.Epochs, keys.Preprocess.Significance.Epochs = 1, 1
 	b := &bench{keys: keys}
-	sample, basis := spread(train, 512), view.Basis{Vocabulary: dataset.BuildVocabulary(train, keys.Data)}
-	if b.learner, b.corpus, err = corpus.NewLearner(device, keys, &dataset.Splits{Train: sample}, basis); err != nil {
+	sample, basis := spread(train, 512), preprocess.Fitted{Vocabulary: dataset.BuildVocabulary(train, keys.Data)}
+	if b.learner, b.corpus, err = batches.NewLearner(device, keys, &dataset.Splits{Train: sample}, basis); err != nil {
 		return p, err
 	}
 	defer b.learner.Free()
@@ -115,7 +115,7 @@ func timeStages(ctx context.Context, keys config.Config, train []dataset.Problem
 			return b.learner.TrainVectors(ctx, spread(examples, n), 0)
 		}},
 		{pre.Significance.Enabled, 64, 0.05, usable * float64(pre.Significance.Epochs), &p.pretraining, func(n int) error {
-			return b.learner.TrainClassifier(ctx, spread(examples, n), corpus.Random(0, corpus.SignificanceStream, 0))
+			return b.learner.TrainClassifier(ctx, spread(examples, n), batches.Random(0, batches.SignificanceStream, 0))
 		}},
 		{keys.Learns(), min(keys.Train.StepSize(), len(examples)), 0.9, usable, &p.training, func(n int) error {
 			steps++

@@ -14,7 +14,7 @@ import (
 	"mathtree/dataset/audit"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/view"
+	"mathtree/trainer/internal/preprocess"
 )
 
 const (
@@ -80,7 +80,7 @@ type storedHeader struct {
 	TOML    string `json:"config"`
 	Reading int    `json:"reading"` // the first release left it out
 	Header
-	view.Basis
+	preprocess.Fitted
 }
 
 // withoutPath is for a message that names the path itself.
@@ -96,7 +96,7 @@ type Checkpoint struct {
 	Header
 	path    string
 	prefix  string // of its tensors' names
-	basis   view.Basis
+	basis   preprocess.Fitted
 	archive archive
 }
 
@@ -172,7 +172,7 @@ func (f *File) readMember(path, prefix string, encoded []byte) error {
 		return fmt.Errorf("%s is damaged: it claims %d slots", headerFile, stored.Slots)
 	}
 	stored.knowsChinese = len(stored.Vocabulary.ChineseCounts) > 0
-	c := &Checkpoint{stored.Header, path, prefix, stored.Basis, f.archive}
+	c := &Checkpoint{stored.Header, path, prefix, stored.Fitted, f.archive}
 	f.Members = append(f.Members, c)
 	c.Config, err = config.Parse("its config", stored.TOML)
 	c.Config.Data.Reading = max(stored.Reading, 1)

@@ -13,12 +13,12 @@ import (
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/decoder"
+	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
+	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/corpus"
+	"mathtree/trainer/internal/preprocess"
 	"mathtree/trainer/internal/rank"
-	"mathtree/trainer/internal/testkit"
-	"mathtree/trainer/internal/view"
 )
 
 // A sample is a safetensors file in its parts. It has no digest, which would refuse every change.
@@ -51,7 +51,7 @@ func newBench(t testing.TB) *bench {
 	} {
 		keys, err := config.Parse("sample", "data.min_word_count = 2\nencoder.embedding = 4\nencoder.hidden = 4\nencoder.layers = 1\n"+own)
 		testkit.Check(t, err)
-		learner, _, err := corpus.NewLearner(device, keys, splits, view.Basis{Vocabulary: dataset.BuildVocabulary(splits.Train, keys.Data)})
+		learner, _, err := batches.NewLearner(device, keys, splits, preprocess.Fitted{Vocabulary: dataset.BuildVocabulary(splits.Train, keys.Data)})
 		testkit.Check(t, err)
 		defer learner.Free()
 		members = append(members, Member{Header{Config: keys}, learner.Model})

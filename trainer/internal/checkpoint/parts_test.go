@@ -10,7 +10,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/dataset/audit"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // released is the header of an earlier release, which had read a file as one thing. Today's file is in its place.

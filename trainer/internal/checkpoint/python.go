@@ -7,8 +7,8 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"mathtree/trainer/internal/export"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/output"
+	"mathtree/trainer/internal/rundir"
+	"mathtree/trainer/internal/safewrite"
 )
 
 // PythonFiles is the folder that plain Python runs, by the names of its files, without the card.
@@ -21,7 +21,7 @@ func (m Models) PythonFiles() (map[string][]byte, error) {
 	source, tables, err2 := export.Python(script, weights)
 	configs, err3 := m.configs()
 	return map[string][]byte{
-		folder.Weights: weights, output.PythonSource: source, output.PythonTables: tables, output.ConfigJSON: configs,
+		rundir.Weights: weights, safewrite.PythonSource: source, safewrite.PythonTables: tables, safewrite.ConfigJSON: configs,
 	}, errors.Join(err1, err2, err3)
 }
 

@@ -20,7 +20,7 @@ import (
 	"github.com/nlpodyssey/safetensors"
 
 	"mathtree/cgo"
-	"mathtree/internal/safetensor"
+	"mathtree/cgo/nn"
 	"mathtree/trainer/internal/export"
 )
 
@@ -159,7 +159,7 @@ func (f safetensorsFile) Load(device *cgo.Device, tensors map[string]cgo.Tensor)
 	}
 	for name, tensor := range tensors {
 		stored, _ := f.tensors.Tensor(name)
-		if err := safetensor.Fill(device, tensor, stored, "export the model again"); err != nil {
+		if err := nn.FillStored(device, tensor, stored, "export the model again"); err != nil {
 			return fmt.Errorf("tensor %s %w", name, err)
 		}
 	}

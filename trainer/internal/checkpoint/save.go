@@ -17,7 +17,7 @@ import (
 )
 
 func (m Member) encoded() ([]byte, error) {
-	return json.Marshal(storedHeader{format, m.Config.String(), cmp.Or(m.Config.Data.Reading, dataset.LatestReading), m.Header, m.Model.Basis})
+	return json.Marshal(storedHeader{format, m.Config.String(), cmp.Or(m.Config.Data.Reading, dataset.LatestReading), m.Header, m.Model.Fitted})
 }
 
 func (m Member) script() (_ cgo.Script, header []byte, _ error) {

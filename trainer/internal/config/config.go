@@ -10,9 +10,8 @@ import (
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/decoder"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/optimiser"
-	"mathtree/trainer/internal/settings"
 )
 
 // Config has every key. The defaults are the GTS paper's settings.
@@ -30,7 +29,7 @@ type Train struct {
 	BatchSize   int     `toml:"batch_size" default:"64" min:"1" max:"1000000"`
 	Bucketing   bool    `toml:"bucketing" default:"false"`
 	WordDropout float64 `toml:"word_dropout" default:"0" min:"0" below:"1"`
-	optimiser.Config
+	model.Optimisation
 	EmbeddingScale float64 `toml:"embedding_scale" default:"1" above:"0" max:"1000"`
 	InitFrom       string  `toml:"init_from" default:""`
 	Seed           int     `toml:"seed" default:"1" min:"0"`

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/trainer/internal/settings"
+	"mathtree/internal/settings"
 )
 
 // Idle says under what condition of this config a key cannot affect the run, as in `with decoder.name = "gts"`.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/trainer/internal/settings"
+	"mathtree/internal/settings"
 )
 
 func TestWhichKeysAreIdle(t *testing.T) {

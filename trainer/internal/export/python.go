@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"mathtree/cgo"
-	"mathtree/internal/utf8script"
+	"mathtree/internal/script"
 )
 
 const lineLength = 120
@@ -100,7 +100,7 @@ var (
 
 // classBody also turns the comment before a method into its docstring.
 func classBody(source string) string {
-	source = strings.NewReplacer(utf8script.Characters, utf8script.InPython, isString, isStringInPython).Replace(source)
+	source = strings.NewReplacer(script.Characters, script.CharactersInPython, isString, isStringInPython).Replace(source)
 	for _, change := range plainPython {
 		source = change.pattern.ReplaceAllString(source, change.with)
 	}

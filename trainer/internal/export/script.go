@@ -12,8 +12,8 @@ import (
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
 	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/preprocess"
 	"mathtree/trainer/internal/rank"
-	"mathtree/trainer/internal/view"
 )
 
 //go:embed *.tmpl
@@ -47,8 +47,8 @@ func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
 		"Search": search, "Reader": "self", "IsString": isString, "Classifies": m.Preprocess.Significance.Enabled, "IndexedNumbers": m.WordCount() - len(m.Vocabulary.Words),
 		"Pretrained": m.Pretrained != nil, "Graph": defines(script, "graph", "run"),
 		"EncodesAll": defines(script, "encoder", "encode_all"), "SearchesAll": defines(script, "decoder", "search_all"),
-		"Traits": len(m.Traits) > 0, "FirstTrait": m.WordCount(), "Ranks": view.Ranks, "Rounding": view.Rounding,
-		"Relations": m.Preprocess.Relations, "Endings": view.Endings,
+		"Traits": len(m.Traits) > 0, "FirstTrait": m.WordCount(), "Ranks": preprocess.Ranks, "Rounding": preprocess.Rounding,
+		"Relations": m.Preprocess.Relations, "Endings": preprocess.Endings,
 		"PlainNumbers": m.PlainNumbers && (len(m.Traits) > 0 || m.Pretrained != nil), "Preference": m.Answers.Preference(search.PreferRound),
 		"PrefersRound": search.PreferRound > 1, "NearlyZero": rank.NearlyZero, "TooLarge": rank.TooLarge, "Operators": expr.OperatorCount,
 		"Ranker": m.HasRanker() && search.PreferRound > 1, "RankerSize": rank.RankerSize, "QuestionWords": rank.QuestionWords,
@@ -60,7 +60,7 @@ func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
 	script.Lists["words"], script.Indexes["word_ids"] = m.Vocabulary.Words, "words"
 	script.Lists["traits"], script.Indexes["trait_ids"] = m.Traits, "traits"
 	if m.Preprocess.Relations {
-		script.Lists["clause_ends"] = view.ClauseEnds
+		script.Lists["clause_ends"] = preprocess.ClauseEnds
 	}
 	script.Lists["symbols"] = slices.Concat(symbols, m.Vocabulary.Constants)
 	addText(&script, m.Vocabulary)

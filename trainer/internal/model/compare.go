@@ -8,7 +8,7 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
-	"mathtree/trainer/internal/settings"
+	"mathtree/internal/settings"
 )
 
 // NoDropout is the overrides that turn off every dropout, which no two implementations draw alike.

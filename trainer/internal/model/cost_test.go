@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"mathtree/cgo"
-	"mathtree/trainer/internal/testkit"
-	"mathtree/trainer/internal/view"
+	"mathtree/internal/testkit"
+	"mathtree/trainer/internal/preprocess"
 )
 
 func TestAStepUploadsOnceAndDownloadsNothing(t *testing.T) {
@@ -46,7 +46,7 @@ func TestBFloat16StaysNearFloat32(t *testing.T) {
 			keys.Name = "cpu"
 			device, err := cgo.OpenDevice(keys)
 			testkit.Check(t, err)
-			m, err := New(device, config, Survey(config, view.Basis{Vocabulary: vocabulary}, batch), 1)
+			m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary}, batch), 1)
 			testkit.Check(t, err)
 			defer m.Free()
 			_, byName, err := m.Gradients(batch)

@@ -8,9 +8,9 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
-	"mathtree/trainer/internal/settings"
-	"mathtree/trainer/internal/testkit"
-	"mathtree/trainer/internal/view"
+	"mathtree/internal/settings"
+	"mathtree/internal/testkit"
+	"mathtree/trainer/internal/preprocess"
 )
 
 // The twin cannot draw our masks, but it can follow a step whose masks happen to keep every value, where each dropout only
@@ -70,7 +70,7 @@ func TestGradientsUnderDropoutAreTheSlopesOfTheLoss(t *testing.T) {
 	for _, portable := range []bool{false, true} {
 		device, err := cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu", Portable: portable})
 		testkit.Check(t, err)
-		m, err := New(device, config, Survey(config, view.Basis{Vocabulary: vocabulary}, batch), 1)
+		m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary}, batch), 1)
 		testkit.Check(t, err)
 		t.Cleanup(m.Free)
 		testkit.Check(t, cgo.Train(device, func(s *cgo.Scope) {

@@ -8,10 +8,9 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
-	"mathtree/trainer/internal/optimiser"
-	"mathtree/trainer/internal/settings"
-	"mathtree/trainer/internal/testkit"
-	"mathtree/trainer/internal/view"
+	"mathtree/internal/settings"
+	"mathtree/internal/testkit"
+	"mathtree/trainer/internal/preprocess"
 )
 
 // The odd sizes leave a remainder in every vectorised loop.
@@ -91,9 +90,9 @@ func newLearner(t *testing.T, config Config, vocabulary *dataset.Vocabulary, tra
 	testkit.Check(t, err)
 	source, err := config.Encoder.Source(nil)
 	testkit.Check(t, err)
-	m, err := New(device, config, Survey(config, view.Basis{Vocabulary: vocabulary, Pretrained: source}, train), 3)
+	m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary, Pretrained: source}, train), 3)
 	testkit.Check(t, err)
-	learner, err := NewLearner(m, optimiser.Config{LearningRate: twinLearningRate, WeightDecay: weightDecay})
+	learner, err := NewLearner(m, Optimisation{LearningRate: twinLearningRate, WeightDecay: weightDecay})
 	testkit.Check(t, err)
 	t.Cleanup(learner.Free)
 	return learner

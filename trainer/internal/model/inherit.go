@@ -8,8 +8,7 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/decoder"
-	"mathtree/trainer/internal/view"
-	"mathtree/trainer/internal/view/significance"
+	"mathtree/trainer/internal/preprocess"
 )
 
 // An Inheritance is what a model took from another.
@@ -77,7 +76,7 @@ func inheritRows(drawn, source cgo.Tensor, labels, sourceLabels []string) cgo.Te
 		if inherited, found := rowOf[label]; found {
 			row = inherited
 		} else if strings.HasPrefix(label, wordLabel) {
-			row = len(labels) + view.UnknownWord
+			row = len(labels) + preprocess.UnknownWord
 		} else if strings.HasPrefix(label, traitLabel) {
 			row = len(labels) + len(sourceLabels)
 		}
@@ -98,7 +97,7 @@ func (m *Model) rowLabels() map[string][]string {
 	for _, word := range m.Vocabulary.Words {
 		words = append(words, wordLabel+word)
 	}
-	labels := map[string][]string{significance.Name + "." + embeddingName: words}
+	labels := map[string][]string{preprocess.ClassifierName + "." + embeddingName: words}
 	for slot := range m.WordCount() - len(words) {
 		words = append(words, fmt.Sprint("slot ", slot))
 	}

@@ -3,14 +3,12 @@ package model
 import (
 	"mathtree/decoder"
 	"mathtree/decoder/gts"
-	"mathtree/decoder/retrieval"
-	"mathtree/decoder/seq2tree"
 	"mathtree/decoder/sequence"
 	"mathtree/decoder/stack"
 	"mathtree/decoder/template"
 	"mathtree/decoder/trnn"
 	"mathtree/encoder"
-	"mathtree/trainer/internal/settings"
+	"mathtree/internal/settings"
 )
 
 // Encoders is the [encoder] table. The recurrent encoder's keys stand directly in it, and any other has a table inside.
@@ -54,14 +52,14 @@ type Decoders struct {
 	settings.Choice `default:"gts"`
 
 	GTS         gts.Config           `toml:"gts"`
-	Seq2Tree    seq2tree.Config      `toml:"seq2tree"`
+	Seq2Tree    sequence.Seq2Tree    `toml:"seq2tree"`
 	Sequence    sequence.Config      `toml:"sequence"`
 	Transformer sequence.Transformer `toml:"transformer"`
 	ConvS2S     sequence.ConvS2S     `toml:"convs2s"`
 	TRNN        trnn.Config          `toml:"t-rnn"`
 	Stack       stack.Config         `toml:"stack"`
 	Template    template.Config      `toml:"template"`
-	Retrieval   retrieval.Config     `toml:"retrieval"`
+	Retrieval   template.Retrieval   `toml:"retrieval"`
 }
 
 func (d Decoders) chosen() decoder.Config { return settings.Chosen(d).(decoder.Config) }

@@ -11,9 +11,9 @@ import (
 	"mathtree/dataset"
 	"mathtree/decoder"
 	"mathtree/encoder"
-	"mathtree/trainer/internal/settings"
-	"mathtree/trainer/internal/testkit"
-	"mathtree/trainer/internal/view"
+	"mathtree/internal/settings"
+	"mathtree/internal/testkit"
+	"mathtree/trainer/internal/preprocess"
 )
 
 // ownWords is an encoder that has only what it must, and notes its last batch.
@@ -94,7 +94,7 @@ func TestAPartThatLacksWhatTheConfigNeeds(t *testing.T) {
 		"decoder.name=planless":            `the decoder "planless" is no decoder.Trainable; give it the method Plan`,
 		"preprocess.word2vec.enabled=true": `the encoder "own" has no encoder.Words`,
 	} {
-		_, err := New(device, configWithoutDropout(t, small, onOwnWords, []string{override}), view.Basis{Vocabulary: vocabulary}, 1)
+		_, err := New(device, configWithoutDropout(t, small, onOwnWords, []string{override}), preprocess.Fitted{Vocabulary: vocabulary}, 1)
 		testkit.WantError(t, err, want)
 	}
 }

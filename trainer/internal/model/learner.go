@@ -8,7 +8,6 @@ import (
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/dataset"
-	"mathtree/trainer/internal/optimiser"
 )
 
 // ErrDiverged means that a step met a loss or gradient that was not finite, and made no update.
@@ -24,7 +23,7 @@ type Learner struct {
 }
 
 // NewLearner starts an optimiser for m, and takes over the freeing of m.
-func NewLearner(m *Model, config optimiser.Config) (*Learner, error) {
+func NewLearner(m *Model, config Optimisation) (*Learner, error) {
 	l := &Learner{Model: m, parts: max(config.Accumulate, 1)}
 	err := cgo.Run(m.Device, func(s *cgo.Scope) {
 		l.optimiser = nn.NewOptimiser(s, m.Weights, m.training, config.Method())

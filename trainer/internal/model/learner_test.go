@@ -10,9 +10,9 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
+	"mathtree/internal/settings"
+	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
-	"mathtree/trainer/internal/settings"
-	"mathtree/trainer/internal/testkit"
 )
 
 func residentMegabytes(t *testing.T) int {

@@ -8,7 +8,7 @@ import (
 	"mathtree/dataset"
 	"mathtree/decoder"
 	"mathtree/encoder"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // cramped has memory for only so many problems.

@@ -12,15 +12,14 @@ import (
 	"mathtree/dataset"
 	"mathtree/decoder"
 	"mathtree/encoder"
+	"mathtree/internal/settings"
+	"mathtree/trainer/internal/preprocess"
 	"mathtree/trainer/internal/rank"
-	"mathtree/trainer/internal/settings"
-	"mathtree/trainer/internal/view"
-	"mathtree/trainer/internal/view/significance"
 )
 
 // Config is the tables that fix a model's shape.
 type Config struct {
-	Preprocess view.Preprocess   `toml:"preprocess"`
+	Preprocess preprocess.Config `toml:"preprocess"`
 	Encoder    Encoders          `toml:"encoder"`
 	Decoder    Decoders          `toml:"decoder"`
 	Ranker     rank.RankerConfig `toml:"ranker"`
@@ -61,13 +60,13 @@ func (c Config) Validate(dropsWords bool) error {
 }
 
 // Survey is [view.Survey] for the config's decoder.
-func Survey(config Config, from view.Basis, train []dataset.Example) view.Basis {
-	return view.Survey(config.Preprocess, config.Decoder.chosen(), from, train)
+func Survey(config Config, from preprocess.Fitted, train []dataset.Example) preprocess.Fitted {
+	return preprocess.Fit(config.Preprocess, config.Decoder.chosen(), from, train)
 }
 
 // A Model holds device memory until Free.
 type Model struct {
-	view.Viewer
+	preprocess.Viewer
 	Device    *cgo.Device
 	Weights   nn.Weights
 	Inherited Inheritance
@@ -76,17 +75,17 @@ type Model struct {
 	encoder    encoder.Reader
 	graph      *encoder.GraphLayer // nil without one
 	decoder    decoder.Decoder
-	classifier *significance.Classifier // nil if every number counts
+	classifier *preprocess.Classifier // nil if every number counts
 	training   map[string]nn.Training
 }
 
 // New draws a model's first weights, and loads those that are pretrained. They depend on the seed, and not on the device.
-func New(device *cgo.Device, config Config, basis view.Basis, seed uint64) (*Model, error) {
+func New(device *cgo.Device, config Config, basis preprocess.Fitted, seed uint64) (*Model, error) {
 	return draw(device, config, basis, seed, within(1))
 }
 
 // NewToLoad is New for weights that will come from a file. It refuses a model that has more values than the file has bytes.
-func NewToLoad(device *cgo.Device, config Config, basis view.Basis, bytes int64) (*Model, error) {
+func NewToLoad(device *cgo.Device, config Config, basis preprocess.Fitted, bytes int64) (*Model, error) {
 	fits := within(1)
 	return draw(device, config, basis, 0, func(values int, frozen bool) error {
 		if bytes -= int64(values); values < 0 || bytes < 0 {
@@ -97,7 +96,7 @@ func NewToLoad(device *cgo.Device, config Config, basis view.Basis, bytes int64)
 }
 
 // NewToTrain is New, but refuses a model whose training cannot fit in the host's memory.
-func NewToTrain(device *cgo.Device, config Config, basis view.Basis, seed uint64) (*Model, error) {
+func NewToTrain(device *cgo.Device, config Config, basis preprocess.Fitted, seed uint64) (*Model, error) {
 	const saved, trained = 2, 3 // the weights and at least one moment; those and the gradients
 	if device.String() != "cpu" {
 		return draw(device, config, basis, seed, within(saved))
@@ -106,8 +105,8 @@ func NewToTrain(device *cgo.Device, config Config, basis view.Basis, seed uint64
 }
 
 // draw asks admit before each weight.
-func draw(device *cgo.Device, config Config, basis view.Basis, seed uint64, admit func(values int, frozen bool) error) (*Model, error) {
-	m := &Model{Viewer: view.New(config.Preprocess, basis), Device: device, Weights: nn.Weights{}}
+func draw(device *cgo.Device, config Config, basis preprocess.Fitted, seed uint64, admit func(values int, frozen bool) error) (*Model, error) {
+	m := &Model{Viewer: preprocess.NewViewer(config.Preprocess, basis), Device: device, Weights: nn.Weights{}}
 	m.config = config
 	if !config.Learns() {
 		config.Encoder.Layers = 0
@@ -127,7 +126,7 @@ func draw(device *cgo.Device, config Config, basis view.Basis, seed uint64, admi
 			Constants: len(m.Vocabulary.Constants), Slots: m.Slots, Kept: m.Kept,
 		})
 		if keys := config.Preprocess.Significance; keys.Enabled {
-			m.classifier = significance.New(b, keys, len(m.Vocabulary.Words), m.FirstSlot())
+			m.classifier = preprocess.NewClassifier(b, keys, len(m.Vocabulary.Words), m.FirstSlot())
 		}
 		if config.Ranker.Enabled {
 			b.Frozen().Filled(rankerName, 0, rank.RankerSize) // only TrainRanker fits it

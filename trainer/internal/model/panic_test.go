@@ -11,7 +11,7 @@ import (
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/decoder"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // here is the caller's file and line.

@@ -8,7 +8,7 @@ import (
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/dataset"
-	"mathtree/trainer/internal/view/vectors"
+	"mathtree/trainer/internal/preprocess"
 )
 
 const embeddingName = "encoder.embedding.weight"
@@ -42,7 +42,7 @@ func (m *Model) setVectors(s *cgo.Scope, table []float32) {
 func (m *Model) LoadVectors(drawnSize float64) (found int, err error) {
 	embedding := m.Weights[embeddingName]
 	shape := embedding.Shape()
-	read, err := vectors.Read(m.Preprocess.VectorsFile, m.Vocabulary.Words, shape[1])
+	read, err := preprocess.ReadVectors(m.Preprocess.VectorsFile, m.Vocabulary.Words, shape[1])
 	if err != nil {
 		return 0, err
 	}

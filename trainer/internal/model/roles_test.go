@@ -9,9 +9,8 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
-	"mathtree/trainer/internal/optimiser"
-	"mathtree/trainer/internal/testkit"
-	"mathtree/trainer/internal/view"
+	"mathtree/internal/testkit"
+	"mathtree/trainer/internal/preprocess"
 )
 
 func valuesOf(t *testing.T, m *Model) map[string][]float32 {
@@ -34,10 +33,10 @@ func TestShippedModelsDeclareTheReleasedRoles(t *testing.T) {
 	testkit.Check(t, err)
 
 	// Only the embeddings have a rate, so a step moves nothing else.
-	method := optimiser.Config{Optimiser: "muon", LearningRate: 1e-40, WeightDecay: 0.1, Muon: optimiser.Muon{EmbeddingRate: 1, BlockRows: 128}}
+	method := Optimisation{Optimiser: "muon", LearningRate: 1e-40, WeightDecay: 0.1, Muon: Muon{EmbeddingRate: 1, BlockRows: 128}}
 	for title, overrides := range everyModel() {
 		config := configWithoutDropout(t, small, overrides, []string{"preprocess.significance.enabled=true", "preprocess.significance.hidden=3"})
-		m, err := New(device, config, Survey(config, view.Basis{Vocabulary: vocabulary}, batch), 3)
+		m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary}, batch), 3)
 		testkit.Check(t, err)
 		learner, err := NewLearner(m, method)
 		testkit.Check(t, err)

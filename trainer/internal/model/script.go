@@ -9,7 +9,7 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/decoder"
-	"mathtree/trainer/internal/settings"
+	"mathtree/internal/settings"
 )
 
 // Script is the weights, and the TorchScript of the model's parts. The error names those that have none.

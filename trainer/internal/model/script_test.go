@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // A user's part may embed a shipped one and add no weights. The script that it inherits must then pass.

@@ -10,7 +10,7 @@ import (
 	"mathtree/dataset"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // halfTrained is a model that writes real trees but is unsure of them, so that the beam matters.

@@ -18,8 +18,8 @@ import (
 	"mathtree/dataset"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
+	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
-	"mathtree/trainer/internal/testkit"
 )
 
 const (
@@ -203,7 +203,7 @@ func writeJob(t *testing.T, config Config, m *Model, batches [][]dataset.Example
 		}
 	}
 	job, err := json.Marshal(map[string]any{
-		"shapes": shapes, "config": config, "basis": m.Basis, "batches": views,
+		"shapes": shapes, "config": config, "basis": m.Fitted, "batches": views,
 		"learning_rate": twinLearningRate, "weight_decay": weightDecay,
 	})
 	testkit.Check(t, err)

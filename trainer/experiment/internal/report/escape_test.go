@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 var awkward = []struct{ text, markdown, latex, csv string }{

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 func drawn(t *testing.T, figure Figure) (svgLines []string, pdf string) {

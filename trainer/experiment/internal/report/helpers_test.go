@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/trainer/internal/output"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
+	"mathtree/trainer/internal/safewrite"
 )
 
 const smallBudget = "Small budget: 2 epochs, not the paper's 80."
@@ -66,7 +66,7 @@ func everywhere(text string) Document {
 func written(t *testing.T, doc Document) (dir string) {
 	t.Helper()
 	dir = t.TempDir()
-	testkit.Check(t, Write(dir, doc, output.Guard{}))
+	testkit.Check(t, Write(dir, doc, safewrite.Guard{}))
 	return dir
 }
 

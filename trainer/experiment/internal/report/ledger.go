@@ -9,16 +9,16 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/trainer/internal/output"
+	"mathtree/trainer/internal/safewrite"
 )
 
 // The ledger has the hashes of all that reports have written in a folder, and the list the names of the last one's files.
 const ledgerFile, listFile = ".written", ".files"
 
-func ledgerIn(dir string) output.Ledger { return output.Ledger(filepath.Join(dir, ledgerFile)) }
+func ledgerIn(dir string) safewrite.Ledger { return safewrite.Ledger(filepath.Join(dir, ledgerFile)) }
 
-func writtenIn(dir string) output.Kind {
-	return output.Kind{Noun: "as a report of mathtree's left it", Recognises: ledgerIn(dir).Lists}
+func writtenIn(dir string) safewrite.Kind {
+	return safewrite.Kind{Noun: "as a report of mathtree's left it", Recognises: ledgerIn(dir).Lists}
 }
 
 // filesIn names those of the last report in a folder. A user's copy of one, under a name of its own, is not among them.
@@ -44,7 +44,7 @@ func isUnrecorded(dir string) bool {
 }
 
 // setAside moves files into a new folder beside them.
-func setAside(dir string, names []string, guard output.Guard) error {
+func setAside(dir string, names []string, guard safewrite.Guard) error {
 	aside, err := os.MkdirTemp(dir, "earlier-")
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ func setAside(dir string, names []string, guard output.Guard) error {
 	guard.Force = true // which still spares the inputs
 	for _, name := range names {
 		from, to := filepath.Join(dir, name), filepath.Join(aside, name)
-		if _, err := guard.Check(from, output.Kind{}); err != nil {
+		if _, err := guard.Check(from, safewrite.Kind{}); err != nil {
 			return err
 		}
 		if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/trainer/internal/output"
+	"mathtree/trainer/internal/safewrite"
 )
 
 // Page is the file that [Write] makes for a browser.
@@ -22,7 +22,7 @@ func (f Figure) file(extension string) string  { return "figures/" + f.Name + ex
 
 // Write puts the document into a folder in every format. Nothing is written until all is rendered and the guard has
 // passed it, and each file is replaced whole. The unedited files of an earlier report that this one lacks are removed.
-func Write(dir string, doc Document, guard output.Guard) error {
+func Write(dir string, doc Document, guard safewrite.Guard) error {
 	files, err := render(prepared(doc.public()))
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func Write(dir string, doc Document, guard output.Guard) error {
 
 // Check says before there is a document whether the guard would let it be written. The names of its tables and figures
 // will match the regular expression.
-func Check(dir, stems string, guard output.Guard) error {
+func Check(dir, stems string, guard safewrite.Guard) error {
 	guard.Force = guard.Force || isUnrecorded(dir)
 	for _, name := range filesIn(dir, stems) {
 		if _, err := guard.Check(filepath.Join(dir, name), writtenIn(dir)); err != nil {

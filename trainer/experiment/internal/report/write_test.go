@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"rsc.io/pdf"
 
-	"mathtree/trainer/internal/output"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
+	"mathtree/trainer/internal/safewrite"
 )
 
 // pdfText is the text of a figure, without spaces, which a PDF does not keep.
@@ -114,5 +114,5 @@ func TestALongLaTeXTableKeepsEveryRow(t *testing.T) {
 
 func TestAnUnwritableFolderIsAnError(t *testing.T) {
 	file := filepath.Join(written(t, Document{}), Page)
-	testkit.WantError(t, Write(file, Document{}, output.Guard{}), "not a directory")
+	testkit.WantError(t, Write(file, Document{}, safewrite.Guard{}), "not a directory")
 }

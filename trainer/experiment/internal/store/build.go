@@ -7,14 +7,14 @@ import (
 	"slices"
 
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/platform"
+	"mathtree/trainer/internal/machine"
+	"mathtree/trainer/internal/rundir"
 )
 
 // OtherBuild reports whether another program trained this run of a registered encoder or decoder, whose code may have
 // changed since. A run that [Run.Trust] has accepted for this program does not count.
 func (r Run) OtherBuild() bool {
-	c, err := config.Load(r.Path(folder.Config), nil)
+	c, err := config.Load(r.Path(rundir.Config), nil)
 	if err != nil || !c.HasRegisteredPart() || !r.hasBegun() {
 		return false
 	}
@@ -22,17 +22,17 @@ func (r Run) OtherBuild() bool {
 		Program string `json:"program_sha256"`
 	}
 	var meta struct{ Starts []start }
-	program, err := platform.Program()
-	if err != nil || folder.ReadJSON(r.Path(folder.Meta), &meta) != nil {
+	program, err := machine.Program()
+	if err != nil || rundir.ReadJSON(r.Path(rundir.Meta), &meta) != nil {
 		meta.Starts = []start{{}}
 	}
-	trusted, _ := os.ReadFile(r.Path(folder.Trusted))
+	trusted, _ := os.ReadFile(r.Path(rundir.Trusted))
 	return string(trusted) != program+"\n" && slices.ContainsFunc(meta.Starts, func(s start) bool { return s.Program != program })
 }
 
 // hasBegun is false for a run that has saved nothing, and so starts afresh.
 func (r Run) hasBegun() bool {
-	return slices.ContainsFunc([]string{folder.Last, folder.Best, folder.Result}, r.has)
+	return slices.ContainsFunc([]string{rundir.Last, rundir.Best, rundir.Result}, r.has)
 }
 
 // Trust accepts the run as this program's own.
@@ -40,11 +40,11 @@ func (r Run) Trust() error {
 	if !r.OtherBuild() {
 		return nil
 	}
-	program, err := platform.Program()
+	program, err := machine.Program()
 	if err != nil {
 		return err
 	}
-	return folder.WriteFile(r.Path(folder.Trusted), []byte(program+"\n"))
+	return rundir.WriteFile(r.Path(rundir.Trusted), []byte(program+"\n"))
 }
 
 // Discard makes the run new, and keeps its folder in the store's "replaced".
@@ -52,8 +52,8 @@ func (r Run) Discard() error {
 	if !r.hasBegun() {
 		return nil
 	}
-	for _, name := range []string{folder.Claim, folder.Lock} {
-		held, err := folder.Hold(r.Dir, name)
+	for _, name := range []string{rundir.Claim, rundir.Lock} {
+		held, err := rundir.Hold(r.Dir, name)
 		if err != nil {
 			return err
 		}

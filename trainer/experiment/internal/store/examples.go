@@ -9,8 +9,8 @@ import (
 	"mathtree/trainer"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/optimiser"
+	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/rundir"
 )
 
 // Splits loads the parts that the run has, or for a new one those that it will get.
@@ -23,14 +23,14 @@ func (r Run) Splits(c config.Config) (*dataset.Splits, error) {
 
 // header is that of a checkpoint, or if both are gone, what meta.json has of it.
 func (r Run) header(c config.Config) checkpoint.Header {
-	for _, name := range []string{folder.Best, folder.Last} {
+	for _, name := range []string{rundir.Best, rundir.Last} {
 		if saved, err := checkpoint.Open(r.Path(name)); err == nil {
 			saved.Close()
 			return saved.Header
 		}
 	}
 	var record Record
-	_ = folder.ReadJSON(r.Path(folder.Meta), &record) // Audit tells of damage
+	_ = rundir.ReadJSON(r.Path(rundir.Meta), &record) // Audit tells of damage
 	return checkpoint.Header{Config: c, Data: record.Hashes, Cut: dataset.Cut{Digest: record.Examples}}
 }
 
@@ -100,8 +100,8 @@ func (o origin) warmedUpTooLong() bool {
 	if !o.released {
 		return false
 	}
-	epochs, _ := folder.ReadLines[checkpoint.Epoch](o.Run.Path(folder.Metrics))
-	return len(epochs) > 0 && o.Config.Train.WarmupSteps > optimiser.LongestWarmup(epochs[0].Step*o.Config.Train.Epochs)
+	epochs, _ := rundir.ReadLines[checkpoint.Epoch](o.Run.Path(rundir.Metrics))
+	return len(epochs) > 0 && o.Config.Train.WarmupSteps > model.LongestWarmup(epochs[0].Step*o.Config.Train.Epochs)
 }
 
 // followsOlderRules finds a released run with the preference for round answers, or whose model sees how a number is spelled.
@@ -160,7 +160,7 @@ func (l loader) originOf(e Entry) origin {
 	if o.digest = header.Cut.Digest; o.released {
 		data.Reading = max(header.Config.Data.Reading, 1)
 		had := l.load(data, header.Splits)
-		outcomes, _ := folder.ReadLines[trainer.Outcome](e.Run.Path(e.Run.predictions()))
+		outcomes, _ := rundir.ReadLines[trainer.Outcome](e.Run.Path(e.Run.predictions()))
 		o.digest, o.outdated = had.digest, had.changed || today.changed || data.HasOwnFiles() && !trainer.ReadAlike(outcomes, had.heldOut)
 	}
 	o.outdated = o.outdated || o.digest != today.digest

@@ -7,20 +7,20 @@ import (
 	"strings"
 	"testing"
 
+	"mathtree/internal/testkit"
 	"mathtree/trainer"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/trainer/internal/rundir"
 )
 
 // bare is a finished run of the first release, without its checkpoints.
 func bare(t *testing.T, name string, outcomes ...trainer.Outcome) Run {
 	t.Helper()
 	r := Store{"store"}.Run(name, "test")
-	lines, err := folder.Lines(outcomes)
+	lines, err := rundir.Lines(outcomes)
 	testkit.Check(t, err)
-	for file, content := range map[string][]byte{folder.Result: []byte("{}"), folder.Predictions: lines} {
-		testkit.Check(t, folder.WriteFile(r.Path(file), content))
+	for file, content := range map[string][]byte{rundir.Result: []byte("{}"), rundir.Predictions: lines} {
+		testkit.Check(t, rundir.WriteFile(r.Path(file), content))
 	}
 	return r
 }
@@ -68,7 +68,7 @@ func TestAReleasedRunIsRefusedOnlyForAWarmUpThatIsNowShorter(t *testing.T) {
 		keys, err := config.Load("", []string{"data.name=svamp", "train.epochs=10", c.key})
 		testkit.Check(t, err)
 		old := Entry{"old", bare(t, c.key), keys}
-		testkit.Check(t, folder.WriteFile(old.Run.Path(folder.Metrics), []byte(c.metrics+"\n")))
+		testkit.Check(t, rundir.WriteFile(old.Run.Path(rundir.Metrics), []byte(c.metrics+"\n")))
 		notes, err := CheckExamples([]Entry{old, {"another row", Store{"store"}.Run("new", "test"), keys}})
 		if got := fmt.Sprint(notes, err); !strings.Contains(got, cmp.Or(c.want, "[] <nil>")) {
 			t.Errorf("%s gives %s", c.key, got)
@@ -87,7 +87,7 @@ func TestADiscardedRunIsKept(t *testing.T) {
 		}
 		claim.Close()
 		testkit.Check(t, r.Discard())
-		if state, _ := r.State(); state != New || !(Run{Dir: kept}).has(folder.Result) {
+		if state, _ := r.State(); state != New || !(Run{Dir: kept}).has(rundir.Result) {
 			t.Errorf("the run is %s, or is not in %s", state, kept)
 		}
 	}

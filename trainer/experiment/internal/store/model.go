@@ -3,10 +3,10 @@ package store
 import (
 	"errors"
 
-	"mathtree/dataset/hub"
+	"mathtree/internal/hub"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 // NeededModel names the pretrained model whose files a new run reads. It is empty for a run that has no such model, or
@@ -17,7 +17,7 @@ func NeededModel(c config.Config) string {
 	}
 	name := c.Encoder.Pretrained.Model
 	if c.Train.InitFrom != "" {
-		if parent, err := checkpoint.Open(folder.CheckpointAt(c.Train.InitFrom)); err == nil {
+		if parent, err := checkpoint.Open(rundir.CheckpointAt(c.Train.InitFrom)); err == nil {
 			defer parent.Close()
 			if theirs := parent.Config.Encoder; theirs.IsPretrained() && theirs.Pretrained.Model == name {
 				return ""

@@ -7,7 +7,7 @@ import (
 	"mathtree/trainer"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 // A Record is what a finished run left.
@@ -27,10 +27,10 @@ func (r Run) Read(asked config.Config) (record Record, err error) {
 		return record, fmt.Errorf("%w%s", err, rebuild)
 	}
 	var err1, err2 error
-	record.Epochs, err1 = folder.ReadLines[checkpoint.Epoch](r.Path(folder.Metrics))
-	record.Outcomes, err2 = folder.ReadLines[trainer.Outcome](r.Path(r.predictions()))
-	if err := cmp.Or(ReadVersioned(r.Path(folder.Meta), folder.Format, &record), r.checkConfig(asked),
-		folder.ReadJSON(r.Path(folder.Result), &record.Result), err1, err2); err != nil {
+	record.Epochs, err1 = rundir.ReadLines[checkpoint.Epoch](r.Path(rundir.Metrics))
+	record.Outcomes, err2 = rundir.ReadLines[trainer.Outcome](r.Path(r.predictions()))
+	if err := cmp.Or(ReadVersioned(r.Path(rundir.Meta), rundir.Format, &record), r.checkConfig(asked),
+		rundir.ReadJSON(r.Path(rundir.Result), &record.Result), err1, err2); err != nil {
 		return record, r.BeyondRepair(err)
 	}
 	return record, nil
@@ -43,7 +43,7 @@ func (r Run) BeyondRepair(fault error) error {
 
 // checkConfig catches a run that was trained further by hand, or named under other defaults.
 func (r Run) checkConfig(asked config.Config) error {
-	trained, err := config.Load(r.Path(folder.Config), nil)
+	trained, err := config.Load(r.Path(rundir.Config), nil)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 // A Run is a run folder, which need not exist yet, and the part of the data that a table scores it on.
@@ -28,23 +28,23 @@ func (r Run) has(name string) bool {
 // predictions names the file that the table's figures come from.
 func (r Run) predictions() string {
 	if r.Part == "valid" {
-		return folder.ValidPredictions
+		return rundir.ValidPredictions
 	}
-	return folder.Predictions
+	return rundir.Predictions
 }
 
 // Audit says which file of a finished run is absent or damaged.
 func (r Run) Audit() error {
-	_, err := folder.CheckSeal(r.Dir, r.predictions())
-	return cmp.Or(folder.Audit(r.Dir), err)
+	_, err := rundir.CheckSeal(r.Dir, r.predictions())
+	return cmp.Or(rundir.Audit(r.Dir), err)
 }
 
 // Finished reports whether the run is trained and scored, and its records are whole.
-func (r Run) Finished() bool { return r.has(folder.Result) && r.Audit() == nil }
+func (r Run) Finished() bool { return r.has(rundir.Result) && r.Audit() == nil }
 
 // EpochsDone counts the finished epochs.
 func (r Run) EpochsDone() int {
-	metrics, _ := os.ReadFile(r.Path(folder.Metrics))
+	metrics, _ := os.ReadFile(r.Path(rundir.Metrics))
 	return bytes.Count(metrics, []byte("\n"))
 }
 
@@ -65,16 +65,16 @@ func (r Run) State() (_ State, failure string) {
 	if r.Finished() {
 		return Finished, ""
 	}
-	if folder.IsHeld(r.Dir, folder.Claim) || folder.IsHeld(r.Dir, folder.Lock) {
+	if rundir.IsHeld(r.Dir, rundir.Claim) || rundir.IsHeld(r.Dir, rundir.Lock) {
 		return Running, ""
 	}
-	if failure, err := os.ReadFile(r.Path(folder.Failure)); err == nil {
+	if failure, err := os.ReadFile(r.Path(rundir.Failure)); err == nil {
 		return Failed, strings.TrimSpace(string(failure))
 	}
-	if r.has(folder.Result) && (r.Part != "valid" || r.has(folder.ValidPredictions)) {
+	if r.has(rundir.Result) && (r.Part != "valid" || r.has(rundir.ValidPredictions)) {
 		return Failed, fmt.Sprint(r.Audit(), rebuild)
 	}
-	if r.has(folder.Meta) {
+	if r.has(rundir.Meta) {
 		return Stopped, ""
 	}
 	return New, ""
@@ -84,4 +84,4 @@ const rebuild = `; repeat the table's "mathtree reproduce" to rebuild it from th
 
 // Claim reserves the run, or fails with [folder.ErrLocked]. A worker inherits the claim, so that of a killed command
 // can finish its save before another starts.
-func (r Run) Claim() (*folder.Folder, error) { return folder.Hold(r.Dir, folder.Claim) }
+func (r Run) Claim() (*rundir.Folder, error) { return rundir.Hold(r.Dir, rundir.Claim) }

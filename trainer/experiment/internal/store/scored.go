@@ -13,7 +13,7 @@ import (
 	"mathtree/dataset/audit"
 	"mathtree/trainer"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 const scoredFormat = 1
@@ -50,7 +50,7 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 		files = append(files, data)
 	}
 	for _, r := range m.Runs {
-		files = append(files, r.Path(r.predictions()), r.Path(folder.Metrics))
+		files = append(files, r.Path(r.predictions()), r.Path(rundir.Metrics))
 	}
 	for _, path := range files {
 		hash, err := namer.hash(path)
@@ -65,14 +65,14 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 	}
 	scored, err := m.score(data)
 	if err == nil && os.MkdirAll(filepath.Dir(path), 0o777) == nil { // a store that cannot be written is scored anew each time
-		_ = folder.Replace(path, func(file *os.File) error { return json.NewEncoder(file).Encode(scored) })
+		_ = rundir.Replace(path, func(file *os.File) error { return json.NewEncoder(file).Encode(scored) })
 	}
 	return scored, err
 }
 
 // read takes a further test as the runs took their own files.
 func (m Model) read(data string) ([]dataset.Problem, config.Config, error) {
-	c, err := config.Load(m.Runs[0].Path(folder.Config), nil)
+	c, err := config.Load(m.Runs[0].Path(rundir.Config), nil)
 	if err != nil {
 		return nil, c, err
 	}

@@ -15,10 +15,10 @@ import (
 	"strings"
 
 	"mathtree/dataset"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/output"
-	"mathtree/trainer/internal/settings"
+	"mathtree/trainer/internal/rundir"
+	"mathtree/trainer/internal/safewrite"
 )
 
 const (
@@ -43,8 +43,8 @@ func Open(dir string) (Store, error) {
 }
 
 // Create makes the folder if need be.
-func (s Store) Create(guard output.Guard) error {
-	label := output.Kind{Noun: "the label of a store", Recognises: func(*os.File) bool { return true }} // Open has read it
+func (s Store) Create(guard safewrite.Guard) error {
+	label := safewrite.Kind{Noun: "the label of a store", Recognises: func(*os.File) bool { return true }} // Open has read it
 	return guard.Place(filepath.Join(s.Dir, labelFile), label, fmt.Appendf(nil, "{\"format\": %d}\n", format))
 }
 
@@ -91,7 +91,7 @@ func (n *Namer) Name(c config.Config) (string, error) {
 	for key, path := range c.Inputs() {
 		hash := path
 		if !strings.HasPrefix(key, "data.") || !dataset.IsSet(path) {
-			if hash, err = n.hash(folder.CheckpointAt(path)); err != nil {
+			if hash, err = n.hash(rundir.CheckpointAt(path)); err != nil {
 				return "", fmt.Errorf("%s: %w; give a file's path from the working directory", key, err)
 			}
 		}

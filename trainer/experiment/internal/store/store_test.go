@@ -5,9 +5,9 @@ import (
 	"os"
 	"testing"
 
+	"mathtree/internal/testkit"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/folder"
-	"mathtree/trainer/internal/testkit"
+	"mathtree/trainer/internal/rundir"
 )
 
 func nameOf(t *testing.T, overrides ...string) string {
@@ -39,7 +39,7 @@ func TestAClaimExcludesOthersUntilClosed(t *testing.T) {
 	claim, err := run.Claim()
 	testkit.Check(t, err)
 	_, err = run.Claim()
-	if state, _ := run.State(); !errors.Is(err, folder.ErrLocked) || state != Running {
+	if state, _ := run.State(); !errors.Is(err, rundir.ErrLocked) || state != Running {
 		t.Errorf("a claimed run is %s, and a second claim gives %v", state, err)
 	}
 	claim.Close()

@@ -6,17 +6,17 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/trainer"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 // Vouch judges predictions that an earlier build left without a seal. If it can ask best.pt, it seals them or disowns
 // them, so that this is done once.
 func (r Run) Vouch() error {
 	name := r.predictions()
-	if sealed, _ := folder.CheckSeal(r.Dir, name); sealed || !r.Finished() {
+	if sealed, _ := rundir.CheckSeal(r.Dir, name); sealed || !r.Finished() {
 		return nil
 	}
-	outcomes, err := folder.ReadLines[trainer.Outcome](r.Path(name))
+	outcomes, err := rundir.ReadLines[trainer.Outcome](r.Path(name))
 	own := err == nil && r.addUp(outcomes)
 	if own {
 		if own, err = r.areOfBest(outcomes); err != nil {
@@ -32,7 +32,7 @@ func (r Run) Vouch() error {
 		}
 	}
 	if !own {
-		return folder.NotOwn(r.Path(name))
+		return rundir.NotOwn(r.Path(name))
 	}
 	return nil
 }
@@ -49,7 +49,7 @@ func (r Run) addUp(outcomes []trainer.Outcome) bool {
 		}
 	}
 	var result trainer.Result
-	return r.Part != "valid" || folder.ReadJSON(r.Path(folder.Result), &result) == nil &&
+	return r.Part != "valid" || rundir.ReadJSON(r.Path(rundir.Result), &result) == nil &&
 		result.ValidAccuracy != nil && *result.ValidAccuracy == correct/float64(len(outcomes))
 }
 

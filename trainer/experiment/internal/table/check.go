@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"mathtree/dataset"
-	"mathtree/trainer/internal/folder"
+	"mathtree/trainer/internal/rundir"
 )
 
 // check finds the mistakes that no single entry shows.
@@ -77,7 +77,7 @@ func (d *draft) checkSource(r *rowDraft) error {
 		return r.first.Errorf("%s is both swept and tuned; keep one", d.Sweep.Key)
 	case r.Ensemble != nil:
 		return d.checkMembers(r)
-	case r.Run != "" && !folder.IsRun(r.Run):
+	case r.Run != "" && !rundir.IsRun(r.Run):
 		return r.first.Errorf("%s is no run's folder; give its path from the working directory", r.Run)
 	case r.Run != "" && d.Part != "test":
 		return r.first.Errorf("the row %s is a finished run, which has predictions only for its test part", r.Name)

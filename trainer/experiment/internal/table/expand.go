@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/settings"
 )
 
 // maxCells keeps a slip in a grid from filling the memory.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 // FuzzLoad holds that a table is refused or within its limit, and that its plan can be read back.

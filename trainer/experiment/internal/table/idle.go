@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/settings"
 )
 
 // checkNew refuses a key that can affect none of the runs that it is meant for. A row's keys, the sweep's and the tuned

@@ -3,7 +3,7 @@ package table
 import (
 	"testing"
 
-	"mathtree/trainer/internal/testkit"
+	"mathtree/internal/testkit"
 )
 
 const otherRow = "[rows.b]\nrecipe = 'seq2tree'\n"

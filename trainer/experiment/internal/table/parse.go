@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"mathtree/configs"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/settings"
 )
 
 type entry = settings.Entry

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/trainer/experiment/internal/slurm"
 	"mathtree/trainer/internal/config"
 )
 
@@ -20,10 +19,10 @@ type Table struct {
 	Cases     int    `toml:"cases" json:"cases,omitempty" min:"0" max:"1000"`
 	GroupedBy string `toml:"grouped_by" json:"grouped_by" default:"Group"`
 
-	Grid  Grid         `toml:"grid" json:"grid"`
-	Sweep Sweep        `toml:"sweep" json:"sweep,omitzero"`
-	Tune  Tune         `toml:"tune" json:"tune,omitzero"`
-	Slurm slurm.Config `toml:"slurm" json:"slurm"`
+	Grid  Grid  `toml:"grid" json:"grid"`
+	Sweep Sweep `toml:"sweep" json:"sweep,omitzero"`
+	Tune  Tune  `toml:"tune" json:"tune,omitzero"`
+	Slurm Slurm `toml:"slurm" json:"slurm"`
 
 	Notes    []string  `toml:"-" json:"notes,omitempty"`
 	Tests    []string  `toml:"-" json:"tests,omitempty"` // further sets and files to score

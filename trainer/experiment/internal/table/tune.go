@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/trainer/internal/settings"
+	"mathtree/internal/settings"
 )
 
 // Tune says how many of the combinations of tune.values a row tries.

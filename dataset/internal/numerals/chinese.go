@@ -1,0 +1,28 @@
+package numerals
+
+const (
+	hanDigit   = `[一二三四五六七八九]`
+	hanNumeral = `[零一二两三四五六七八九十][零一二两三四五六七八九十百千万]{0,15}(?:点[零一二三四五六七八九]+)?`
+	hanCues    = "零|一|二|两|三|四|五|六|七|八|九|十"
+	roughCount = `^[两一二三四五六七八九]{2}$` // 七八个 is seven or eight
+)
+
+// 折 also means to fold.
+var meansDiscount = anyOf(before(`打`),
+	not(allOf(textHas(`[绳线丝纸布带井叠]`), not(textHas(`[元价售卖买购钱费惠销]`))), before(`[波第]`), after(`[叠扇痕线]`)))
+
+func meansTenths(secondDigit string) test {
+	return allOf(not(before(`[第统周期]`)), anyOf(has(secondDigit), not(after(`[不人功员品年本绩都长群双对]`))))
+}
+
+// chineseRules read fractions and discounts.
+var chineseRules = []rule{
+	on("分之", `(百|`+hanNumeral+`)分之(`+hanNumeral+`|\d+(?:\.\d+)?)`, write("$=2%", is("$1", `^百`)), write("($=2/$=1)")),
+	on("折", `(`+hanDigit+`)点?(`+hanDigit+`?)折`, keep(not(meansDiscount)), write("$@1$@2%折", has("$2")), write("$@10%折")),
+	on("成", `(`+hanDigit+`)成(`+hanDigit+`?)`, keep(not(meansTenths("$2"))), write("$@1$@2%成", has("$2")), write("$@10%成")),
+}
+
+// Other numerals are mostly parts of words, as in 一共 and 两地, and the data sets leave them so. numeralRule is for a text that
+// would otherwise have no number. Its first two groups are a numeral and a unit whose 千 means kilo.
+var numeralRule = on(hanCues, `(`+hanNumeral+`)(千[米克瓦])|(`+hanNumeral+`)`,
+	keep(before(`[第周期]`), is("$2$>", `^(?:月|年级|角形|边形)`), is("$1$3", `^[一零]$|`+roughCount)), write("$=1$2$=3"))

@@ -1,0 +1,150 @@
+package sequence
+
+// This file serves the models that write a template token by token, whatever their network.
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"mathtree/decoder"
+	"mathtree/decoder/beam"
+	"mathtree/internal/script"
+)
+
+// A Spelling says how templates are written.
+type Spelling interface {
+	// Marks is how many of [decoder.End], OpenBracket and CloseBracket it uses, in that order. With none, it writes
+	// prefix order and stops when the tree closes.
+	Marks() int
+	// Spell gives the tokens to write for a template, less the End.
+	Spell(template []int) []int
+	// Order lists the nodes of a template, by their places in it, as Spell writes them.
+	Order(template []int) []int
+	// Read undoes Spell. It returns nil for tokens that are no tree.
+	Read(written []int) []int
+	// Script defines Read in TorchScript, as parse(written).
+	Script() string
+}
+
+// An Alphabet is a network's outputs: the operators, the constants and the slots, and then the grammar's marks.
+type Alphabet struct {
+	decoder.Sizes
+	Needs []int // the numbers that a text must have for each output
+
+	grammar Spelling
+}
+
+// NewAlphabet lets any text use any slot, unless maskSlots.
+func NewAlphabet(sizes decoder.Sizes, grammar Spelling, maskSlots bool) Alphabet {
+	a := Alphabet{Sizes: sizes, grammar: grammar}
+	a.Needs = make([]int, a.Outputs())
+	for slot := 0; maskSlots && slot < a.Slots; slot++ {
+		a.Needs[a.FirstSlot()+slot] = slot + 1
+	}
+	return a
+}
+
+// Forbid rules out an output for every text.
+func (a Alphabet) Forbid(output int) { a.Needs[output] = math.MaxInt32 }
+
+// Outputs is how many there are.
+func (a Alphabet) Outputs() int { return a.FirstMark() + a.grammar.Marks() }
+
+// FirstMark is the output of [decoder.End].
+func (a Alphabet) FirstMark() int { return a.FirstSlot() + a.Slots }
+
+// OutputOf a token or a mark.
+func (a Alphabet) OutputOf(token int) int {
+	if token < 0 {
+		return a.FirstMark() - 1 - token
+	}
+	return token
+}
+
+// TokenOf undoes OutputOf.
+func (a Alphabet) TokenOf(output int) int {
+	if output >= a.FirstMark() {
+		return a.FirstMark() - 1 - output
+	}
+	return output
+}
+
+// Labels are the [decoder.Labelled] of the layer named output, and of an embedding that has further rows at its end.
+func (a Alphabet) Labels(further ...string) map[string][]string {
+	var outputs []string
+	for output := range a.Outputs() {
+		outputs = append(outputs, a.Label(a.TokenOf(output)))
+	}
+	return map[string][]string{"output.weight": outputs, "output.bias": outputs, "embedding.weight": slices.Concat(outputs, further)}
+}
+
+// Gold is the tokens that the model should write for a problem.
+func (a Alphabet) Gold(problem decoder.Problem) []int {
+	template := decoder.Template(problem)
+	if decoder.SlotsNeeded(template, a.Sizes) > a.Slots {
+		panic(errors.New("a target uses more numbers than the model has slots"))
+	}
+	tokens := a.grammar.Spell(template)
+	if a.grammar.Marks() > 0 {
+		tokens = append(tokens, decoder.End)
+	}
+	return tokens
+}
+
+// ending leaves room for brackets, of which a tree needs fewer than it has nodes.
+func (a Alphabet) ending() beam.Ending {
+	if a.grammar.Marks() == 0 {
+		return beam.Ending{}
+	}
+	return beam.Ending{Token: a.OutputOf(decoder.End), TokensPerNode: min(a.grammar.Marks(), 2)}
+}
+
+// Search gives each problem's likeliest output, valid or not.
+func (a Alphabet) Search(model beam.Model, problems []decoder.Problem, search decoder.Search) []decoder.Prediction {
+	predictions := beam.Search(model, len(problems), search, a.ending())
+	for i, found := range predictions {
+		if !math.IsInf(found.LogProbability, -1) {
+			predictions[i] = a.read(found, problems[i])
+		}
+	}
+	return predictions
+}
+
+func (a Alphabet) read(found decoder.Prediction, problem decoder.Problem) decoder.Prediction {
+	for i, alternative := range found.Alternatives {
+		found.Alternatives[i] = a.read(alternative, problem)
+	}
+	written := make([]int, len(found.Tokens))
+	for i, output := range found.Tokens {
+		written[i] = a.TokenOf(output)
+	}
+	if template := a.grammar.Read(written); template != nil {
+		found.Tokens = template
+		return decoder.Checked(found, problem, a.Sizes)
+	}
+	found.Tokens, found.Invalid = written, true
+	return found
+}
+
+const alphabetScript = `
+def token_of(self, output: int) -> int:
+    return output if output < {{.}} else {{.}} - 1 - output
+
+def tree(self, outputs: List[int]) -> List[int]:
+    return self.parse([self.token_of(output) for output in outputs])
+
+def log_probabilities(self, scores: Tensor, numbers: List[int]) -> List[List[float]]:
+    lacking = torch.tensor(self.needs) > torch.tensor(numbers).unsqueeze(1)
+    rows: List[List[float]] = scores.cpu().masked_fill(lacking, float("-inf")).log_softmax(1).double().tolist()
+    return rows
+`
+
+// Script is Search over a network with the methods that [beam.BatchScript] calls. Those may call token_of(output), and
+// log_probabilities(scores, numbers), which masks by Needs.
+func (a Alphabet) Script(network string) decoder.Script {
+	return decoder.Script{
+		Source:   a.grammar.Script() + script.Render(alphabetScript, a.FirstMark()) + network + beam.BatchScript(a.ending()),
+		Integers: map[string][]int{"needs": a.Needs},
+	}
+}

@@ -1,0 +1,28 @@
+package decoder
+
+// This file serves the models that name a text's numbers by their order, as n1, n2 and so on.
+
+// Template is a problem's gold tree with one token a node. The uses of a repeated number take its occurrences in turn.
+func Template(problem Problem) []int {
+	template := make([]int, len(problem.Target))
+	uses := map[int]int{}
+	for i, tokens := range problem.Target {
+		template[i] = tokens[uses[tokens[0]]%len(tokens)]
+		uses[tokens[0]]++
+	}
+	return template
+}
+
+// SlotsNeeded is how many numbers a text must have to fill a template.
+func SlotsNeeded(template []int, sizes Sizes) (numbers int) {
+	for _, token := range template {
+		numbers = max(numbers, token-sizes.FirstSlot()+1)
+	}
+	return numbers
+}
+
+// Checked marks a prediction as invalid if it has a slot past the problem's numbers.
+func Checked(p Prediction, problem Problem, sizes Sizes) Prediction {
+	p.Invalid = SlotsNeeded(p.Tokens, sizes) > len(problem.Numbers)
+	return p
+}

@@ -1,0 +1,45 @@
+package bert
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"mathtree/cgo"
+)
+
+func TestScriptGivesTheIDsOfWord(t *testing.T) {
+	t.Parallel()
+	var tokenizers []*Tokenizer
+	for _, model := range models {
+		tokenizers = append(tokenizers, restored(download(t, model)))
+	}
+	for _, files := range layouts() {
+		tokenizers = append(tokenizers, restored(files.write(t)))
+	}
+	words := hostile(300)
+	words = append(words, strings.Fields(strings.Join(hostile(0), " "))...)
+	var requests []request
+	for _, tokenizer := range tokenizers {
+		requests = append(requests, request{saveScript(t, tokenizer), words})
+	}
+	for i, ids := range ask[[][][]int](t, "script", requests) {
+		compareTokens(t, words, tokenizers[i].Word, ids)
+	}
+}
+
+func saveScript(t *testing.T, tokenizer *Tokenizer) (path string) {
+	t.Helper()
+	source, lists, integers := tokenizer.Script()
+	script := cgo.Script{Lists: lists, Integers: integers, Indexes: map[string]string{}, Methods: []cgo.Methods{{Source: source}}}
+	for name := range lists {
+		script.Indexes[name+"_ids"] = name
+	}
+	file := must(os.Create(filepath.Join(t.TempDir(), "pieces.pt")))
+	defer file.Close()
+	if err := script.Write(must(cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu"})), file); err != nil {
+		t.Fatal(err)
+	}
+	return file.Name()
+}

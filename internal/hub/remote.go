@@ -1,0 +1,105 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+var patience = UsualRetries
+
+// A remote is a repository as its server has it.
+type remote struct {
+	repository
+	endpoint *url.URL
+	token    string
+	commit   string // from the first answer on, so that all files are of one commit even if the branch moves
+	progress func(Transfer)
+}
+
+func newRemote(repo repository, progress func(Transfer)) (*remote, error) {
+	endpoint, err := url.Parse(strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"))
+	if err != nil || endpoint.Scheme != "https" && endpoint.Scheme != "http" {
+		return nil, errors.New("HF_ENDPOINT must be an address that starts with https:// or http://")
+	}
+	token, err := readToken()
+	return &remote{repository: repo, endpoint: endpoint, token: token, progress: progress}, err
+}
+
+func readToken() (string, error) {
+	if isOn("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
+		return "", nil
+	}
+	if token := strings.TrimSpace(cmp.Or(os.Getenv("HF_TOKEN"), os.Getenv("HUGGING_FACE_HUB_TOKEN"))); token != "" {
+		return token, nil
+	}
+	content, err := os.ReadFile(setting("HF_TOKEN_PATH", filepath.Join(home(), "token")))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) { // a shared HF_HOME may hold another user's
+		return "", nil
+	}
+	return strings.TrimSpace(string(content)), err
+}
+
+func (r *remote) job(file string) Job {
+	address := fmt.Sprintf("%s/%s/resolve/%s/%s", r.endpoint, r.id, url.PathEscape(cmp.Or(r.commit, r.revision)), file)
+	return Job{Name: file, Address: address, Token: r.token, Progress: r.progress}
+}
+
+// hashOf is empty for a file that the commit does not have.
+func (r *remote) hashOf(ctx context.Context, file string) (string, error) {
+	const linkedTag = "X-Linked-Etag" // on the redirect to a large file, whose store knows neither hash nor commit
+	header, err := r.job(file).Head(ctx, patience, linkedTag)
+	if refusal, _ := errors.AsType[refusalError](err); refusal.Code == http.StatusNotFound && r.commit != "" {
+		return "", nil
+	} else if err != nil {
+		return "", r.explain(file, err)
+	}
+	hash := strings.Trim(strings.TrimPrefix(cmp.Or(header.Get(linkedTag), header.Get("Etag")), "W/"), `"`)
+	commit := header.Get("X-Repo-Commit")
+	if !hashPattern.MatchString(hash) || !commitPattern.MatchString(commit) { // both become paths
+		return "", fmt.Errorf("%s does not give the commit and hash of %s as Hugging Face does; "+
+			"check HF_ENDPOINT and any proxy", r.endpoint.Host, file)
+	}
+	if asked := cmp.Or(r.commit, r.revision); commitPattern.MatchString(asked) && commit != asked {
+		return "", fmt.Errorf("%s offers %s of the commit %s, not %s; check HF_ENDPOINT", r.endpoint.Host, file, commit, asked)
+	}
+	r.commit = commit
+	return hash, nil
+}
+
+// explain adds the mend to the failure of a request.
+func (r *remote) explain(file string, err error) error {
+	host := r.endpoint.Host
+	tokenAdvice := "set HF_TOKEN to a token of your account"
+	if r.token != "" {
+		tokenAdvice = "check that your token is valid and may read it"
+	}
+	refusal, _ := errors.AsType[refusalError](err)
+	_, onDisk := errors.AsType[*fs.PathError](err)
+	switch code := refusal.Header.Get("X-Error-Code"); {
+	case onDisk:
+		return fmt.Errorf("%w; set HF_HUB_CACHE to a folder that you can write, with room for it", err)
+	case refusal.Code == http.StatusUnauthorized && r.token != "":
+		return fmt.Errorf("%s refuses your token, and gives no such model without one; check the spelling, "+
+			"and if the model is private or gated, set HF_TOKEN to a new token", host)
+	case code == "GatedRepo":
+		return fmt.Errorf("it is gated; accept its terms on its page at %s, and %s", host, tokenAdvice)
+	case code == "RevisionNotFound":
+		return fmt.Errorf("%s has no revision %s of it; name a branch, a tag or a commit after the @", host, r.revision)
+	case code == "EntryNotFound":
+		return fmt.Errorf("it has no %s, so it is no model for transformers; name another", file)
+	case r.commit == "" && (refusal.Code == http.StatusUnauthorized || refusal.Code == http.StatusForbidden ||
+		refusal.Code == http.StatusNotFound):
+		return fmt.Errorf("there is no such folder, and %s shows no such model (%w); check the spelling, "+
+			"and if the model is private, %s", host, err, tokenAdvice)
+	}
+	return fmt.Errorf("%s from %s: %w\nTry again, or set HF_ENDPOINT to a mirror, or run %s on another machine "+
+		"and copy its folder to %s", file, host, err, r.command(), r.folder)
+}

@@ -1,0 +1,258 @@
+package results
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mathtree/dataset"
+)
+
+// protocol says how the figures came about. Each statement names the rows that it is for, unless it is for all.
+func (t *Tally) protocol() []string {
+	part := map[string]string{"test": "test", "valid": "validation"}[t.Part]
+	notes := []string{fmt.Sprintf("%s: the percentage of %s problems %s. A seed's folds are pooled; ± is the standard "+
+		"deviation over seeds. The 95%% intervals are Wilson's over problems and Student's over seeds.",
+		t.measure.title, part, t.measure.meaning)}
+	if len(t.table.Budget) > 0 {
+		notes = append(notes, "Small budget: "+strings.Join(t.table.Budget, "; ")+".")
+	}
+	for _, topic := range []struct {
+		name     string
+		describe func(*variant) string
+	}{{"Data", describeData}, {"Epoch", t.describeEpoch}, {"Seeds", describeSeeds}, {"Ran on", describeMachines}} {
+		notes = append(notes, t.byRows(topic.name, topic.describe)...)
+	}
+	if slices.ContainsFunc(t.Rows, Row.isRanked) {
+		notes = append(notes, t.byRows("Search", describeSearch)...)
+	}
+	if t.showsPlain {
+		notes = append(notes, "A plain search takes the likeliest expression, whatever its value. Compare published figures with that.")
+	}
+	return append(notes, t.notPlain...)
+}
+
+func (t *Tally) byRows(topic string, describe func(*variant) string) (notes []string) {
+	var statements []string
+	rows := map[string][]string{}
+	for _, row := range t.Rows {
+		if row.Counted > 0 && row.Predictions == "" {
+			statement := describe(row.variant)
+			statements, rows[statement] = distinct(statements, statement), append(rows[statement], row.Title())
+		}
+	}
+	for _, statement := range statements {
+		subject := topic
+		if len(statements) > 1 {
+			subject += " (" + strings.Join(rows[statement], "; ") + ")"
+		}
+		notes = append(notes, subject+": "+statement+".")
+	}
+	return notes
+}
+
+func distinct(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+func describeData(v *variant) string {
+	if v.Ensemble != nil && len(v.Ensemble.Members) > 1 {
+		return "each member's own"
+	}
+	data := v.Cells[0].Config.Data
+	text := cmp.Or(strings.Join(data.TrainList(), " + "), data.Name)
+	switch folds := data.FoldCount(); {
+	case folds > 0 && folds == len(v.folds):
+		text += fmt.Sprintf(", all %d folds", folds)
+	case folds > 0:
+		text += fmt.Sprintf(", of its %d folds only %s", folds, numbers(v.folds))
+	case data.Train != "" || data.Split == "shares":
+		text += describeShares(data)
+	default:
+		text += ", standard split"
+	}
+	if data.Valid != "" {
+		text += ", validated on " + data.Valid
+	} else if data.HoldsOut() {
+		text += fmt.Sprintf(", validated on %v of the training part", data.Holdout)
+	}
+	if data.Test != "" {
+		text += ", tested on " + data.Test
+	}
+	if data.TrainLimit > 0 {
+		text += fmt.Sprintf(", at most %d training problems", data.TrainLimit)
+	}
+	if parent := v.Cells[0].Config.Train.InitFrom; parent != "" {
+		text += ", starting from " + parent + ", which may have trained on any of these problems"
+	}
+	return text + "; " + describeHashes(v.counted())
+}
+
+func describeFile(v *variant) string {
+	unanswered := 0
+	for _, r := range v.counted() {
+		for _, o := range r.outcomes {
+			if o.Missing {
+				unanswered++
+			}
+		}
+	}
+	text := fmt.Sprintf("%s is scored from %s.", v.Label, v.Predictions)
+	if unanswered > 0 {
+		text += fmt.Sprintf(" It lacks %d of the problems, which count as wrong.", unanswered)
+	}
+	return text
+}
+
+// describeShares leaves out a part that has a file of its own, since its share is then not cut.
+func describeShares(data dataset.Config) string {
+	var shares []string
+	if data.Valid == "" && data.ValidShare > 0 {
+		shares = append(shares, fmt.Sprint("validation ", data.ValidShare))
+	}
+	if data.Test == "" && data.TestShare > 0 {
+		shares = append(shares, fmt.Sprint("test ", data.TestShare))
+	}
+	if len(shares) == 0 {
+		return ", with no part cut from it"
+	}
+	return fmt.Sprintf(", cut by shares (%s, split seed %d)", strings.Join(shares, ", "), data.SplitSeed)
+}
+
+// describeHashes gives each file's hash, or for many files one of them all.
+func describeHashes(runs []run) string {
+	hashes := map[string]bool{}
+	for _, r := range runs {
+		for file, hash := range r.Hashes {
+			hashes[fmt.Sprintf("%.12s (%s)", hash, file)] = true
+		}
+	}
+	listed := strings.Join(slices.Sorted(maps.Keys(hashes)), ", ")
+	if len(hashes) > 3 {
+		return fmt.Sprintf("the SHA-256s of its %d files hash to %.6x", len(hashes), sha256.Sum256([]byte(listed)))
+	}
+	return "SHA-256 " + listed
+}
+
+func (t *Tally) describeEpoch(v *variant) string {
+	first := v.counted()[0]
+	switch {
+	case v.Ensemble != nil:
+		return "each member's own"
+	case !first.cell.Config.Learns():
+		return "none, since nothing is trained"
+	case first.Result.ValidAccuracy == nil:
+		return fmt.Sprintf("the last of %d", first.Result.Epochs)
+	}
+	epochs := fmt.Sprint(first.Result.Epochs)
+	if train := first.cell.Config.Train; train.Patience > 0 {
+		epochs = fmt.Sprintf("up to %d, with a patience of %d,", train.Epochs, train.Patience)
+	}
+	if t.Part == "valid" {
+		return "the best of " + epochs + " on these same problems, which flatters the figures"
+	}
+	return "the best of " + epochs + " on the validation part"
+}
+
+func describeSeeds(v *variant) string {
+	if v.Ensemble != nil && len(v.Ensemble.Members) == 1 {
+		return "all of its member's, joined"
+	}
+	var seeds []int
+	for _, seed := range v.seeds {
+		seeds = append(seeds, v.Cells[0].Config.Train.Seed+seed)
+	}
+	return numbers(seeds)
+}
+
+func describeMachines(v *variant) string {
+	var machines []string
+	for _, r := range v.counted() {
+		if r.StartsLost {
+			machines = distinct(machines, "a machine whose record is lost")
+		}
+		for _, p := range r.Starts {
+			device, _, _ := strings.Cut(p.Device, ":")
+			machines = distinct(machines, fmt.Sprintf("%s (%s, threads: %d), %s, libtorch %s, build %s",
+				device, cmp.Or(p.GPU, p.CPU), p.Threads, cmp.Or(p.Precision, "float32"), p.Libtorch, p.Build))
+		}
+	}
+	slices.Sort(machines)
+	return strings.Join(machines, "; ")
+}
+
+// numbers words an ascending list as "1 to 20" or "0, 2".
+func numbers(list []int) string {
+	if last := len(list) - 1; last > 1 && list[last]-list[0] == last {
+		return fmt.Sprintf("%d to %d", list[0], list[last])
+	}
+	var words []string
+	for _, number := range list {
+		words = append(words, strconv.Itoa(number))
+	}
+	return strings.Join(words, ", ")
+}
+
+// remarks are what the table's author says, and what a reader would otherwise take for a finding.
+func (t *Tally) remarks() (notes []string) {
+	if t.table.Source != "" {
+		notes = append(notes, "Published figures: "+t.table.Source+".")
+	}
+	notes = append(notes, t.table.Notes...)
+	if t.remark != nil {
+		notes = append(notes, fmt.Sprintf("Not grouped: %v.", t.remark))
+	}
+	if slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Unleaked != nil }) {
+		notes = append(notes, "The figure without leaks leaves out problems with the same wording as one that the run trained on, whatever their numbers.")
+	}
+	owners := map[string]string{}
+	for _, row := range t.Rows {
+		if row.Note != "" {
+			notes = distinct(notes, row.Label+": "+row.Note)
+		}
+		if row.Runs == 0 {
+			continue
+		}
+		if row.Ensemble != nil {
+			notes = append(notes, t.describeEnsemble(row.variant))
+		} else if row.Predictions != "" {
+			notes = distinct(notes, describeFile(row.variant))
+		} else if row.Tuning != nil {
+			notes = append(notes, fmt.Sprintf("%s has the best of %d choices of settings on the validation part.", row.Title(), len(row.Tuning)))
+		} else if owner, taken := owners[row.Cells[0].Run]; taken {
+			notes = append(notes, fmt.Sprintf("%s has the same config as %s, and so the same runs.",
+				row.Title(), owner))
+		} else {
+			owners[row.Cells[0].Run] = row.Title()
+		}
+	}
+	return notes
+}
+
+// gaps has a note for each failure, and one for each row's other missing runs.
+func (t *Tally) gaps() (notes []string) {
+	for _, row := range t.Rows {
+		var absent []string
+		for _, m := range t.Missing {
+			if m.Variant == row.Title() && m.Reason != "" {
+				notes = append(notes, fmt.Sprintf("Failed: %s, %s: %s", m.Variant, m.Run, m.Reason))
+			} else if m.Variant == row.Title() {
+				absent = append(absent, fmt.Sprintf("%s (%s)", m.Run, m.State))
+			}
+		}
+		if shown := 5; len(absent) > shown {
+			absent = append(absent[:shown], fmt.Sprintf("and %d more", len(absent)-shown))
+		}
+		if len(absent) > 0 {
+			notes = append(notes, fmt.Sprintf("Missing: %s, %s.", row.Title(), strings.Join(absent, ", ")))
+		}
+	}
+	return notes
+}

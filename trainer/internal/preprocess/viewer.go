@@ -1,0 +1,163 @@
+// Package preprocess decides what a model sees of a problem: its words and their traits, its numbers, and its target.
+package preprocess
+
+import (
+	"slices"
+
+	"mathtree/dataset"
+	"mathtree/dataset/expr"
+	"mathtree/decoder"
+	"mathtree/encoder"
+	"mathtree/trainer/internal/rank"
+)
+
+// A Fitted is what a model takes from its training part, beside weights.
+type Fitted struct {
+	Vocabulary *dataset.Vocabulary `json:"vocabulary"`
+	Slots      int                 `json:"slots"`
+	Kept       []decoder.Kept      `json:"kept,omitempty"`
+	Traits     []string            `json:"traits,omitempty"`
+	Pretrained *encoder.Source     `json:"pretrained,omitempty"`
+
+	// The first two releases left these out, and their models and runs go on without them.
+	Answers       *rank.Answers `json:"answers,omitempty"`
+	PlainNumbers  bool          `json:"plain_numbers,omitempty"`  // the model sees 12.0 as 12
+	LongestWarmup int           `json:"longest_warmup,omitempty"` // in steps, from the length that the run began with
+}
+
+// Admit makes a bad record of each problem whose text is too long for the encoder.
+func (b Fitted) Admit(problems []dataset.Problem) []dataset.Problem {
+	problems = slices.Clone(problems)
+	for i, problem := range problems {
+		if err := b.Pretrained.Admit(problem.Tokens); err != nil {
+			problems[i] = problem.Refused(err)
+		}
+	}
+	return problems
+}
+
+// Reread is [dataset.Vocabulary.Reread], and then Admit.
+func (b Fitted) Reread(problems []dataset.Problem) []dataset.Problem {
+	return b.Admit(b.Vocabulary.Reread(problems))
+}
+
+// Fit finds the basis of a model for training examples. It builds on the vocabulary, slots, traits and source of another.
+func Fit(preprocess Config, model decoder.Config, from Fitted, train []dataset.Example) Fitted {
+	v := NewViewer(preprocess, Fitted{Vocabulary: from.Vocabulary, Slots: from.Slots, PlainNumbers: from.PlainNumbers, Answers: &rank.Answers{}})
+	var texts [][]string
+	for i, problem := range v.TrainingViews(train) {
+		v.Slots, texts = max(v.Slots, len(problem.Numbers)), append(texts, train[i].Tokens)
+		v.Answers.Add(train[i], v.Leaves(train[i]))
+	}
+	v.Pretrained = from.Pretrained.Survey(texts)
+	if keeper, keeps := model.(decoder.Keeper); keeps {
+		v.Kept = keeper.Keep(v.TrainingViews(train))
+	}
+	v.Traits = preprocess.surveyTraits(train, from.Traits)
+	return v.Fitted
+}
+
+// A Viewer shows examples to the encoder and the decoder as the preprocessing leaves them.
+type Viewer struct {
+	Preprocess Config
+	Fitted
+	traitRows      map[string]int // in the embeddings, after the words
+	constantValues []float64
+}
+
+// NewViewer prepares the viewer of a model with that basis.
+func NewViewer(preprocess Config, basis Fitted) Viewer {
+	v := Viewer{Preprocess: preprocess, Fitted: basis, traitRows: map[string]int{}}
+	for i, trait := range basis.Traits {
+		v.traitRows[trait] = v.WordCount() + i
+	}
+	for _, spelling := range basis.Vocabulary.Constants {
+		constant, _ := expr.Parse(spelling) // the vocabulary has checked it
+		value, _ := constant.Value.Float64()
+		v.constantValues = append(v.constantValues, value)
+	}
+	return v
+}
+
+// UnknownWord is the id of any word that the vocabulary lacks.
+const UnknownWord = 0
+
+// Leaves is the value of each output token past the operators.
+func (v Viewer) Leaves(example dataset.Example) []float64 {
+	return slices.Concat(v.constantValues, example.Values)
+}
+
+// FirstSlot is the output token of a text's first number.
+func (v Viewer) FirstSlot() int { return expr.OperatorCount + len(v.Vocabulary.Constants) }
+
+// WordCount includes the words of indexed numbers, which follow the vocabulary's own.
+func (v Viewer) WordCount() int {
+	if v.Preprocess.IndexNumbers {
+		return len(v.Vocabulary.Words) + v.Slots
+	}
+	return len(v.Vocabulary.Words)
+}
+
+// GoldSignificance says of each of an example's numbers whether its target uses it.
+func (v Viewer) GoldSignificance(example dataset.Example) []bool {
+	return UsedNumbers(example, v.FirstSlot())
+}
+
+// TrainingViews take the gold labels for which numbers are significant.
+func (v Viewer) TrainingViews(batch []dataset.Example) []decoder.Problem {
+	problems := make([]decoder.Problem, len(batch))
+	for i, example := range batch {
+		var significant []bool
+		if v.Preprocess.Significance.Enabled {
+			significant = v.GoldSignificance(example)
+		}
+		var shown []int
+		problems[i], shown = v.Show(example, significant)
+		for _, tokens := range example.Target {
+			problems[i].Target = append(problems[i].Target, v.InView(tokens, shown))
+		}
+	}
+	return problems
+}
+
+// Show hides the numbers that are not significant, if that is known, and lists the others. It has no target.
+func (v Viewer) Show(example dataset.Example, significant []bool) (problem decoder.Problem, shown []int) {
+	problem.Words = slices.Clone(example.Words)
+	for i, position := range example.Numbers {
+		if significant != nil && !significant[i] {
+			problem.Words[position] = UnknownWord
+			continue
+		}
+		if v.Preprocess.IndexNumbers && len(shown) < v.Slots {
+			problem.Words[position] = len(v.Vocabulary.Words) + len(shown)
+		}
+		problem.Numbers, shown = append(problem.Numbers, position), append(shown, i)
+	}
+	return problem, shown
+}
+
+// InView turns the slots of an example into those of its view, which must show them.
+func (v Viewer) InView(tokens, shown []int) []int {
+	tokens = slices.Clone(tokens)
+	for i, token := range tokens {
+		if token >= v.FirstSlot() {
+			tokens[i] = v.FirstSlot() + slices.Index(shown, token-v.FirstSlot())
+		}
+	}
+	return tokens
+}
+
+// Restore undoes InView, in place. A slot past the view's numbers stays past the example's.
+func (v Viewer) Restore(p *decoder.Prediction, shown []int, example dataset.Example) {
+	p.Tokens = slices.Clone(p.Tokens) // it may be a template that the model keeps
+	for i, token := range p.Tokens {
+		if slot := token - v.FirstSlot(); slot >= len(shown) {
+			p.Tokens[i] += len(example.Numbers) - len(shown)
+		} else if slot >= 0 {
+			p.Tokens[i] = v.FirstSlot() + shown[slot]
+		}
+	}
+	for i := range p.Alternatives {
+		v.Restore(&p.Alternatives[i], shown, example)
+	}
+}

@@ -1,0 +1,122 @@
+package rundir
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+)
+
+// WriteFile replaces a file whole or not at all, and makes its folder if need be.
+func WriteFile(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return fmt.Errorf("cannot make the folder of %s: %w", path, err)
+	}
+	return Replace(path, writing(content))
+}
+
+func writing(content []byte) func(*os.File) error {
+	return func(file *os.File) error {
+		_, err := file.Write(content)
+		return err
+	}
+}
+
+// Replace has a temporary file filled, syncs it and renames it.
+func Replace(path string, fill func(*os.File) error) (err error) {
+	defer func() {
+		if onPath, ok := errors.AsType[*fs.PathError](err); ok {
+			err = onPath.Err // the path is the temporary one
+		}
+		if err != nil {
+			err = fmt.Errorf("cannot save %s: %w", path, err)
+		}
+	}()
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)),
+		renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Cleanup()) }()
+	if err := fill(file.File); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}
+
+// Fill replaces a file of the run. The second check shows that the temporary file is in this folder, so the rename
+// would not find it in any that took this one's place.
+func (f *Folder) Fill(name string, fill func(*os.File) error) error {
+	if err := f.Check(); err != nil {
+		return err
+	}
+	return Replace(f.Path(name), func(file *os.File) error { return errors.Join(fill(file), f.Check()) })
+}
+
+// Write replaces a file.
+func (f *Folder) Write(name string, content []byte) error { return f.Fill(name, writing(content)) }
+
+// Extend is Write for a file that only ever gains lines. One that would lose anything is set aside first.
+func (f *Folder) Extend(name string, content []byte) error {
+	if old, _ := os.ReadFile(f.Path(name)); len(old) > 0 && (!bytes.HasPrefix(content, old) || old[len(old)-1] != '\n') {
+		if err := f.SetAside(name); err != nil {
+			return err
+		}
+	}
+	return f.Write(name, content)
+}
+
+// Append opens a log.
+func (f *Folder) Append(name string) (*os.File, error) {
+	if err := f.Check(); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(f.Path(name), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o666)
+}
+
+// Copy gives a file's content a second name.
+func (f *Folder) Copy(name, to string) error {
+	if f.Check() == nil && os.Link(f.Path(name), f.Path(to)) == nil { // safe, since files are replaced and never changed
+		return nil
+	}
+	content, err := os.ReadFile(f.Path(name))
+	if err != nil {
+		return err
+	}
+	return f.Write(to, content)
+}
+
+// Remove deletes a file, if it is there.
+func (f *Folder) Remove(name string) error {
+	if err := f.Check(); err != nil {
+		return err
+	}
+	return os.RemoveAll(f.Path(name))
+}
+
+// SetAside renames a damaged file, if it is there.
+func (f *Folder) SetAside(name string) error {
+	if err := f.Check(); err != nil || !f.Has(name) {
+		return err
+	}
+	kept, err := SetAside(f.Path(name))
+	if err == nil && f.OnSetAside != nil {
+		f.OnSetAside(kept)
+	}
+	return err
+}
+
+// SetAside renames a file to the first of NAME.damaged, NAME.damaged-2 and so on that is free.
+func SetAside(path string) (kept string, _ error) {
+	kept = path + ".damaged"
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(kept); err != nil {
+			return kept, os.Rename(path, kept)
+		}
+		kept = fmt.Sprint(path, ".damaged-", n)
+	}
+}

@@ -1,0 +1,93 @@
+package trainer
+
+// This file says in what way a wrong expression is wrong.
+
+import (
+	"slices"
+
+	"mathtree/dataset"
+	"mathtree/dataset/expr"
+)
+
+// The kinds. A mistake is of the first that fits.
+const (
+	UnwritableGold  = "unwritable_gold" // no model with this vocabulary could write the right tree
+	NoAnswer        = "no_answer"
+	WrongValue      = "wrong_value" // there is no tree to compare, as for a bare answer
+	SwappedOperands = "swapped_operands"
+	WrongOperator   = "wrong_operator"
+	WrongNumber     = "wrong_number"
+	MissedNumber    = "missed_number"
+	WrongShape      = "wrong_shape"
+)
+
+// MistakeKinds lists them in that order.
+var MistakeKinds = []string{UnwritableGold, NoAnswer, WrongValue, SwappedOperands, WrongOperator, WrongNumber, MissedNumber, WrongShape}
+
+// mistakeOf sorts a tree that has a wrong value. One change that mends the value tells more than a comparison of the two trees,
+// since many trees are right.
+func mistakeOf(problem dataset.Problem, tree *expr.Node) string {
+	if tree == nil || problem.Equation == nil {
+		return WrongValue
+	}
+	nodes, gold := nodesOf(tree), nodesOf(problem.Equation)
+	mends := func(node *expr.Node, changed expr.Node) bool {
+		value, _ := replaced(tree, node, &changed).Eval()
+		return problem.SolvedBy(value)
+	}
+	swapMends := func(n *expr.Node) bool {
+		return !n.IsNumber() && mends(n, expr.Node{Operator: n.Operator, Left: n.Right, Right: n.Left})
+	}
+	operatorMends := func(n *expr.Node) bool {
+		for operator := range expr.Operator(expr.OperatorCount) {
+			if !n.IsNumber() && mends(n, expr.Node{Operator: operator, Left: n.Left, Right: n.Right}) {
+				return true
+			}
+		}
+		return false
+	}
+	isSmall := len(nodes) <= mostNodes && !slices.ContainsFunc(nodes, isHuge)
+	switch {
+	case isSmall && slices.ContainsFunc(nodes, swapMends):
+		return SwappedOperands
+	case isSmall && slices.ContainsFunc(nodes, operatorMends):
+		return WrongOperator
+	case slices.ContainsFunc(nodes, absentFrom(gold)):
+		return WrongNumber
+	case slices.ContainsFunc(gold, absentFrom(nodes)):
+		return MissedNumber
+	}
+	return WrongShape
+}
+
+// Trying each change computes the tree six times an operator, so a larger tree is only compared with the gold one.
+const mostNodes, mostBits = 63, 256
+
+func isHuge(n *expr.Node) bool {
+	value, _ := n.Eval()
+	return value != nil && max(value.Num().BitLen(), value.Denom().BitLen()) > mostBits
+}
+
+func nodesOf(n *expr.Node) []*expr.Node {
+	if n.IsNumber() {
+		return []*expr.Node{n}
+	}
+	return append(append(nodesOf(n.Left), nodesOf(n.Right)...), n)
+}
+
+func replaced(tree, old, with *expr.Node) *expr.Node {
+	switch {
+	case tree == old:
+		return with
+	case tree.IsNumber():
+		return tree
+	}
+	return &expr.Node{Operator: tree.Operator, Left: replaced(tree.Left, old, with), Right: replaced(tree.Right, old, with)}
+}
+
+// absentFrom tests for a number whose value no number among the nodes has.
+func absentFrom(nodes []*expr.Node) func(*expr.Node) bool {
+	return func(n *expr.Node) bool {
+		return n.IsNumber() && !slices.ContainsFunc(nodes, func(other *expr.Node) bool { return other.IsNumber() && other.Value.Cmp(n.Value) == 0 })
+	}
+}

@@ -1,0 +1,70 @@
+package trainer
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"mathtree/dataset"
+	"mathtree/dataset/expr"
+)
+
+const samples = "../cmd/mathtree/testdata/predictions/"
+
+func TestAHugeTreeIsNotSearchedForAChange(t *testing.T) {
+	predictions, _, err := dataset.ReadPredictions(samples+"slow-prediction.jsonl", "", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, source := range []string{predictions[0].Expression, strings.Repeat("1+", 99) + "1"} {
+		var problem dataset.Problem
+		problem.Equation, _ = expr.Parse(source + "-5")
+		problem.Answer, _ = problem.Equation.Eval()
+		if tree, _ := expr.Parse(source + "+5"); mistakeOf(problem, tree) != WrongShape {
+			t.Errorf("%.20s… is %s", source, mistakeOf(problem, tree))
+		}
+	}
+}
+
+// FuzzPredictions follows a file from its bytes to the kinds of its mistakes.
+func FuzzPredictions(f *testing.F) {
+	problems, err := dataset.ReadFile(samples + "problems.jsonl")
+	paths, _ := filepath.Glob(samples + "s*")
+	if err != nil || paths == nil {
+		f.Fatal("the samples are gone:", err)
+	}
+	for _, path := range paths {
+		content, _ := os.ReadFile(path)
+		f.Add(content, strings.HasSuffix(path, ".json"))
+	}
+	f.Add([]byte("id,answer,expression\n1,65%,+ N0 N1\n2,,x=7/84\n3,1\\frac{1}{2},\n"), false)
+	path := filepath.Join(f.TempDir(), "predictions")
+	f.Fuzz(func(t *testing.T, content []byte, inOrder bool) {
+		if err := os.WriteFile(path, content, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		predictions, _, err := dataset.ReadPredictions(path, "", "")
+		if err != nil {
+			return
+		}
+		pairs, err := dataset.PairUp(problems, path, predictions, inOrder)
+		paired := map[*dataset.Prediction]bool{}
+		for _, pair := range pairs {
+			if pair.Prediction == nil {
+				continue
+			}
+			paired[pair.Prediction] = true
+			if answered, err := pair.Problem.As(*pair.Prediction); err == nil && answered.Answer == nil {
+				t.Errorf("%+v has neither a value nor an error", pair.Prediction)
+			} else if err == nil {
+				mistakeOf(pair.Problem, answered.Equation)
+			}
+		}
+		for i, p := range predictions {
+			if err == nil && !paired[&predictions[i]] && p.Answer+p.Expression != "" {
+				t.Errorf("%+v is dropped", p)
+			}
+		}
+	})
+}

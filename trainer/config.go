@@ -16,11 +16,7 @@ import (
 )
 
 // ErrConfig matches, by [errors.Is], an error that a change to the config or to the call would mend.
-var ErrConfig = config.ErrWrong
-
-type configError struct{ error }
-
-func (e configError) Unwrap() []error { return []error{e.error, ErrConfig} }
+var ErrConfig = settings.ErrWrong
 
 // A Config is a checked recipe. Only [LoadConfig] makes one.
 type Config struct {
@@ -33,12 +29,12 @@ type Config struct {
 func LoadConfig(path string, overrides ...string) (_ *Config, err error) {
 	if path != "" {
 		if path, err = configs.Recipes.Find(path); err != nil {
-			return nil, configError{fmt.Errorf("cannot read the config %w", err)}
+			return nil, settings.Wrongf("cannot read the config %w", err)
 		}
 	}
 	keys, err := config.Load(path, overrides)
 	if err != nil {
-		return nil, configError{err}
+		return nil, settings.Wrongf("%w", err)
 	}
 	entries, _ := settings.Read(path) // as Load just has
 	refusal := keys.CheckNew(path, entries)
@@ -56,14 +52,14 @@ func (c *Config) CheckFor(dir string) error {
 	if c.refusal == nil || dir != "" && rundir.IsRun(dir) {
 		return nil
 	}
-	return configError{c.refusal}
+	return settings.Wrongf("%w", c.refusal)
 }
 
 // CopyConfig writes out a shipped recipe or table, to be edited.
 func CopyConfig(name string, to Destination) error {
 	text, err := configs.Portable(name)
 	if err != nil {
-		return configError{err}
+		return settings.Wrongf("%w", err)
 	}
 	unedited := safewrite.Kind{Noun: "an unedited copy of " + name, Recognises: func(file *os.File) bool {
 		content, _ := io.ReadAll(io.LimitReader(file, int64(len(text))+1))

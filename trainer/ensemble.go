@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/checkpoint"
-	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/rank"
 )
 
@@ -30,11 +30,11 @@ func Join(ctx context.Context, paths []string, options EnsembleOptions) (_ *Solv
 	rule := &rank.Rule{Name: cmp.Or(options.Rule, rank.Sum), Threshold: *cmp.Or(options.Threshold, new(0.0))}
 	switch {
 	case len(paths) < 2:
-		return nil, config.Wrongf("an ensemble needs at least two checkpoints")
+		return nil, settings.Wrongf("an ensemble needs at least two checkpoints")
 	case rule.Name != rank.Sum && rule.Name != rank.Likeliest:
-		return nil, config.Wrongf("there is no rule %q; name %s or %s. A retrieval member needs no rule of its own", rule.Name, rank.Sum, rank.Likeliest)
+		return nil, settings.Wrongf("there is no rule %q; name %s or %s. A retrieval member needs no rule of its own", rule.Name, rank.Sum, rank.Likeliest)
 	case !(0 <= rule.Threshold && rule.Threshold <= 1):
-		return nil, config.Wrongf("the threshold is a similarity, from 0 to 1, and cannot be %v", rule.Threshold)
+		return nil, settings.Wrongf("the threshold is a similarity, from 0 to 1, and cannot be %v", rule.Threshold)
 	}
 	s := &Solver{models: checkpoint.Models{Rule: rule}}
 	if options.Plain {
@@ -57,7 +57,7 @@ func Join(ctx context.Context, paths []string, options EnsembleOptions) (_ *Solv
 			return nil, fmt.Errorf("cannot choose the threshold of retrieval: %w", err)
 		}
 	} else if !needed && options.Threshold != nil {
-		return nil, config.Wrongf("a threshold has no effect unless the members are a retrieval model and a trained one; remove it")
+		return nil, settings.Wrongf("a threshold has no effect unless the members are a retrieval model and a trained one; remove it")
 	}
 	return s, nil
 }
@@ -88,7 +88,7 @@ func (s *Solver) bestThreshold(ctx context.Context) (float64, error) {
 		}
 	}
 	if leaks, err := s.Leaks(never); err == nil && 2*leaks.LeakedWhole > len(problems) {
-		return 0, config.Wrongf("a member trained on %d of the %d problems of the first member's validation part; %s",
+		return 0, settings.Wrongf("a member trained on %d of the %d problems of the first member's validation part; %s",
 			leaks.LeakedWhole, len(problems), wayOn)
 	}
 	var trials []rank.Trial

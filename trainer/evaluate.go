@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"mathtree/dataset"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/model"
 )
@@ -195,7 +196,7 @@ func (s *Solver) Split(name string) ([]dataset.Problem, error) { return s.splitO
 
 func (s *Solver) splitOf(member *checkpoint.Member, name string) ([]dataset.Problem, error) {
 	if !slices.Contains([]string{"train", "valid", "test"}, name) {
-		return nil, configError{fmt.Errorf("there is no split %q; name train, valid or test", name)}
+		return nil, settings.Wrongf("there is no split %q; name train, valid or test", name)
 	}
 	splits, err := s.splitsOf(member)
 	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, dataset.ErrAbsent) {
@@ -208,7 +209,7 @@ func (s *Solver) splitOf(member *checkpoint.Member, name string) ([]dataset.Prob
 	}
 	problems := map[string][]dataset.Problem{"train": splits.Train, "valid": splits.Valid, "test": splits.Test}[name]
 	if len(problems) == 0 {
-		return nil, configError{fmt.Errorf("this model's data has no %s part", name)}
+		return nil, settings.Wrongf("this model's data has no %s part", name)
 	}
 	return problems, nil
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/rundir"
 	"mathtree/trainer/internal/safewrite"
@@ -23,15 +24,15 @@ func (s *Solver) ExportTo(to Destination) error {
 	isFile := namesTorchScript(to.Path) || checkpoint.NamesSafetensors(to.Path)
 	switch {
 	case filepath.Base(to.Path) == rundir.Weights && ledgerIn(filepath.Dir(to.Path)).Exists():
-		return configError{fmt.Errorf("%s must match the other files of its folder; export to %s/ instead", to.Path, filepath.Dir(to.Path))}
+		return settings.Wrongf("%s must match the other files of its folder; export to %s/ instead", to.Path, filepath.Dir(to.Path))
 	case checkpoint.NamesSafetensors(to.Path):
 		return s.write(to, s.forExport().WriteSafetensors)
 	case !isFile && !strings.HasSuffix(to.Path, "/") && (err != nil || !info.IsDir()):
-		return configError{fmt.Errorf("%s names no format; end it in / for a folder that Python runs, in .pt for TorchScript, or in .safetensors", to.Path)}
+		return settings.Wrongf("%s names no format; end it in / for a folder that Python runs, in .pt for TorchScript, or in .safetensors", to.Path)
 	}
 	for _, member := range s.models.Members {
 		if _, lack := member.Model.Script(); lack != nil {
-			return configError{fmt.Errorf("cannot export for Python: %w; write the method Script, or export to .safetensors, which needs none", lack)}
+			return settings.Wrongf("cannot export for Python: %w; write the method Script, or export to .safetensors, which needs none", lack)
 		}
 	}
 	if isFile {
@@ -45,10 +46,10 @@ func (s *Solver) ExportTo(to Destination) error {
 
 func (s *Solver) writeFolder(to Destination) error {
 	if info, err := os.Stat(filepath.Clean(to.Path)); err == nil && !info.IsDir() {
-		return configError{fmt.Errorf("%s is a file; name a folder", filepath.Clean(to.Path))}
+		return settings.Wrongf("%s is a file; name a folder", filepath.Clean(to.Path))
 	}
 	if rundir.IsRun(to.Path) {
-		return configError{fmt.Errorf("%s is a run's folder; name another, such as %s/", to.Path, filepath.Join(to.Path, "export"))}
+		return settings.Wrongf("%s is a run's folder; name another, such as %s/", to.Path, filepath.Join(to.Path, "export"))
 	}
 	exported := *s // which must still find its data, to be scored
 	exported.models = s.models.WithoutRareWords()
@@ -71,7 +72,7 @@ func ledgerIn(dir string) safewrite.Ledger {
 // model knows of its data, and takes a model that has no script, and so cannot run in Python.
 func (s *Solver) SaveTo(to Destination) error {
 	if !namesTorchScript(to.Path) {
-		return configError{fmt.Errorf("%s is no name for a checkpoint; end it in .pt", to.Path)}
+		return settings.Wrongf("%s is no name for a checkpoint; end it in .pt", to.Path)
 	}
 	return s.write(to, s.finished().WriteTorchScript)
 }
@@ -88,7 +89,7 @@ func (s *Solver) write(to Destination, fill func(*os.File) error) error {
 		return fmt.Errorf("cannot export: %w", err)
 	}
 	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
-		return configError{fmt.Errorf("cannot export to %s, which is a pipe or a device; name a file", to.Path)}
+		return settings.Wrongf("cannot export to %s, which is a pipe or a device; name a file", to.Path)
 	}
 	return safewrite.Replace(target, fill)
 }

@@ -6,6 +6,7 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
@@ -34,7 +35,7 @@ func newHeir(device *cgo.Device, keys config.Config, splits *dataset.Splits) (*m
 	}
 	defer parent.Close()
 	if parent.models.Rule != nil {
-		return nil, nil, config.Wrongf("train.init_from: %s is an ensemble; name one of the checkpoints that it was made of", keys.Train.InitFrom)
+		return nil, nil, settings.Wrongf("train.init_from: %s is an ensemble; name one of the checkpoints that it was made of", keys.Train.InitFrom)
 	}
 	from := parent.first().Model.Fitted
 	if from.Vocabulary, err = from.Vocabulary.Extend(splits.Train, keys.Data); err != nil {
@@ -46,7 +47,7 @@ func newHeir(device *cgo.Device, keys config.Config, splits *dataset.Splits) (*m
 	}
 	if err := learner.Inherit(parent.first().Model); err != nil {
 		learner.Free()
-		return nil, nil, configError{fmt.Errorf("train.init_from: %s: %w", keys.Train.InitFrom, err)}
+		return nil, nil, settings.Wrongf("train.init_from: %s: %w", keys.Train.InitFrom, err)
 	}
 	c.Inherited, c.LeaksUnknown = parent.trainedOn()
 	return learner, c, nil

@@ -37,8 +37,8 @@ func (r *run) findEarlierWork() (err error) {
 }
 
 func (r *run) differentRun(changes []string) error {
-	return configError{fmt.Errorf("%s holds a different run; undo these changes, or choose another folder:\n  %s",
-		r.options.Dir, strings.Join(changes, "\n  "))}
+	return settings.Wrongf("%s holds a different run; undo these changes, or choose another folder:\n  %s",
+		r.options.Dir, strings.Join(changes, "\n  "))
 }
 
 // earlier is nil for a new run. A finished one may have had its large last.pt deleted.

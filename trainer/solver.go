@@ -2,8 +2,6 @@ package trainer
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"strings"
 
 	"mathtree/cgo"
@@ -49,10 +47,10 @@ func Open(path string, options SolverOptions) (*Solver, error) {
 	asked.Search.Beam = cmp.Or(options.Beam, asked.Search.Beam)
 	asked.Search.PreferRound = cmp.Or(options.PreferRound, asked.Search.PreferRound)
 	if err := settings.Check(asked); err != nil {
-		return nil, configError{errors.New(optionNames.Replace(err.Error()))}
+		return nil, settings.Wrongf("%s", optionNames.Replace(err.Error()))
 	}
 	if options.Top < 0 || options.Top > maxTop {
-		return nil, configError{fmt.Errorf("top must be from 1 to %d, not %d", maxTop, options.Top)}
+		return nil, settings.Wrongf("top must be from 1 to %d, not %d", maxTop, options.Top)
 	}
 	device, err := asked.Train.OpenDevice()
 	if err != nil {

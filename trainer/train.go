@@ -9,6 +9,7 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/dataset"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/rundir"
 	"mathtree/trainer/internal/safewrite"
@@ -41,7 +42,7 @@ type Result struct {
 // [Config.PretrainedModel].
 func Train(ctx context.Context, config *Config, options Options) (Result, error) {
 	if options.Dir == "" {
-		return Result{}, configError{errors.New("a run needs a folder")}
+		return Result{}, settings.Wrongf("a run needs a folder")
 	}
 	defer cgo.StayOnThread()()
 	r, splits, err := openRun(config, options)

@@ -73,18 +73,12 @@ func action(work func(*cobra.Command, []string) error) func(*cobra.Command, []st
 		if err := refuseEmptyValues(command, args); err != nil {
 			return err
 		}
-		err := work(command, args)
-		if _, wrongCall := errors.AsType[callError](err); err == nil || wrongCall {
-			return err
+		if err := work(command, args); err != nil {
+			return actionError{err}
 		}
-		return actionError{err}
+		return nil
 	}
 }
-
-// A callError is a wrong call that only the command's work could tell.
-type callError struct{ error }
-
-func usageError(format string, args ...any) error { return callError{fmt.Errorf(format, args...)} }
 
 // refuseEmptyValues catches a shell variable that was never set, which would otherwise pick a default in silence.
 func refuseEmptyValues(command *cobra.Command, args []string) (err error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mathtree/configs"
+	"mathtree/internal/settings"
 	"mathtree/trainer"
 )
 
@@ -50,7 +51,7 @@ func configCopyCommand() *cobra.Command {
 			copied.Path = strings.TrimSuffix(filepath.Base(args[0]), ".toml") + ".toml"
 			if len(args) > 1 {
 				if copied.Path = args[1]; copied.Path == "" {
-					return usageError("FILE is empty")
+					return settings.Wrongf("FILE is empty")
 				}
 			}
 			if err := trainer.CopyConfig(args[0], copied); err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer"
 )
 
@@ -25,7 +26,7 @@ func ensembleCommand() *cobra.Command {
 	addForceFlag(command, &output.Force)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if output.Path == "" {
-			return usageError("name the file to write with -o")
+			return settings.Wrongf("name the file to write with -o")
 		}
 		if command.Flags().Changed("threshold") {
 			options.Threshold = threshold

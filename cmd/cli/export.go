@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer"
 )
 
@@ -21,7 +22,7 @@ func exportCommand() *cobra.Command {
 	addForceFlag(command, &output.Force)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if output.Path == "" {
-			return usageError("name the folder or file to write with -o")
+			return settings.Wrongf("name the folder or file to write with -o")
 		}
 		solver, err := trainer.Open(args[0], options)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mathtree/dataset"
+	"mathtree/internal/settings"
 	"mathtree/internal/textfile"
 )
 
@@ -48,7 +49,7 @@ func addDecimalMarkFlag(command *cobra.Command, mark *string) {
 func logSources(asked dataset.Fields, sources ...dataset.Source) error {
 	sources = slices.DeleteFunc(sources, func(s dataset.Source) bool { return s.Path == "" })
 	if len(sources) == 0 && asked != (dataset.Fields{}) {
-		return usageError("names of fields have no effect on a named set; remove them")
+		return settings.Wrongf("names of fields have no effect on a named set; remove them")
 	}
 	for _, one := range []dataset.Fields{{Text: asked.Text}, {Equation: asked.Equation}, {Answer: asked.Answer}, {ID: asked.ID}} {
 		if len(sources) > 0 && !slices.ContainsFunc(sources, func(s dataset.Source) bool { return s.Require(one) == nil }) {
@@ -74,7 +75,7 @@ func adviseFieldFlags(err error) error {
 	}
 	reworded := errors.New(fieldKey.ReplaceAllString(err.Error(), advice))
 	if errors.Is(err, dataset.ErrNoField) {
-		return callError{reworded}
+		return settings.Wrongf("%w", reworded)
 	}
 	return reworded
 }

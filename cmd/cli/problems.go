@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mathtree/dataset"
+	"mathtree/internal/settings"
 	"mathtree/trainer"
 )
 
@@ -30,7 +31,7 @@ func (f *problemFlags) addWithSplit(command *cobra.Command, encoding *string) {
 
 func (f problemFlags) check() error {
 	if f.data == "" && f.fields != (dataset.Fields{}) {
-		return usageError("names of fields have no effect on a split; add --data, or remove them")
+		return settings.Wrongf("names of fields have no effect on a split; add --data, or remove them")
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/internal/hub"
+	"mathtree/internal/settings"
 	"mathtree/trainer/experiment"
 )
 
@@ -55,10 +56,10 @@ func reproduceCommand() *cobra.Command {
 func reproduce(command *cobra.Command, table string, f reproduceFlags) error {
 	given := command.Flags().Changed
 	if given("jobs") && f.workers.Jobs < 1 {
-		return usageError("--jobs must be at least 1, not %d", f.workers.Jobs)
+		return settings.Wrongf("--jobs must be at least 1, not %d", f.workers.Jobs)
 	}
 	if given("devices") && (len(f.workers.Devices) == 0 || slices.Contains(f.workers.Devices, "")) {
-		return usageError("--devices has an empty name")
+		return settings.Wrongf("--devices has an empty name")
 	}
 	work, table := experiment.Locate(table)
 	if err := os.Chdir(work); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer"
 )
 
@@ -25,7 +26,7 @@ func scoreCommand() *cobra.Command {
 	addPairingFlags(command, &file)
 	command.RunE = action(func(command *cobra.Command, args []string) error {
 		if f.data == "" {
-			return usageError("name the problems with --data")
+			return settings.Wrongf("name the problems with --data")
 		}
 		write, err := f.predictions.ForPredictions(args[0], f.data)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mathtree/dataset"
+	"mathtree/internal/settings"
 )
 
 func dataShowCommand() *cobra.Command {
@@ -54,16 +55,16 @@ func readPart(data dataset.Config, path, part string) (_ []dataset.Problem, sour
 	switch err := data.Validate(); {
 	case err != nil:
 		cause, _, _ := strings.Cut(err.Error(), "; set split")
-		return nil, source, usageError("--fold: %s", cause)
+		return nil, source, settings.Wrongf("--fold: %s", cause)
 	case part != "train" && part != "valid" && part != "test":
-		return nil, source, usageError("there is no split %q; name train, valid or test", part)
+		return nil, source, settings.Wrongf("there is no split %q; name train, valid or test", part)
 	case part != "train" && !data.Has(part):
-		return nil, source, usageError("%s has no %s part", data, part)
+		return nil, source, settings.Wrongf("%s has no %s part", data, part)
 	case data.FoldCount() > 0 && data.Split != "folds":
 		if part == "test" {
 			return data.ReadFile(path)
 		}
-		return nil, source, usageError("%s has a training part for each fold; choose one with --fold", path)
+		return nil, source, settings.Wrongf("%s has a training part for each fold; choose one with --fold", path)
 	}
 	splits, err := dataset.Load(data)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/internal/rundir"
 )
@@ -13,7 +14,7 @@ import (
 // all begun may go on as it began.
 func (p *Plan) Check() error {
 	if p.table.Refusal != nil && slices.ContainsFunc(p.runs, func(r run) bool { return !rundir.IsRun(r.folder.Dir) }) {
-		return wrongCall(p.table.Refusal)
+		return settings.Wrongf("%w", p.table.Refusal)
 	}
 	return nil
 }
@@ -28,13 +29,13 @@ func (p *Plan) Admit(redo, trust []string) error {
 	}
 	for _, name := range slices.Concat(redo, trust) {
 		if !slices.Contains(rows, name) {
-			return wrongCall(fmt.Errorf("%q is no row that the table trains; those are %s", name, rowNames(rows)))
+			return settings.Wrongf("%q is no row that the table trains; those are %s", name, rowNames(rows))
 		} else if slices.Contains(redo, name) && slices.Contains(trust, name) {
-			return wrongCall(fmt.Errorf("the row %s is both redone and trusted; choose one", name))
+			return settings.Wrongf("the row %s is both redone and trusted; choose one", name)
 		}
 	}
 	if len(redo) > 0 && p.table.Refusal != nil {
-		return wrongCall(p.table.Refusal)
+		return settings.Wrongf("%w", p.table.Refusal)
 	}
 	for _, e := range entries {
 		var err error
@@ -54,8 +55,8 @@ func (p *Plan) Admit(redo, trust []string) error {
 		}
 	}
 	if stale != nil {
-		return wrongCall(fmt.Errorf("another build of your own encoder or decoder trained the runs of %s; "+
-			"train a row again with --redo %s, or if its code is the same, keep it with --trust %[2]s", rowNames(stale), stale[0]))
+		return settings.Wrongf("another build of your own encoder or decoder trained the runs of %s; "+
+			"train a row again with --redo %s, or if its code is the same, keep it with --trust %[2]s", rowNames(stale), stale[0])
 	}
 	_, err := store.CheckExamples(entries)
 	return err

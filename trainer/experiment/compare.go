@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"mathtree/dataset"
+	"mathtree/internal/settings"
 	"mathtree/trainer"
 	"mathtree/trainer/experiment/internal/results"
 	"mathtree/trainer/experiment/internal/store"
@@ -62,10 +63,10 @@ func Compare(ctx context.Context, first, second string, options CompareOptions) 
 		return Output{}, err
 	}
 	if (options.File.Field != "" || options.File.InOrder) && !c.First.isOutside && !c.Second.isOutside {
-		return Output{}, config.Wrongf("--prediction-field and --in-order are for a file of predictions from elsewhere; remove them")
+		return Output{}, settings.Wrongf("--prediction-field and --in-order are for a file of predictions from elsewhere; remove them")
 	}
 	if c.Search = max(c.First.Search, c.Second.Search); c.Search == "" && options.Solver.PreferRound != 0 {
-		return Output{}, config.Wrongf("--plain is for a run or a checkpoint; remove it")
+		return Output{}, settings.Wrongf("--plain is for a run or a checkpoint; remove it")
 	}
 	if err := c.pair(); err != nil {
 		return Output{}, err
@@ -146,7 +147,7 @@ func (s *side) load(ctx context.Context, other string, options CompareOptions) (
 			return err
 		}
 	case s.isOutside:
-		return config.Wrongf("%s does not hold the right answers, as mathtree's own predictions do; name its problems with --data", s.Name)
+		return settings.Wrongf("%s does not hold the right answers, as mathtree's own predictions do; name its problems with --data", s.Name)
 	default:
 		s.outcomes = own
 		return nil
@@ -168,7 +169,7 @@ func (s *side) solve(ctx context.Context, options CompareOptions) error {
 			return err
 		}
 	} else if mark := solver.DecimalMark(); mark != cmp.Or(options.DecimalMark, ".") && !dataset.IsSet(options.Data) {
-		return config.Wrongf("%s reads texts by another decimal mark; give --decimal-mark %s", s.Name, mark)
+		return settings.Wrongf("%s reads texts by another decimal mark; give --decimal-mark %s", s.Name, mark)
 	}
 	unseen, err := solver.Unseen(problems, options.Data)
 	if err != nil {
@@ -209,7 +210,7 @@ func (c *comparison) pair() error {
 		byID[o.ID] = append(byID[o.ID], o)
 	}
 	differ := func(how string, args ...any) error {
-		return config.Wrongf("%s and %s were scored on different problems (%s); name the problems with --data", c.First.Name, c.Second.Name, fmt.Sprintf(how, args...))
+		return settings.Wrongf("%s and %s were scored on different problems (%s); name the problems with --data", c.First.Name, c.Second.Name, fmt.Sprintf(how, args...))
 	}
 	if len(first) != len(c.Second.outcomes) {
 		return differ("%d and %d", len(first), len(c.Second.outcomes))

@@ -3,17 +3,17 @@ package experiment
 import (
 	"strings"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/results"
-	"mathtree/trainer/internal/config"
 )
 
 // Group scores outcomes on each value of some fields of their data. The data is a list of groups.
 func Group(outcomes []trainer.Outcome, fields []string) (Output, error) {
 	t := results.Of("Groups", 0, results.Side{Name: "Accuracy (%)", Outcomes: outcomes})
 	if err := t.GroupBy(fields); err != nil {
-		return Output{}, config.Wrongf("%w", err)
+		return Output{}, settings.Wrongf("%w", err)
 	}
 	var tables []string
 	for _, section := range t.FieldSections() {

@@ -16,7 +16,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/internal/hub"
-	"mathtree/trainer"
+	"mathtree/internal/settings"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/table"
@@ -77,27 +77,18 @@ type Output struct {
 	Data any
 }
 
-func wrongCall(err error) error { return callError{err} }
-
-type callError struct{ error }
-
-// Error is one line, whatever names a table has.
-func (e callError) Error() string { return report.Plain(e.error.Error()) }
-
-func (callError) Is(target error) bool { return target == trainer.ErrConfig }
-
 // Load reads a table's TOML, or the JSON of a saved plan, which takes no options. It writes nothing. A mistake in
 // either the table or the options matches [trainer.ErrConfig].
 func Load(path string, options Options) (*Plan, error) {
 	if filepath.Ext(path) == ".json" {
 		if options.Dir != "" || options.Store != "" || options.Small || len(options.Overrides) > 0 {
-			return nil, wrongCall(fmt.Errorf("%s is a saved plan, which takes no changes; name the table's TOML", path))
+			return nil, settings.Wrongf("%s is a saved plan, which takes no changes; name the table's TOML", path)
 		}
 		return read(path)
 	}
 	expanded, err := table.Load(path, options.Small, options.Overrides)
 	if err != nil {
-		return nil, wrongCall(err)
+		return nil, settings.Wrongf("%s", report.Plain(err.Error()))
 	}
 	var namer store.Namer
 	for _, variant := range expanded.Variants {

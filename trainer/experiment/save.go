@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/internal/rundir"
@@ -41,8 +41,8 @@ func (p *Plan) save() error {
 	case fault != nil && !damaged && !errors.Is(fault, fs.ErrNotExist):
 		return fault
 	case whole && earlier.Name != p.name && !p.Force:
-		return wrongCall(fmt.Errorf("%s holds the table %s, not %s; choose another folder, or replace its plan and "+
-			"report with --force", p.dir, earlier.Name, p.name))
+		return settings.Wrongf("%s holds the table %s, not %s; choose another folder, or replace its plan and "+
+			"report with --force", p.dir, earlier.Name, p.name)
 	}
 	if err := p.store.Create(guard); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/results"
 	"mathtree/trainer/internal/rundir"
@@ -32,7 +33,7 @@ func (p *Plan) Run(ctx context.Context, workers Workers) error {
 // RunOne is [Plan.Run] for the run that [Plan.List] gives an index, and returns its failure as an error.
 func (p *Plan) RunOne(ctx context.Context, workers Workers, index int) (Output, error) {
 	if index < 0 || index >= len(p.runs) {
-		return Output{}, wrongCall(fmt.Errorf("there is no run %d; this table has 0 to %d", index, len(p.runs)-1))
+		return Output{}, settings.Wrongf("there is no run %d; this table has 0 to %d", index, len(p.runs)-1)
 	}
 	r := p.runs[index]
 	var failure error

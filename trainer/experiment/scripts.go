@@ -10,6 +10,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/internal/hub"
+	"mathtree/internal/settings"
 	"mathtree/trainer/experiment/internal/table"
 	"mathtree/trainer/internal/safewrite"
 )
@@ -52,7 +53,7 @@ func (p *Plan) writeScripts(ctx context.Context, program string, indices []int) 
 	for i, part := range parts {
 		script, err := part.Script()
 		if err != nil {
-			return nil, wrongCall(err)
+			return nil, settings.Wrongf("%w", err)
 		}
 		path := filepath.Join(part.LogDir, stem+".sh")
 		if len(parts) > 1 {

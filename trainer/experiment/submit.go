@@ -9,6 +9,7 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/encoder"
+	"mathtree/internal/settings"
 	"mathtree/trainer/experiment/internal/results"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/table"
@@ -37,13 +38,13 @@ type jobArray struct {
 // [Plan.FetchModel] for each pretrained model.
 func (p *Plan) Submit(ctx context.Context, program string, fetch func(dataSet string) error) (Output, error) {
 	if err := p.table.Slurm.Validate(); err != nil {
-		return Output{}, wrongCall(err)
+		return Output{}, settings.Wrongf("%w", err)
 	}
 	indices, sets := p.waitingRuns()
 	if len(indices) > 0 && p.table.Slurm.GPUs > 0 && !cgo.BuiltWithCUDA() {
-		return Output{}, wrongCall(fmt.Errorf("the tasks ask for a GPU, but libtorch %s is a CPU-only build; "+
+		return Output{}, settings.Wrongf("the tasks ask for a GPU, but libtorch %s is a CPU-only build; "+
 			`run "MATHTREE_CUDA=1 make" (or "MATHTREE_CUDA=1 mathtree-setup", for an installed copy), `+
-			"or train on CPUs with --set slurm.gpus=0", cgo.LibtorchVersion()))
+			"or train on CPUs with --set slurm.gpus=0", cgo.LibtorchVersion())
 	}
 	if err := p.save(); err != nil {
 		return Output{}, err

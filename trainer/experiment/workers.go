@@ -3,7 +3,6 @@ package experiment
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/rs/zerolog"
@@ -31,15 +30,15 @@ type slot struct {
 // threads that it had.
 func (w Workers) slots(runs int) ([]slot, error) {
 	if w.Jobs < 0 {
-		return nil, wrongCall(errors.New("the number of jobs must be at least 1"))
+		return nil, settings.Wrongf("the number of jobs must be at least 1")
 	}
 	for _, device := range w.Devices {
 		if err := settings.Override(new(config.Train), []string{"device=" + device}); err != nil {
-			return nil, wrongCall(errors.Unwrap(err))
+			return nil, settings.Wrongf("%w", errors.Unwrap(err))
 		}
 	}
 	if w.Jobs > 0 && w.Jobs < len(w.Devices) {
-		return nil, wrongCall(fmt.Errorf("%d devices need at least as many jobs, not %d", len(w.Devices), w.Jobs))
+		return nil, settings.Wrongf("%d devices need at least as many jobs, not %d", len(w.Devices), w.Jobs)
 	}
 	cpu, err := cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu"})
 	if err != nil {

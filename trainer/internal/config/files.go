@@ -1,20 +1,9 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 )
-
-// ErrWrong is trainer.ErrConfig, for the packages below that one.
-var ErrWrong = errors.New("wrong config")
-
-type wrongError struct{ error }
-
-func (e wrongError) Unwrap() []error { return []error{e.error, ErrWrong} }
-
-// Wrongf is [fmt.Errorf] for an error that matches [ErrWrong].
-func Wrongf(format string, args ...any) error { return wrongError{fmt.Errorf(format, args...)} }
 
 // Inputs gives what stands under each key that names a file to read, or a set in its place. Keys that are not set are left out.
 func (c Config) Inputs() map[string]string {

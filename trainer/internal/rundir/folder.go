@@ -10,7 +10,7 @@ import (
 	"slices"
 	"syscall"
 
-	"mathtree/trainer/internal/config"
+	"mathtree/internal/settings"
 )
 
 // Format is the version of the folder's layout, which meta.json records.
@@ -101,7 +101,7 @@ func checkOwnership(dir string) error {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if name := entry.Name(); slices.Contains(names, name) || shelved.MatchString(name) {
-			return config.Wrongf("%s has a %s but no %s of a run; choose another folder", dir, name, Meta)
+			return settings.Wrongf("%s has a %s but no %s of a run; choose another folder", dir, name, Meta)
 		}
 	}
 	return nil

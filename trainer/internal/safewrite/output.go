@@ -15,11 +15,11 @@ import (
 	"strings"
 
 	"mathtree/dataset"
-	"mathtree/trainer/internal/config"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/rundir"
 )
 
-// A Guard applies the rule for one command. Its refusals match [config.ErrWrong].
+// A Guard applies the rule for one command. Its refusals match [settings.ErrWrong].
 type Guard struct {
 	Inputs []string // a run folder or an exported one stands for all its own files; the published sets always count
 	Hashes []string // the SHA-256 of inputs whose paths may be from another working directory
@@ -54,7 +54,7 @@ func (g Guard) Check(path string, kind Kind) (target string, _ error) {
 	}
 	switch info, err := os.Stat(path); {
 	case strings.HasSuffix(path, "/") || err == nil && info.IsDir():
-		return "", config.Wrongf("%s is a folder; name a file", path)
+		return "", settings.Wrongf("%s is a folder; name a file", path)
 	case errors.Is(err, fs.ErrNotExist):
 		return target, nil
 	case err != nil:
@@ -71,10 +71,10 @@ func (g Guard) Check(path string, kind Kind) (target string, _ error) {
 	defer file.Close()
 	if sum := sha256.New(); g.Force {
 		if _, err := io.Copy(sum, file); err == nil && slices.Contains(g.Hashes, hex.EncodeToString(sum.Sum(nil))) {
-			return "", config.Wrongf("%s holds data that the model was trained or tested on; write elsewhere", path)
+			return "", settings.Wrongf("%s holds data that the model was trained or tested on; write elsewhere", path)
 		}
 	} else if !kind.Recognises(file) {
-		return "", config.Wrongf("%s exists, and is not %s; write elsewhere, move it away, or replace it with --force",
+		return "", settings.Wrongf("%s exists, and is not %s; write elsewhere, move it away, or replace it with --force",
 			path, kind.Noun)
 	}
 	return target, nil
@@ -97,13 +97,13 @@ func (g Guard) protect(path string, links []string) error {
 	}
 	for _, link := range links {
 		if run := rundir.Owner(link); run != "" {
-			return config.Wrongf("%s belongs to a run, the one in %s; write elsewhere", path, run)
+			return settings.Wrongf("%s belongs to a run, the one in %s; write elsewhere", path, run)
 		}
 	}
 	for _, input := range slices.Concat(g.files(), dataset.PublishedFiles()) {
 		other, _ := os.Stat(input) // which tells hard links too
 		if way, err := follow(input); os.SameFile(info, other) || err == nil && slices.Contains(links, way[len(way)-1]) {
-			return config.Wrongf("writing %s would overwrite the input %s; write elsewhere", path, input)
+			return settings.Wrongf("writing %s would overwrite the input %s; write elsewhere", path, input)
 		}
 	}
 	return nil

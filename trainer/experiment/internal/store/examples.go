@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mathtree/dataset"
+	"mathtree/internal/settings"
 	"mathtree/trainer"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
@@ -79,7 +80,7 @@ func CheckExamples(entries []Entry) (notes []string, _ error) {
 		}
 	}
 	if refused = distinct(refused); refused != nil {
-		return nil, config.Wrongf("an earlier build read or cut the data otherwise, or warmed up for longer, so its runs cannot be pooled "+
+		return nil, settings.Wrongf("an earlier build read or cut the data otherwise, or warmed up for longer, so its runs cannot be pooled "+
 			"or compared with newer ones; train them again with reproduce --redo %s, or finish the table with that build", strings.Join(refused, " --redo "))
 	}
 	if outdated = distinct(outdated); outdated != nil {

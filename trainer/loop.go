@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/rundir"
 )
@@ -56,9 +55,9 @@ func (r *run) stop(cause error) error {
 func (r *run) trainEpoch(ctx context.Context) error {
 	train, position := r.header.Config.Train, &r.header.Position
 	epoch := len(position.Epochs)
-	all := r.corpus.Batches(r.header.Config, epoch)
+	all := r.corpus.Batches(epoch)
 	var reportedAt time.Time
-	next := batches.PlansOf(r.learner, all[min(position.Batch, len(all)):])
+	next := r.corpus.Plans(r.learner, all[min(position.Batch, len(all)):], position.Step)
 	for position.Batch < len(all) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -70,7 +69,7 @@ func (r *run) trainEpoch(ctx context.Context) error {
 				return err
 			}
 		}
-		if err := r.learner.Learn(next(), r.corpus.Step(train, position.Step+1)); err != nil {
+		if err := r.learner.Learn(next()); err != nil {
 			return err
 		}
 		position.Step++
@@ -124,7 +123,7 @@ func (r *run) finishEpoch(ctx context.Context, started time.Time) error {
 	epoch := checkpoint.Epoch{
 		Epoch: len(position.Epochs) + 1, Step: position.Step, Seconds: position.Seconds, Best: true,
 		Loss:         float64(lossSum) / float64(max(position.Batch, 1)),
-		LearningRate: r.corpus.Step(r.header.Config.Train, max(position.Step, 1)).LearningRate,
+		LearningRate: r.corpus.Step(max(position.Step, 1)).LearningRate,
 	}
 	var valid Evaluation
 	if len(r.corpus.Valid) > 0 {

@@ -63,7 +63,7 @@ func Bench(ctx context.Context, config *Config, options BenchOptions) (Benchmark
 		return Benchmark{}, err
 	}
 	sample := slices.Clone(splits.Train[:min(len(splits.Train), 4096)])
-	learner, c, err := newLearner(device, config.keys, splits)
+	learner, c, err := startLearner(device, config.keys, splits)
 	if err != nil {
 		return Benchmark{}, err
 	}

@@ -14,7 +14,6 @@ import (
 	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/model"
 	"mathtree/trainer/internal/rundir"
 )
 
@@ -118,7 +117,7 @@ func (r *run) resume(splits *dataset.Splits) error {
 	if err != nil {
 		return err
 	}
-	if r.learner, err = model.NewLearner(m, r.header.Config.Train.Optimisation); err != nil {
+	if r.learner, r.corpus, err = batches.NewLearner(r.device, r.header.Config, splits, batches.Origin{Stopped: m}); err != nil {
 		return err
 	}
 	if from.name == rundir.Last {
@@ -126,16 +125,13 @@ func (r *run) resume(splits *dataset.Splits) error {
 			return err
 		}
 	}
-	if r.corpus, err = batches.New(splits, m.Fitted, m.Preprocess); err != nil {
-		return err
-	}
 	return r.learner.SetLossSum(saved.Position.LossSum)
 }
 
 // restoreFiles writes again what follows from the checkpoints, and reopens a finished run that is to go on.
 func (r *run) restoreFiles(ctx context.Context) error {
 	for i, epoch := range r.header.Position.Epochs { // those that recallEpochs found in the log have no rate
-		r.header.Position.Epochs[i].LearningRate = cmp.Or(epoch.LearningRate, r.corpus.Step(r.header.Config.Train, max(epoch.Step, 1)).LearningRate)
+		r.header.Position.Epochs[i].LearningRate = cmp.Or(epoch.LearningRate, r.corpus.Step(max(epoch.Step, 1)).LearningRate)
 	}
 	for _, damage := range []error{r.damage, r.best.loss} {
 		if damage != nil && r.folder.Has(rundir.Result) {

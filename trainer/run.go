@@ -41,7 +41,7 @@ func (r *run) start(ctx context.Context, splits *dataset.Splits) (err error) {
 	if r.resumes() {
 		err = r.resume(splits)
 	} else {
-		r.learner, r.corpus, err = newLearner(r.device, r.header.Config, splits)
+		r.learner, r.corpus, err = startLearner(r.device, r.header.Config, splits)
 	}
 	if err != nil {
 		return err

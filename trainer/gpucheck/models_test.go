@@ -97,7 +97,7 @@ func traceOfSteps(t *testing.T, keys config.Config, problems []dataset.Problem) 
 	testkit.Check(t, tinybert.Write(keys.Encoder.Pretrained.Model, tinybert.BERT))
 	source, err := keys.Encoder.Source(nil)
 	testkit.Check(t, err)
-	m, err := model.New(device, keys.Config, model.Survey(keys.Config, preprocess.Fitted{Vocabulary: vocabulary, Pretrained: source}, batch), 1)
+	m, err := model.New(device, keys.Config, model.Survey(keys.Config, preprocess.Fitted{Vocabulary: vocabulary, Pretrained: source}, batch), model.Draw{Seed: 1})
 	testkit.Check(t, err)
 	learner, err := model.NewLearner(m, keys.Train.Optimisation)
 	testkit.Check(t, err)
@@ -105,7 +105,7 @@ func traceOfSteps(t *testing.T, keys config.Config, problems []dataset.Problem) 
 
 	trace := testkit.Trace(t, func() {
 		for number := 1; number <= 3; number++ {
-			testkit.Check(t, learner.Learn(learner.Plan(batch), model.Step{Number: number, LearningRate: 1e-3, Seed: uint64(number)}))
+			testkit.Check(t, learner.Learn(learner.Plan(batch, model.Step{Number: number, LearningRate: 1e-3, Seed: uint64(number)})))
 		}
 	})
 	_, err = learner.LossSum() // an error if a step read memory that nothing had written

@@ -37,7 +37,7 @@ func compareStep(found gaps, recipe, data, device string, overrides []string) er
 		if err != nil || choice.BFloat16 && !d.HasBFloat16() {
 			return err
 		}
-		m, err := model.New(d, keys.Config, basis, 1)
+		m, err := model.New(d, keys.Config, basis, model.Draw{Seed: 1})
 		if err != nil {
 			return err
 		}

@@ -19,7 +19,6 @@ import (
 	"mathtree/trainer"
 	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/preprocess"
 )
 
 // duration is how long steps are timed.
@@ -105,7 +104,7 @@ func (k *kit) speed(recipe, mode string) ([]string, error) {
 type stepper struct {
 	learner *model.Learner
 	batches [][]dataset.Example
-	step    func(number int) model.Step
+	corpus  *batches.Corpus
 	taken   int
 }
 
@@ -126,13 +125,12 @@ func (k *kit) newStepper(recipe string, count int) (*stepper, error) {
 	if err := errors.Join(err1, err2); err != nil {
 		return nil, err
 	}
-	learner, c, err := batches.NewLearner(device, keys, splits, preprocess.Fitted{Vocabulary: dataset.BuildVocabulary(splits.Train, keys.Data)})
+	learner, c, err := batches.NewLearner(device, keys, splits, batches.Origin{})
 	if err != nil {
 		return nil, err
 	}
-	all := c.Batches(keys, 0)
-	s := &stepper{learner: learner, batches: all[:min(count, len(all))]}
-	s.step = func(number int) model.Step { return c.Step(keys.Train, number) }
+	all := c.Batches(0)
+	s := &stepper{learner: learner, corpus: c, batches: all[:min(count, len(all))]}
 	_, _, err = s.passes(0)
 	return s, err
 }
@@ -142,10 +140,10 @@ func (s *stepper) passes(duration time.Duration) (stepsPerSecond, problemsPerSec
 	defer cgo.StayOnThread()()
 	started, steps, problems := time.Now(), 0, 0
 	for steps == 0 || time.Since(started) < duration {
-		next := batches.PlansOf(s.learner, s.batches)
+		next := s.corpus.Plans(s.learner, s.batches, s.taken)
 		for _, batch := range s.batches {
 			s.taken, steps, problems = s.taken+1, steps+1, problems+len(batch)
-			if err := s.learner.Learn(next(), s.step(s.taken)); err != nil {
+			if err := s.learner.Learn(next()); err != nil {
 				return 0, 0, err
 			}
 		}

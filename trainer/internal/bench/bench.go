@@ -98,7 +98,7 @@ func (b *bench) timeMatmul(ctx context.Context) error {
 }
 
 func (b *bench) timeTraining(ctx context.Context) error {
-	epoch := b.corpus.Batches(b.keys, 0)
+	epoch := b.corpus.Batches(0)
 	if len(epoch) == 0 {
 		return nil
 	}
@@ -106,10 +106,10 @@ func (b *bench) timeTraining(ctx context.Context) error {
 	var next func() model.Planned
 	learn := func(int) error {
 		if len(learned)%len(epoch) == 0 {
-			next = batches.PlansOf(b.learner, epoch)
+			next = b.corpus.Plans(b.learner, epoch, len(learned))
 		}
 		learned = append(learned, epoch[len(learned)%len(epoch)])
-		return b.learner.Learn(next(), b.corpus.Step(b.keys.Train, len(learned)))
+		return b.learner.Learn(next())
 	}
 	for _, duration := range []time.Duration{0, b.duration / 10} { // on a GPU, the first step alone may take that long
 		if _, err := b.repeat(ctx, duration, learn); err != nil {
@@ -141,10 +141,10 @@ func (b *bench) countOperations(context.Context) (err error) {
 	if b.PeakDeviceMegabytes, err = b.learner.Device.PeakMegabytes(); err != nil {
 		return err
 	}
-	batches := b.corpus.Batches(b.keys, 0)
+	batches := b.corpus.Batches(0)
 	batches = batches[:min(len(batches), 2)]
 	for i, batch := range batches {
-		cost, err := b.learner.Count(b.learner.Plan(batch), b.corpus.Step(b.keys.Train, i+1))
+		cost, err := b.learner.Count(b.learner.Plan(batch, b.corpus.Step(i+1)))
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ import (
 	"mathtree/internal/testkit"
 	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/preprocess"
 )
 
 func TestTheReferenceMatrixHasTheRunsPrecision(t *testing.T) {
@@ -35,9 +34,9 @@ func TestBenchEstimatesAnEpochFromItsParts(t *testing.T) {
 	testkit.Check(t, err)
 	device, err := keys.Train.OpenDevice()
 	testkit.Check(t, err)
-	splits, vocabulary := testkit.Data(t, "synthetic")
+	splits, _ := testkit.Data(t, "synthetic")
 	b := &bench{keys: keys}
-	b.learner, b.corpus, err = batches.NewLearner(device, keys, splits, preprocess.Fitted{Vocabulary: vocabulary})
+	b.learner, b.corpus, err = batches.NewLearner(device, keys, splits, batches.Origin{})
 	testkit.Check(t, err)
 	defer b.learner.Free()
 	temporary, valid := t.TempDir(), float64(len(b.corpus.Valid))

@@ -11,7 +11,6 @@ import (
 	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/preprocess"
 )
 
 // An Estimator makes many estimates. It loads each data set once, and times once those configs that differ only in
@@ -90,8 +89,8 @@ func timeStages(ctx context.Context, keys config.Config, train []dataset.Problem
 	pre := keys.Preprocess
 	keys.Preprocess.Word2Vec.Epochs, keys.Preprocess.Significance.Epochs = 1, 1
 	b := &bench{keys: keys}
-	sample, basis := spread(train, 512), preprocess.Fitted{Vocabulary: dataset.BuildVocabulary(train, keys.Data)}
-	if b.learner, b.corpus, err = batches.NewLearner(device, keys, &dataset.Splits{Train: sample}, basis); err != nil {
+	sample, from := spread(train, 512), batches.Origin{Vocabulary: dataset.BuildVocabulary(train, keys.Data)}
+	if b.learner, b.corpus, err = batches.NewLearner(device, keys, &dataset.Splits{Train: sample}, from); err != nil {
 		return p, err
 	}
 	defer b.learner.Free()
@@ -119,7 +118,7 @@ func timeStages(ctx context.Context, keys config.Config, train []dataset.Problem
 		}},
 		{keys.Learns(), min(keys.Train.StepSize(), len(examples)), 0.9, usable, &p.training, func(n int) error {
 			steps++
-			return b.learner.Learn(b.learner.Plan(spread(examples, n)), b.corpus.Step(keys.Train, steps))
+			return b.learner.Learn(b.learner.Plan(spread(examples, n), b.corpus.Step(steps)))
 		}},
 		{true, min(model.SearchBatch(keys.Search), len(sample)), 1, 1, &p.decoding, func(n int) error {
 			return b.decode(spread(sample, n))

@@ -195,7 +195,7 @@ func (c *Checkpoint) Model(device *cgo.Device) (*model.Model, error) {
 	if err != nil {
 		return nil, failure(c.path, err)
 	}
-	m, err := model.NewToLoad(device, c.Config.Config, c.basis, info.Size())
+	m, err := model.New(device, c.Config.Config, c.basis, model.Draw{FileBytes: info.Size()})
 	if err != nil {
 		return nil, failure(c.path, err)
 	}

@@ -17,7 +17,6 @@ import (
 	"mathtree/internal/tinybert"
 	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/preprocess"
 	"mathtree/trainer/internal/rank"
 )
 
@@ -51,7 +50,7 @@ func newBench(t testing.TB) *bench {
 	} {
 		keys, err := config.Parse("sample", "data.min_word_count = 2\nencoder.embedding = 4\nencoder.hidden = 4\nencoder.layers = 1\n"+own)
 		testkit.Check(t, err)
-		learner, _, err := batches.NewLearner(device, keys, splits, preprocess.Fitted{Vocabulary: dataset.BuildVocabulary(splits.Train, keys.Data)})
+		learner, _, err := batches.NewLearner(device, keys, splits, batches.Origin{})
 		testkit.Check(t, err)
 		defer learner.Free()
 		members = append(members, Member{Header{Config: keys}, learner.Model})

@@ -16,7 +16,7 @@ func TestAStepUploadsOnceAndDownloadsNothing(t *testing.T) {
 		var costs [2]cgo.Cost
 		for i, size := range []int{64, 256} {
 			var err error
-			costs[i], err = learner.Count(learner.Plan(examples[:size]), Step{Number: i + 1, LearningRate: 1e-3})
+			costs[i], err = learner.Count(learner.Plan(examples[:size], Step{Number: i + 1, LearningRate: 1e-3}))
 			testkit.Check(t, err)
 			if costs[i].Uploads != 1 || costs[i].Downloads != 0 {
 				t.Errorf("%s: a step on %d problems costs %+v", name, size, costs[i])
@@ -34,7 +34,7 @@ func TestAPlanThatFailsIsTheStepsError(t *testing.T) {
 	batch := examplesOf(splits.Train[:2], vocabulary)
 	learner := newLearner(t, configWithoutDropout(t, small), vocabulary, batch, false)
 	batch[1].Target = batch[1].Target[:1]
-	testkit.WantError(t, learner.Learn(learner.Plan(batch), Step{Number: 1}), ": a target ends before")
+	testkit.WantError(t, learner.Learn(learner.Plan(batch, Step{Number: 1})), ": a target ends before")
 }
 
 func TestBFloat16StaysNearFloat32(t *testing.T) {
@@ -46,7 +46,7 @@ func TestBFloat16StaysNearFloat32(t *testing.T) {
 			keys.Name = "cpu"
 			device, err := cgo.OpenDevice(keys)
 			testkit.Check(t, err)
-			m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary}, batch), 1)
+			m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary}, batch), Draw{Seed: 1})
 			testkit.Check(t, err)
 			defer m.Free()
 			_, byName, err := m.Gradients(batch)

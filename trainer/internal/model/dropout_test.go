@@ -70,7 +70,7 @@ func TestGradientsUnderDropoutAreTheSlopesOfTheLoss(t *testing.T) {
 	for _, portable := range []bool{false, true} {
 		device, err := cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu", Portable: portable})
 		testkit.Check(t, err)
-		m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary}, batch), 1)
+		m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary}, batch), Draw{Seed: 1})
 		testkit.Check(t, err)
 		t.Cleanup(m.Free)
 		testkit.Check(t, cgo.Train(device, func(s *cgo.Scope) {

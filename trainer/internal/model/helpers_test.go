@@ -90,7 +90,7 @@ func newLearner(t *testing.T, config Config, vocabulary *dataset.Vocabulary, tra
 	testkit.Check(t, err)
 	source, err := config.Encoder.Source(nil)
 	testkit.Check(t, err)
-	m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary, Pretrained: source}, train), 3)
+	m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary, Pretrained: source}, train), Draw{Seed: 3})
 	testkit.Check(t, err)
 	learner, err := NewLearner(m, Optimisation{LearningRate: twinLearningRate, WeightDecay: weightDecay})
 	testkit.Check(t, err)
@@ -105,7 +105,7 @@ func learn(t *testing.T, learner *Learner, batches [][]dataset.Example, learning
 	t.Helper()
 	for i, batch := range batches {
 		testkit.Check(t, learner.SetLossSum(0))
-		testkit.Check(t, learner.Learn(learner.Plan(batch), Step{Number: i + 1, LearningRate: learningRate}))
+		testkit.Check(t, learner.Learn(learner.Plan(batch, Step{Number: i + 1, LearningRate: learningRate})))
 		loss, err := learner.LossSum()
 		testkit.Check(t, err)
 		losses = append(losses, float64(loss))

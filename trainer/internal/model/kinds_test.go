@@ -61,7 +61,7 @@ func TestEveryDecoderLearnsOnStatesAlone(t *testing.T) {
 		if found := solve(t, learner.Model, batch, decoder.Search{Beam: 2, MaxNodes: 9}); len(found[0].Tokens) == 0 {
 			t.Errorf("%s finds nothing", name)
 		}
-		cost, err := learner.Count(learner.Plan(batch), Step{Number: 21})
+		cost, err := learner.Count(learner.Plan(batch, Step{Number: 21}))
 		if testkit.Check(t, err); cost.Uploads != 1 || cost.Downloads != 0 {
 			t.Errorf("a step of %s costs %+v", name, cost)
 		}
@@ -94,7 +94,7 @@ func TestAPartThatLacksWhatTheConfigNeeds(t *testing.T) {
 		"decoder.name=planless":            `the decoder "planless" is no decoder.Trainable; give it the method Plan`,
 		"preprocess.word2vec.enabled=true": `the encoder "own" has no encoder.Words`,
 	} {
-		_, err := New(device, configWithoutDropout(t, small, onOwnWords, []string{override}), preprocess.Fitted{Vocabulary: vocabulary}, 1)
+		_, err := New(device, configWithoutDropout(t, small, onOwnWords, []string{override}), preprocess.Fitted{Vocabulary: vocabulary}, Draw{Seed: 1})
 		testkit.WantError(t, err, want)
 	}
 }

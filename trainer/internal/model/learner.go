@@ -60,19 +60,21 @@ func (l *Learner) Parameters() (count int) {
 // A Step is one update.
 type Step struct {
 	Number       int // from 1
+	Epoch        int // from 1
 	LearningRate float64
 	Seed         uint64 // of its dropout masks
 }
 
 // A Planned is a step's problems, which are being planned or have been. It serves one step.
 type Planned struct {
+	step  Step
 	size  int
 	parts chan []part // whose gradients add up
 }
 
 // Plan starts planning a step on a goroutine of its own, so another can run meanwhile.
-func (l *Learner) Plan(problems []dataset.Example) Planned {
-	p := Planned{len(problems), make(chan []part, 1)}
+func (l *Learner) Plan(problems []dataset.Example, step Step) Planned {
+	p := Planned{step, len(problems), make(chan []part, 1)}
 	go func() {
 		var parts []part
 		if err := cgo.Try(func() {
@@ -90,19 +92,19 @@ func (l *Learner) Plan(problems []dataset.Example) Planned {
 func (l *Learner) batchSize(problems int) int { return max((problems+l.parts-1)/l.parts, 1) }
 
 // Learn takes one step on a batch.
-func (l *Learner) Learn(batch Planned, step Step) error {
-	return l.explain(batch, step, cgo.Train(l.Device, func(s *cgo.Scope) { l.learn(s, batch, step) }))
+func (l *Learner) Learn(batch Planned) error {
+	return l.explain(batch, cgo.Train(l.Device, func(s *cgo.Scope) { l.learn(s, batch) }))
 }
 
 // Count is Learn by the operations that CUDA would use, and counts them.
-func (l *Learner) Count(batch Planned, step Step) (cost cgo.Cost, err error) {
-	err = cgo.Train(l.Device, func(s *cgo.Scope) { cost = s.Count(func() { l.learn(s, batch, step) }) })
-	return cost, l.explain(batch, step, err)
+func (l *Learner) Count(batch Planned) (cost cgo.Cost, err error) {
+	err = cgo.Train(l.Device, func(s *cgo.Scope) { cost = s.Count(func() { l.learn(s, batch) }) })
+	return cost, l.explain(batch, err)
 }
 
 // learn weighs each part's loss by its share of the terms, so that they add up to the loss of one large batch.
-func (l *Learner) learn(s *cgo.Scope, batch Planned, step Step) {
-	s.Seed(step.Seed)
+func (l *Learner) learn(s *cgo.Scope, batch Planned) {
+	s.Seed(batch.step.Seed)
 	parts, terms := <-batch.parts, 0
 	for _, part := range parts {
 		terms += part.terms
@@ -117,22 +119,22 @@ func (l *Learner) learn(s *cgo.Scope, batch Planned, step Step) {
 		if i < len(parts)-1 {
 			loss.Backward()
 		} else {
-			l.optimiser.Minimise(loss, step.Number, step.LearningRate)
+			l.optimiser.Minimise(loss, batch.step.Number, batch.step.LearningRate)
 		}
 		l.lossSum.Assign(loss.Add(l.lossSum))
 	}
 }
 
-func (l *Learner) explain(batch Planned, step Step, err error) error {
+func (l *Learner) explain(batch Planned, err error) error {
 	size := l.batchSize(batch.size)
 	if err == nil || cgo.OutOfMemory(err) {
 		advice := "lower train.batch_size, in a new folder (train.accumulate can make up for it)"
 		if l.Pretrained != nil && l.config.Encoder.Pretrained.TunedLayers >= 0 {
 			advice = "lower encoder.pretrained.cache_megabytes and resume, or " + advice
 		}
-		return withAdvice(err, "step %d ran out of memory on a batch of %d; %s", step.Number, size, advice)
+		return withAdvice(err, "step %d ran out of memory on a batch of %d; %s", batch.step.Number, size, advice)
 	}
-	return fmt.Errorf("step %d, on a batch of %d: %w", step.Number, size, err)
+	return fmt.Errorf("step %d, on a batch of %d: %w", batch.step.Number, size, err)
 }
 
 // LossSum waits for the steps so far, and returns the sum of their losses or [ErrDiverged].

@@ -41,7 +41,7 @@ func testFlatMemory(t *testing.T, override string) {
 
 	tensors, settled := cgo.LiveTensors(), 0
 	for i, batch := range batches[:500] {
-		testkit.Check(t, learner.Learn(learner.Plan(batch), Step{Number: i + 1, LearningRate: 1e-3, Seed: uint64(i)}))
+		testkit.Check(t, learner.Learn(learner.Plan(batch, Step{Number: i + 1, LearningRate: 1e-3, Seed: uint64(i)})))
 		if got := cgo.LiveTensors(); got != tensors {
 			t.Fatalf("%d tensors are live after step %d, and %d were before", got, i+1, tensors)
 		}
@@ -179,7 +179,7 @@ func TestAccumulatedBatchesMakeTheStepOfOneLargeBatch(t *testing.T) {
 		losses := func(parts int) []float64 {
 			learner := newLearner(t, configWithoutDropout(t, small, switches), vocabulary, examples, false)
 			learner.parts = parts
-			if got := len(<-learner.Plan(examples[:11]).parts); got != parts {
+			if got := len(<-learner.Plan(examples[:11], Step{}).parts); got != parts {
 				t.Fatalf("a step has %d parts, want %d", got, parts)
 			}
 			return learn(t, learner, [][]dataset.Example{examples[:11], examples[11:13], examples[13:24]}, 0.001)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"syscall"
 
@@ -32,12 +33,22 @@ func hostMemory() uint64 {
 	return most
 }
 
-// within returns a check that stops a model before it outgrows the host. Linux would grant the memory, and then kill
-// the process without a word.
-func within(copies int) func(values int, frozen bool) error {
+// limit returns a check that stops a model before it outgrows its file or the host. Linux would grant the memory, and
+// then kill the process without a word.
+func (d Draw) limit(device *cgo.Device) func(values int, frozen bool) error {
 	const float32Bytes = 4
-	needed, most := uint64(0), hostMemory()
+	copies := 1
+	if d.Training {
+		copies = 2 // to save: the weights, and at least one moment
+		if device.String() == "cpu" {
+			copies += 3 // to train: those, and the gradients
+		}
+	}
+	needed, most, unread := uint64(0), hostMemory(), d.FileBytes
 	return func(values int, frozen bool) error {
+		if unread -= int64(values); d.FileBytes > 0 && (values < 0 || unread < 0) {
+			return errors.New("it is damaged: it describes more weights than it holds")
+		}
 		each := copies
 		if frozen {
 			each = min(copies, 2) // itself, and its copy while it is saved

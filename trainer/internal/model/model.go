@@ -79,41 +79,23 @@ type Model struct {
 	training   map[string]nn.Training
 }
 
-// New draws a model's first weights, and loads those that are pretrained. They depend on the seed, and not on the device.
-func New(device *cgo.Device, config Config, basis preprocess.Fitted, seed uint64) (*Model, error) {
-	return draw(device, config, basis, seed, within(1))
+// A Draw says what a new model's weights are for. The zero value gives a model to solve with, or to compare.
+type Draw struct {
+	Seed      uint64 // the weights depend on it, and not on the device
+	Training  bool   // there must be memory for their gradients and the optimiser too
+	FileBytes int64  // the size of the file that will overwrite them, if one will
 }
 
-// NewToLoad is New for weights that will come from a file. It refuses a model that has more values than the file has bytes.
-func NewToLoad(device *cgo.Device, config Config, basis preprocess.Fitted, bytes int64) (*Model, error) {
-	fits := within(1)
-	return draw(device, config, basis, 0, func(values int, frozen bool) error {
-		if bytes -= int64(values); values < 0 || bytes < 0 {
-			return errors.New("it is damaged: it describes more weights than it holds")
-		}
-		return fits(values, frozen)
-	})
-}
-
-// NewToTrain is New, but refuses a model whose training cannot fit in the host's memory.
-func NewToTrain(device *cgo.Device, config Config, basis preprocess.Fitted, seed uint64) (*Model, error) {
-	const saved, trained = 2, 3 // the weights and at least one moment; those and the gradients
-	if device.String() != "cpu" {
-		return draw(device, config, basis, seed, within(saved))
-	}
-	return draw(device, config, basis, seed, within(saved+trained))
-}
-
-// draw asks admit before each weight.
-func draw(device *cgo.Device, config Config, basis preprocess.Fitted, seed uint64, admit func(values int, frozen bool) error) (*Model, error) {
+// New draws a model's first weights, and loads those that are pretrained. It refuses a model that cannot fit in memory.
+func New(device *cgo.Device, config Config, basis preprocess.Fitted, draw Draw) (*Model, error) {
 	m := &Model{Viewer: preprocess.NewViewer(config.Preprocess, basis), Device: device, Weights: nn.Weights{}}
 	m.config = config
 	if !config.Learns() {
 		config.Encoder.Layers = 0
 	}
 	err := cgo.Run(device, func(s *cgo.Scope) {
-		s.Seed(seed)
-		b := nn.NewBuilder(s, m.Weights).Admitting(admit)
+		s.Seed(draw.Seed)
+		b := nn.NewBuilder(s, m.Weights).Admitting(draw.limit(device))
 		m.training = b.Declared()
 		m.encoder = config.Encoder.chosen(basis.Pretrained).New(b.Under("encoder"), encoder.Sizes{
 			Words: m.WordCount() + len(m.Traits), Embedding: config.Encoder.Embedding,
@@ -157,8 +139,11 @@ func (m *Model) checkParts() error {
 	return nil
 }
 
-// Free releases the weights.
+// Free releases the weights, unless there is no model.
 func (m *Model) Free() {
+	if m == nil {
+		return
+	}
 	if caching, ok := m.encoder.(interface{ Free() }); ok {
 		caching.Free()
 	}

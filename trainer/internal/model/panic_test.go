@@ -65,7 +65,7 @@ func TestAFailureInPlanningNamesItsLine(t *testing.T) {
 	learner := newLearner(t, configWithoutDropout(t, small), vocabulary, batch, false)
 	line, fault := here(), func() { batch[len(batch)].Words = nil }
 	learner.decoder = careless{learner.decoder.(decoder.Trainable), fault}
-	err := learner.Learn(learner.Plan(batch), Step{Number: 7})
+	err := learner.Learn(learner.Plan(batch, Step{Number: 7}))
 	if want := "step 7, on a batch of 4: " + line + "runtime error: index out of range"; err == nil || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("the error is %v, want %s", err, want)
 	}

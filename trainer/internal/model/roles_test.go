@@ -36,7 +36,7 @@ func TestShippedModelsDeclareTheReleasedRoles(t *testing.T) {
 	method := Optimisation{Optimiser: "muon", LearningRate: 1e-40, WeightDecay: 0.1, Muon: Muon{EmbeddingRate: 1, BlockRows: 128}}
 	for title, overrides := range everyModel() {
 		config := configWithoutDropout(t, small, overrides, []string{"preprocess.significance.enabled=true", "preprocess.significance.hidden=3"})
-		m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary}, batch), 3)
+		m, err := New(device, config, Survey(config, preprocess.Fitted{Vocabulary: vocabulary}, batch), Draw{Seed: 3})
 		testkit.Check(t, err)
 		learner, err := NewLearner(m, method)
 		testkit.Check(t, err)

@@ -1,0 +1,130 @@
+// Package batches readies a run: it makes the learner for a data set, and cuts that into the batches of its steps.
+package batches
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"mathtree/dataset"
+	"mathtree/dataset/audit"
+	"mathtree/trainer/internal/config"
+	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/preprocess"
+)
+
+// A Corpus is a data set made ready for training.
+type Corpus struct {
+	Valid, Test []dataset.Problem
+	Examples    []dataset.Example // the training problems whose tree the model can write
+	Skipped     []error           // why each of the others is left out
+	Sources     []dataset.Source
+
+	keys config.Config // with the warm-up as it is shortened for this run
+
+	// Only a run that starts from a checkpoint has these.
+	Inherited    audit.Fingerprints // what that trained on
+	LeaksUnknown error              // why that cannot be told
+}
+
+// newCorpus encodes the training part, and does not hold on to its problems.
+func newCorpus(keys config.Config, splits *dataset.Splits, basis preprocess.Fitted) (*Corpus, error) {
+	c := &Corpus{Valid: basis.Admit(splits.Valid), Test: basis.Admit(splits.Test), Sources: splits.Sources, keys: keys}
+	viewer := preprocess.NewViewer(keys.Preprocess, basis)
+	for _, problem := range basis.Reread(splits.Train) {
+		if example, err := viewer.Encode(problem); err != nil {
+			c.Skipped = append(c.Skipped, err)
+		} else {
+			c.Examples = append(c.Examples, example)
+		}
+	}
+	if len(c.Examples) == 0 {
+		reason := cmp.Or(append(c.Skipped, errors.New("that part is empty"))...)
+		return nil, fmt.Errorf("no problem of the training part has an equation that the model can write: %w", reason)
+	}
+	return c, nil
+}
+
+// Faults says what is wrong with each bad record of the held-out parts.
+func (c *Corpus) Faults() (faults []error) {
+	for _, problem := range slices.Concat(c.Valid, c.Test) {
+		if fault := problem.ScoringFault(); fault != nil {
+			faults = append(faults, fault)
+		}
+	}
+	return faults
+}
+
+// Each use of train.seed draws from a stream of its own. So no random state needs saving but the position.
+const (
+	orderStream = iota + 1
+	dropoutStream
+	Word2VecStream
+	SignificanceStream
+	wordDropoutStream
+)
+
+// Random is the numbers of one use of a stream.
+func Random(seed, stream, number int) *rand.Rand {
+	return rand.New(rand.NewPCG(uint64(seed), uint64(stream)<<56|uint64(number)))
+}
+
+// Batches shuffles the examples for an epoch counted from 0, and cuts them up.
+func (c *Corpus) Batches(epoch int) [][]dataset.Example {
+	train := c.keys.Train
+	if !c.keys.Learns() {
+		return nil
+	}
+	shuffled := slices.Clone(c.Examples)
+	if share := train.WordDropout; share > 0 {
+		drops := Random(train.Seed, wordDropoutStream, epoch)
+		for i, example := range shuffled {
+			shuffled[i] = preprocess.DropWords(example, share, drops)
+		}
+	}
+	order := Random(train.Seed, orderStream, epoch)
+	order.Shuffle(len(shuffled), func(i, j int) {
+		shuffled[i], shuffled[j] = shuffled[j], shuffled[i]
+	})
+	if train.Bucketing {
+		for pool := range slices.Chunk(shuffled, batchesInPool*train.StepSize()) {
+			slices.SortStableFunc(pool, func(a, b dataset.Example) int { return len(a.Words) - len(b.Words) })
+		}
+	}
+	batches := slices.Collect(slices.Chunk(shuffled, train.StepSize()))
+	if train.Bucketing {
+		order.Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
+	}
+	return batches
+}
+
+// Bucketing sorts by length only within pools, so that a problem still meets other neighbours in each epoch.
+const batchesInPool = 32
+
+// Plans returns a function that gives the plan of each batch in turn, and starts on the one after it.
+// So many steps were taken before these.
+func (c *Corpus) Plans(learner *model.Learner, batches [][]dataset.Example, taken int) func() model.Planned {
+	var ahead model.Planned
+	next := func() (current model.Planned) {
+		if current, taken = ahead, taken+1; len(batches) > 0 {
+			ahead, batches = learner.Plan(batches[0], c.Step(taken)), batches[1:]
+		}
+		return current
+	}
+	next()
+	return next
+}
+
+func (c *Corpus) stepsInEpoch() int { return (len(c.Examples)-1)/c.keys.Train.StepSize() + 1 }
+
+// Step is the update with a number, counted from 1.
+func (c *Corpus) Step(number int) model.Step {
+	train := c.keys.Train
+	return model.Step{
+		Number: number, Epoch: (number-1)/c.stepsInEpoch() + 1,
+		LearningRate: train.RateAt(number, train.Epochs, c.stepsInEpoch()),
+		Seed:         Random(train.Seed, dropoutStream, number).Uint64(),
+	}
+}

@@ -29,6 +29,7 @@ type Scope struct {
 	cost     Cost
 	tensors  []gotorch.Tensor
 	random   rand.PCG
+	losses   []LossTerm
 }
 
 // cpuRoute has the kernel that this CPU multiplies with, and says when. Tests change it.

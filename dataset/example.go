@@ -3,6 +3,7 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"math/big"
 
 	"mathtree/dataset/expr"
 )
@@ -20,6 +21,11 @@ type Example struct {
 
 	Tokens []string  // the words as the problem spells them
 	Values []float64 // of the numbers, rounded
+
+	ID     string
+	Answer *big.Rat
+	Fields map[string]string
+	Weight float64 // in the loss
 }
 
 // UnknownShare is the share of the words, numbers aside, that the vocabulary lacks: from 0 to 1.
@@ -41,6 +47,7 @@ func (v *Vocabulary) Encode(p Problem) (Example, error) {
 	}
 	example := Example{Words: make([]int, len(p.Tokens)), Numbers: make([]int, len(p.Numbers))}
 	example.Tokens, example.Values = p.Tokens, make([]float64, len(p.Numbers))
+	example.ID, example.Answer, example.Fields, example.Weight = p.ID, p.Answer, p.Labels, 1
 	for i, word := range p.maskedWords() {
 		example.Words[i] = v.ids[word] // unknownID when absent
 	}

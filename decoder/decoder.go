@@ -6,6 +6,7 @@ package decoder
 
 import (
 	"fmt"
+	"math/big"
 
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
@@ -13,13 +14,22 @@ import (
 	"mathtree/encoder"
 )
 
-// A Problem is what a decoder knows of one, beside the encoder's memory.
+// A Problem is what a decoder knows of one, beside the encoder's memory. No decoder may change it.
 type Problem struct {
+	ID      string
 	Words   []int
-	Numbers []int // the positions of the text's numbers
+	Numbers []int     // the positions of the text's numbers
+	Values  []float64 // of those numbers
+
+	// The rest is for the loss. In a search it is all zero, since much of it would give the answer away.
+
 	// Target is the gold tree in prefix order. A node lists the tokens that it accepts: more than one only for a
-	// number that the text repeats. Solve does not read it.
-	Target [][]int
+	// number that the text repeats.
+	Target      [][]int
+	Answer      *big.Rat
+	Fields      map[string]string // the record's other fields, by name
+	Weight      float64           // of its share of the loss: 1, unless a [Reviser] says otherwise
+	Epoch, Step int               // those under way, from 1
 }
 
 // The marks that a sequence may hold beside output tokens.
@@ -40,6 +50,8 @@ type Sizes struct {
 	Constants int
 	Slots     int    // the most numbers in a training text
 	Kept      []Kept // what a [Keeper] kept
+
+	ConstantValues []float64
 }
 
 // FirstSlot is the token of a text's first number.

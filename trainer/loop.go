@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"mathtree/trainer/internal/checkpoint"
+	"mathtree/trainer/internal/model"
 	"mathtree/trainer/internal/rundir"
 )
 
@@ -106,7 +107,7 @@ func (r *run) report(batches int, stepStarted time.Time) error {
 	r.options.Progress(Progress{
 		Epoch: len(position.Epochs) + 1, Epochs: train.Epochs,
 		Batch: position.Batch, Batches: batches,
-		Loss:              float64(lossSum) / float64(position.Batch),
+		Loss:              float64(lossSum.Loss) / float64(position.Batch),
 		ProblemsPerSecond: float64(min(position.Batch*train.StepSize(), len(r.corpus.Examples))) / seconds,
 		Remaining:         time.Duration(float64(stepsLeft) * seconds / float64(position.Batch) * float64(time.Second)),
 	})
@@ -122,8 +123,17 @@ func (r *run) finishEpoch(ctx context.Context, started time.Time) error {
 	}
 	epoch := checkpoint.Epoch{
 		Epoch: len(position.Epochs) + 1, Step: position.Step, Seconds: position.Seconds, Best: true,
-		Loss:         float64(lossSum) / float64(max(position.Batch, 1)),
+		Loss:         float64(lossSum.Loss) / float64(max(position.Batch, 1)),
 		LearningRate: r.corpus.Step(max(position.Step, 1)).LearningRate,
+	}
+	for name, sum := range lossSum.Terms {
+		if epoch.LossTerms == nil { // as it is read back
+			epoch.LossTerms = map[string]float64{}
+		}
+		epoch.LossTerms[name] = float64(sum) / float64(position.Batch)
+	}
+	if epoch.ValidLoss, err = r.corpus.ValidLoss(ctx, r.learner.Model, position.Step); err != nil {
+		return err
 	}
 	var valid Evaluation
 	if len(r.corpus.Valid) > 0 {
@@ -137,7 +147,7 @@ func (r *run) finishEpoch(ctx context.Context, started time.Time) error {
 	}
 
 	r.header.Position = checkpoint.Position{Epochs: append(position.Epochs, epoch), Step: position.Step}
-	if err := r.learner.SetLossSum(0); err != nil {
+	if err := r.learner.SetLossSum(model.Sums{}); err != nil {
 		return err
 	}
 	if err := r.save(r.saver.writeLast, r.saver.publish); err != nil {
@@ -160,6 +170,12 @@ func (r *run) logEpoch(epoch checkpoint.Epoch, valid Score, wall time.Duration) 
 	if epoch.Step > 0 {
 		event = event.Float64("loss", epoch.Loss).Float64("seconds", epoch.Seconds).
 			Float64("problems_per_s", float64(len(r.corpus.Examples))/epoch.Seconds)
+	}
+	if epoch.LossTerms != nil {
+		event = event.Any("loss_terms", epoch.LossTerms)
+	}
+	if epoch.ValidLoss != nil {
+		event = event.Float64("valid_loss", *epoch.ValidLoss)
 	}
 	event = event.Float64("wall_seconds", wall.Seconds())
 	if peak, err := r.device.PeakMegabytes(); err == nil && peak > 0 { // a figure is no reason to stop a run

@@ -125,7 +125,7 @@ func (r *run) resume(splits *dataset.Splits) error {
 			return err
 		}
 	}
-	return r.learner.SetLossSum(saved.Position.LossSum)
+	return r.learner.SetLossSum(saved.Position.Sums)
 }
 
 // restoreFiles writes again what follows from the checkpoints, and reopens a finished run that is to go on.

@@ -162,7 +162,7 @@ func (r *run) save(writes ...write) (err error) {
 	if err := r.saver.wait(); err != nil {
 		return err
 	}
-	if r.header.Position.LossSum, err = r.lossSum(); err != nil {
+	if r.header.Position.Sums, err = r.lossSum(); err != nil {
 		return err
 	}
 	snapshot, err := checkpoint.Take(r.header, r.learner.Model, r.learner.OptimiserState())
@@ -174,10 +174,10 @@ func (r *run) save(writes ...write) (err error) {
 	return nil
 }
 
-func (r *run) lossSum() (float32, error) {
+func (r *run) lossSum() (model.Sums, error) {
 	sum, err := r.learner.LossSum()
 	if err != nil {
-		return 0, fmt.Errorf("by step %d: %w", r.header.Position.Step, err)
+		return sum, fmt.Errorf("by step %d: %w", r.header.Position.Step, err)
 	}
 	return sum, nil
 }

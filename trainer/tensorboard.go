@@ -1,6 +1,8 @@
 package trainer
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"mathtree/trainer/internal/checkpoint"
@@ -24,6 +26,12 @@ func (s *saver) writeEvents(epochs []checkpoint.Epoch) error {
 			add("train/loss", epoch.Loss)
 			add("train/learning_rate", epoch.LearningRate)
 			add("train/problems_per_s", float64(s.problems)/epoch.Seconds)
+		}
+		for _, name := range slices.Sorted(maps.Keys(epoch.LossTerms)) {
+			add("train/loss_terms/"+name, epoch.LossTerms[name])
+		}
+		if epoch.ValidLoss != nil {
+			add("valid/loss", *epoch.ValidLoss)
 		}
 		if epoch.ValidAccuracy != nil {
 			add("valid/accuracy", *epoch.ValidAccuracy)

@@ -34,6 +34,7 @@ func TestTensorBoardShowsTheMetricsOfAResumedRun(t *testing.T) {
 		for tag, value := range map[string]float64{
 			"train/loss": epoch.Loss, "train/learning_rate": epoch.LearningRate,
 			"train/problems_per_s": 4000 / epoch.Seconds, // the synthetic corpus's training part
+			"valid/loss":           *epoch.ValidLoss,
 			"valid/accuracy":       *epoch.ValidAccuracy, "valid/invalid_templates": *epoch.ValidInvalidTemplates,
 		} {
 			want[tag] = append(want[tag], testkit.Scalar{Step: epoch.Step, Value: value})

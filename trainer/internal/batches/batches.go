@@ -3,6 +3,7 @@ package batches
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -22,7 +23,8 @@ type Corpus struct {
 	Skipped     []error           // why each of the others is left out
 	Sources     []dataset.Source
 
-	keys config.Config // with the warm-up as it is shortened for this run
+	valid []dataset.Example // those of Valid that have a target
+	keys  config.Config     // with the warm-up as it is shortened for this run
 
 	// Only a run that starts from a checkpoint has these.
 	Inherited    audit.Fingerprints // what that trained on
@@ -40,11 +42,21 @@ func newCorpus(keys config.Config, splits *dataset.Splits, basis preprocess.Fitt
 			c.Examples = append(c.Examples, example)
 		}
 	}
+	for _, problem := range basis.Reread(splits.Valid) {
+		if example, err := viewer.Encode(problem); err == nil && keys.Learns() {
+			c.valid = append(c.valid, example)
+		}
+	}
 	if len(c.Examples) == 0 {
 		reason := cmp.Or(append(c.Skipped, errors.New("that part is empty"))...)
 		return nil, fmt.Errorf("no problem of the training part has an equation that the model can write: %w", reason)
 	}
 	return c, nil
+}
+
+// ValidLoss is the loss on the validation part after a step, or nil if there is none.
+func (c *Corpus) ValidLoss(ctx context.Context, m *model.Model, step int) (*float64, error) {
+	return m.MeanLoss(ctx, c.valid, c.keys.Train.BatchSize, c.Step(step))
 }
 
 // Faults says what is wrong with each bad record of the held-out parts.

@@ -56,23 +56,25 @@ func (h Header) LastEpoch() int {
 // A Position is how far training has come. With train.seed it is also the whole random state: the order of an
 // epoch and the dropout of a step are functions of the seed and their own number.
 type Position struct {
-	Epochs  []Epoch `json:"epochs"`   // those finished
-	Step    int     `json:"step"`     // updates in all
-	Batch   int     `json:"batch"`    // updates in the epoch under way
-	LossSum float32 `json:"loss_sum"` // of those
-	Seconds float64 `json:"seconds"`  // spent on those
+	Epochs     []Epoch `json:"epochs"` // those finished
+	Step       int     `json:"step"`   // updates in all
+	Batch      int     `json:"batch"`  // updates in the epoch under way
+	model.Sums         // of their losses
+	Seconds    float64 `json:"seconds"` // spent on those
 }
 
 // An Epoch is what one pass over the training part gave.
 type Epoch struct {
-	Epoch                 int      `json:"epoch"` // from 1
-	Step                  int      `json:"step"`
-	Loss                  float64  `json:"loss"`
-	LearningRate          float64  `json:"learning_rate"`
-	Seconds               float64  `json:"train_seconds"`
-	ValidAccuracy         *float64 `json:"valid_accuracy,omitempty"`
-	ValidInvalidTemplates *float64 `json:"valid_invalid_templates,omitempty"`
-	Best                  bool     `json:"best"` // so far
+	Epoch                 int                `json:"epoch"` // from 1
+	Step                  int                `json:"step"`
+	Loss                  float64            `json:"loss"`
+	LossTerms             map[string]float64 `json:"loss_terms,omitempty"`
+	LearningRate          float64            `json:"learning_rate"`
+	Seconds               float64            `json:"train_seconds"`
+	ValidAccuracy         *float64           `json:"valid_accuracy,omitempty"`
+	ValidLoss             *float64           `json:"valid_loss,omitempty"`
+	ValidInvalidTemplates *float64           `json:"valid_invalid_templates,omitempty"`
+	Best                  bool               `json:"best"` // so far
 }
 
 type storedHeader struct {

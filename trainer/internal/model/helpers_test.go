@@ -104,11 +104,11 @@ const weightDecay = 1e-5
 func learn(t *testing.T, learner *Learner, batches [][]dataset.Example, learningRate float64) (losses []float64) {
 	t.Helper()
 	for i, batch := range batches {
-		testkit.Check(t, learner.SetLossSum(0))
+		testkit.Check(t, learner.SetLossSum(Sums{}))
 		testkit.Check(t, learner.Learn(learner.Plan(batch, Step{Number: i + 1, LearningRate: learningRate})))
 		loss, err := learner.LossSum()
 		testkit.Check(t, err)
-		losses = append(losses, float64(loss))
+		losses = append(losses, float64(loss.Loss))
 	}
 	return losses
 }

@@ -19,12 +19,13 @@ type Learner struct {
 	*Model
 	optimiser *nn.Optimiser
 	lossSum   cgo.Tensor
-	parts     int // in which a step's problems go through the model
+	termSums  nn.Weights // of the named terms
+	parts     int        // in which a step's problems go through the model
 }
 
 // NewLearner starts an optimiser for m, and takes over the freeing of m.
 func NewLearner(m *Model, config Optimisation) (*Learner, error) {
-	l := &Learner{Model: m, parts: max(config.Accumulate, 1)}
+	l := &Learner{Model: m, termSums: nn.Weights{}, parts: max(config.Accumulate, 1)}
 	err := cgo.Run(m.Device, func(s *cgo.Scope) {
 		l.optimiser = nn.NewOptimiser(s, m.Weights, m.training, config.Method())
 		l.lossSum = s.Zeros().Keep()
@@ -41,6 +42,7 @@ func (l *Learner) Free() {
 	l.Model.Free()
 	l.optimiser.Free()
 	l.lossSum.Free()
+	l.termSums.Free()
 }
 
 // Parameters counts the numbers that training changes.
@@ -79,10 +81,10 @@ func (l *Learner) Plan(problems []dataset.Example, step Step) Planned {
 		var parts []part
 		if err := cgo.Try(func() {
 			for batch := range slices.Chunk(problems, l.batchSize(len(problems))) {
-				parts = append(parts, l.plan(batch))
+				parts = append(parts, l.plan(batch, step))
 			}
 		}); err != nil {
-			parts = []part{{loss: func(*cgo.Scope) (none cgo.Tensor) { cgo.Fail(err); return none }}}
+			parts = []part{{loss: func(*cgo.Scope) (_ cgo.Tensor, _ []cgo.LossTerm) { cgo.Fail(err); return }}}
 		}
 		p.parts <- parts
 	}()
@@ -111,9 +113,14 @@ func (l *Learner) learn(s *cgo.Scope, batch Planned) {
 	}
 	for i, part := range parts {
 		sweep := s.Sweeper()
-		loss := part.loss(s)
+		share := float64(part.terms) / float64(terms)
+		loss, named := part.loss(s)
 		if len(parts) > 1 {
-			loss = loss.Scale(float64(part.terms) / float64(terms))
+			loss = loss.Scale(share)
+		}
+		for _, term := range named {
+			sum := l.termSum(s, term.Name)
+			sum.Assign(term.Value.Scale(share).Add(sum))
 		}
 		sweep(loss)
 		if i < len(parts)-1 {
@@ -137,21 +144,45 @@ func (l *Learner) explain(batch Planned, err error) error {
 	return fmt.Errorf("step %d, on a batch of %d: %w", batch.step.Number, size, err)
 }
 
-// LossSum waits for the steps so far, and returns the sum of their losses or [ErrDiverged].
-func (l *Learner) LossSum() (sum float32, err error) {
-	var diverged bool
-	err = cgo.Run(l.Device, func(s *cgo.Scope) {
-		sum, diverged = l.lossSum.In(s).Floats()[0], l.optimiser.Diverged(s)
-	})
-	if diverged {
-		return 0, ErrDiverged
-	}
-	return sum, err
+// Sums are the losses of some steps, added up.
+type Sums struct {
+	Loss  float32            `json:"loss_sum"`
+	Terms map[string]float32 `json:"term_sums,omitempty"` // by name, and without their weights
 }
 
-// SetLossSum restarts the sum from a value.
-func (l *Learner) SetLossSum(sum float32) error {
-	return cgo.Run(l.Device, func(s *cgo.Scope) { l.lossSum.Assign(s.Floats([]float32{sum})) })
+func (l *Learner) termSum(s *cgo.Scope, name string) cgo.Tensor {
+	if _, met := l.termSums[name]; !met {
+		l.termSums[name] = s.Zeros().Keep()
+	}
+	return l.termSums[name]
+}
+
+// LossSum waits for the steps so far, and returns the sums of their losses or [ErrDiverged].
+func (l *Learner) LossSum() (sums Sums, err error) {
+	err = cgo.Run(l.Device, func(s *cgo.Scope) {
+		if l.optimiser.Diverged(s) {
+			cgo.Fail(ErrDiverged)
+		}
+		sums = Sums{l.lossSum.In(s).Floats()[0], map[string]float32{}}
+		for name, sum := range l.termSums {
+			if sums.Terms[name] = sum.In(s).Floats()[0]; !isFinite(float64(sums.Terms[name])) {
+				cgo.Fail(fmt.Errorf("the loss term %q is not finite", name))
+			}
+		}
+	})
+	return sums, err
+}
+
+// SetLossSum restarts the sums from some values.
+func (l *Learner) SetLossSum(sums Sums) error {
+	l.termSums.Free()
+	clear(l.termSums)
+	return cgo.Run(l.Device, func(s *cgo.Scope) {
+		l.lossSum.Assign(s.Floats([]float32{sums.Loss}))
+		for name, sum := range sums.Terms {
+			l.termSum(s, name).Assign(s.Floats([]float32{sum}))
+		}
+	})
 }
 
 // OptimiserState is the optimiser's tensors by their names in a checkpoint.

@@ -120,7 +120,7 @@ func TestUsefulWorkByHand(t *testing.T) {
 	testkit.Check(t, err)
 	m := newLearner(t, configWithoutDropout(t, []string{"encoder.embedding=3", "encoder.hidden=10"}), vocabulary, nil, false)
 	// (n0 + n1) × 1 over four tokens.
-	example := dataset.Example{Words: []int{0, 1, 0, 1}, Numbers: []int{1, 3}, Target: [][]int{{2}, {0}, {6}, {7}, {5}}}
+	example := dataset.Example{Words: []int{0, 1, 0, 1}, Numbers: []int{1, 3}, Values: []float64{2, 3}, Weight: 1, Target: [][]int{{2}, {0}, {6}, {7}, {5}}}
 	const (
 		encoder = 4 * 2 * 30 * (13 + 30)
 		keys    = (4 + 2) * 100
@@ -137,7 +137,7 @@ func TestUsefulWorkByHand(t *testing.T) {
 func TestSeq2TreesUsefulWorkByHand(t *testing.T) {
 	vocabulary, err := dataset.NewVocabulary([]string{"<unk>", "<num>"}, []string{"1"})
 	testkit.Check(t, err)
-	example := dataset.Example{Words: []int{0, 1, 0, 1}, Numbers: []int{1, 3}, Values: []float64{2, 3}, Target: [][]int{{2}, {0}, {6}, {7}, {5}}}
+	example := dataset.Example{Words: []int{0, 1, 0, 1}, Numbers: []int{1, 3}, Values: []float64{2, 3}, Weight: 1, Target: [][]int{{2}, {0}, {6}, {7}, {5}}}
 	config := configWithoutDropout(t, asSeq2Tree, []string{"encoder.embedding=3", "encoder.hidden=5"})
 	m := newLearner(t, config, vocabulary, []dataset.Example{example}, false)
 	const (

@@ -2,7 +2,6 @@
 package model
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -105,7 +104,7 @@ func New(device *cgo.Device, config Config, basis preprocess.Fitted, draw Draw) 
 		}
 		m.decoder = config.Decoder.chosen().New(b.Under("decoder"), decoder.Sizes{
 			Words: m.WordCount(), Embedding: config.Encoder.Embedding, Hidden: m.encoder.Width(),
-			Constants: len(m.Vocabulary.Constants), Slots: m.Slots, Kept: m.Kept,
+			Constants: len(m.Vocabulary.Constants), Slots: m.Slots, Kept: m.Kept, ConstantValues: m.ConstantValues,
 		})
 		if keys := config.Preprocess.Significance; keys.Enabled {
 			m.classifier = preprocess.NewClassifier(b, keys, len(m.Vocabulary.Words), m.FirstSlot())
@@ -158,23 +157,6 @@ func (m *Model) UnknownShare(example dataset.Example) float64 {
 	return example.UnknownShare()
 }
 
-// A part is a planned batch, whose loss is the mean of so many terms.
-type part struct {
-	terms int
-	loss  func(*cgo.Scope) cgo.Tensor
-}
-
-// plan readies the loss of a model that learns, on a batch of which every example has a target.
-func (m *Model) plan(batch []dataset.Example) part {
-	problems := m.TrainingViews(batch)
-	reading := m.read(batch, problems)
-	plan := m.decoder.(decoder.Trainable).Plan(reading.Rows, problems)
-	return part{cmp.Or(plan.Terms, len(batch)), func(s *cgo.Scope) cgo.Tensor { return plan.Loss(reading.Encode(s, plan.Indices...)) }}
-}
-
-// Loss plans a batch and runs it.
-func (m *Model) Loss(s *cgo.Scope, batch []dataset.Example) cgo.Tensor { return m.plan(batch).loss(s) }
-
 // read plans the encoder's work on the views of a batch.
 func (m *Model) read(batch []dataset.Example, views []decoder.Problem) encoder.Plan {
 	texts := make([]encoder.Text, len(batch))
@@ -198,12 +180,7 @@ func (m *Model) read(batch []dataset.Example, views []decoder.Problem) encoder.P
 }
 
 func (m *Model) textOf(example dataset.Example, view decoder.Problem) encoder.Text {
-	text := encoder.Text{Tokens: example.Tokens, Words: view.Words, Numbers: view.Numbers}
-	for number, value := range example.Values {
-		if slices.Contains(view.Numbers, example.Numbers[number]) {
-			text.Values = append(text.Values, value)
-		}
-	}
+	text := encoder.Text{Tokens: example.Tokens, Words: view.Words, Numbers: view.Numbers, Values: view.Values}
 	if len(m.Traits) > 0 {
 		text.Traits = m.TraitsOf(example)
 	}

@@ -73,7 +73,7 @@ func TestTwinOnMadeUpTrees(t *testing.T) {
 			text([]int{subtract}, []int{n}, []int{multiply}, []int{n + 1}, []int{divide}, []int{n + 2}, []int{n + 3}),
 		}
 		if len(constants) > 0 {
-			examples = append(examples, dataset.Example{Words: []int{3, 2}, Tokens: []string{"b", "a"}, Target: [][]int{{add}, {5}, {6}}})
+			examples = append(examples, dataset.Example{Words: []int{3, 2}, Tokens: []string{"b", "a"}, Weight: 1, Target: [][]int{{add}, {5}, {6}}})
 		}
 		batches := [][]dataset.Example{examples}
 		for i := 1; i < twinSteps; i++ {

@@ -62,7 +62,7 @@ type Viewer struct {
 	Preprocess Config
 	Fitted
 	traitRows      map[string]int // in the embeddings, after the words
-	constantValues []float64
+	ConstantValues []float64
 }
 
 // NewViewer prepares the viewer of a model with that basis.
@@ -74,7 +74,7 @@ func NewViewer(preprocess Config, basis Fitted) Viewer {
 	for _, spelling := range basis.Vocabulary.Constants {
 		constant, _ := expr.Parse(spelling) // the vocabulary has checked it
 		value, _ := constant.Value.Float64()
-		v.constantValues = append(v.constantValues, value)
+		v.ConstantValues = append(v.ConstantValues, value)
 	}
 	return v
 }
@@ -84,7 +84,7 @@ const UnknownWord = 0
 
 // Leaves is the value of each output token past the operators.
 func (v Viewer) Leaves(example dataset.Example) []float64 {
-	return slices.Concat(v.constantValues, example.Values)
+	return slices.Concat(v.ConstantValues, example.Values)
 }
 
 // FirstSlot is the output token of a text's first number.
@@ -113,6 +113,7 @@ func (v Viewer) TrainingViews(batch []dataset.Example) []decoder.Problem {
 		}
 		var shown []int
 		problems[i], shown = v.Show(example, significant)
+		problems[i].Answer, problems[i].Fields, problems[i].Weight = example.Answer, example.Fields, example.Weight
 		for _, tokens := range example.Target {
 			problems[i].Target = append(problems[i].Target, v.InView(tokens, shown))
 		}
@@ -122,7 +123,7 @@ func (v Viewer) TrainingViews(batch []dataset.Example) []decoder.Problem {
 
 // Show hides the numbers that are not significant, if that is known, and lists the others. It has no target.
 func (v Viewer) Show(example dataset.Example, significant []bool) (problem decoder.Problem, shown []int) {
-	problem.Words = slices.Clone(example.Words)
+	problem.ID, problem.Words = example.ID, slices.Clone(example.Words)
 	for i, position := range example.Numbers {
 		if significant != nil && !significant[i] {
 			problem.Words[position] = UnknownWord
@@ -132,6 +133,7 @@ func (v Viewer) Show(example dataset.Example, significant []bool) (problem decod
 			problem.Words[position] = len(v.Vocabulary.Words) + len(shown)
 		}
 		problem.Numbers, shown = append(problem.Numbers, position), append(shown, i)
+		problem.Values = append(problem.Values, example.Values[i])
 	}
 	return problem, shown
 }

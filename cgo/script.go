@@ -176,11 +176,11 @@ func (b *scriptBuilder) addTensors(script Script) manifest {
 }
 
 func (b *scriptBuilder) addList(name string, items []string) {
-	list := b.text(name)
-	check(C.mt_script_list(b.handle, list))
-	for _, item := range items {
-		check(C.mt_script_append(b.handle, list, b.text(item), C.int64_t(len(item))))
+	lengths := make([]int, len(items))
+	for i, item := range items {
+		lengths[i] = len(item)
 	}
+	check(C.mt_script_strings(b.handle, b.text(name), b.text(strings.Join(items, "")), cInts(lengths), C.int64_t(len(items))))
 }
 
 func (b *scriptBuilder) addFile(name string, content []byte) {

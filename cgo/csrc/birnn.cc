@@ -75,7 +75,7 @@ struct FusedBiRnn : torch::autograd::Function<FusedBiRnn> {
       gradients[0] = products.of(d_gates, products.factor(saved[d * kPerDirection + kInput]), gradients[0]);
       gradients.push_back(products.of(d_gates.t(), saved[kTokens]));
       gradients.push_back(products.of(products.factor(adjoint.recurrent_gates).t(), products.factor(adjoint.previous)));
-      for (int bias : {0, 1}) gradients.push_back(adjoint.biases[bias].clone());
+      for (int bias : {0, lstm ? 0 : 1}) gradients.push_back(adjoint.biases[bias].clone());
     }
     gradients.resize(gradients.size() + 3);  // batch_sizes, lstm and products; the engine makes the others float32
     return gradients;

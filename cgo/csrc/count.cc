@@ -45,3 +45,10 @@ MTError mt_stop_counting(uint64_t handle, int64_t *operations) {
     *operations = counted;
   });
 }
+
+MTError mt_count_entries(MTTensor rows, int64_t *entries) {
+  return attempt([&] {
+    at::DisableRecordFunctionGuard unseen;
+    *entries = (tensor(rows) >= 0).sum().item<int64_t>();
+  });
+}

@@ -112,6 +112,7 @@ MTPair mt_cell(bool lstm, MTTensor input_gates, MTTensor recurrent_gates, MTTens
 // count.cc; counts the operations of the calling thread and its backward passes.
 MTError mt_start_counting(uint64_t *handle);
 MTError mt_stop_counting(uint64_t handle, int64_t *operations);
+MTError mt_count_entries(MTTensor rows, int64_t *entries);  // all but the padding; its own work is not counted
 
 // profile.cc; both are for one thread.
 MTError mt_start_profile(void);
@@ -143,15 +144,14 @@ MTError mt_clip_gradients(MTTensor *weights, int count, double max_norm, MTTenso
 MTError mt_script_new(MTScript *script);
 void mt_script_free(MTScript script);
 MTError mt_script_tensor(MTScript script, const char *name, MTTensor host, bool parameter);
-MTError mt_script_append(MTScript script, const char *list, const char *item, int64_t bytes);
-MTError mt_script_list(MTScript script, const char *name);
+MTError mt_script_strings(MTScript script, const char *name, const char *joined, const int64_t *lengths, int64_t count);
 MTError mt_script_integers(MTScript script, const char *name, const int64_t *values, int64_t count);
 MTError mt_script_index(MTScript script, const char *name, const char *list);
 MTError mt_script_define(MTScript script, const char *module, const char *source);
 MTError mt_script_file(MTScript script, const char *name, const char *content, int64_t bytes);
 MTError mt_script_save(MTScript script, int descriptor, int *write_errno);
 
-// A bias or a mask may be null.
+// blocks.cc; a bias or a mask may be null.
 MTResult mt_gelu(MTTensor t);
 MTResult mt_layer_norm(MTTensor t, MTTensor weight, MTTensor bias, double epsilon);
 MTResult mt_batch_matmul(MTTensor t, MTTensor other, bool bfloat16);

@@ -120,9 +120,9 @@ void run_backward(bool lstm, const std::vector<int64_t> &batch_sizes, const std:
         } else {
           kernels::gru_backward(width, gates[row], extra[row], previous[row], d_state[row], carry, d_input[row],
                                 d_recurrent[row]);
+          kernels::add_scaled(gate_width, 1, d_recurrent[row], d_bias[2 * index + 1]);
         }
         kernels::add_scaled(gate_width, 1, d_input[row], d_bias[2 * index]);
-        kernels::add_scaled(gate_width, 1, d_recurrent[row], d_bias[2 * index + 1]);
       }
       times({d_recurrent[step->first], step->continued, gate_width, d_recurrent.stride()}, {carries.data(), width, carries.data(), width});
     }

@@ -24,7 +24,7 @@ struct Adjoint {
   at::Tensor states, final_cells;           // given; the second is overwritten
   at::Tensor input_gates, recurrent_gates;  // found; one tensor for an LSTM
   at::Tensor previous;                      // the state that each token read
-  at::Tensor biases = {};                   // [2, gates]: the sums of the rows of input_gates and of recurrent_gates
+  at::Tensor biases = {};                   // [2, gates]: the sums of input_gates, and of a GRU's recurrent_gates
 };
 
 void run_forward(bool lstm, const std::vector<int64_t> &batch_sizes, const std::array<Direction, 2> &directions);

@@ -35,9 +35,9 @@ struct Script {
     return {module(path.substr(0, dot)), path.substr(dot + 1)};
   }
 
-  c10::IValue attribute(const std::string &path) {
+  void add(const std::string &path, const c10::IValue &attribute) {
     auto [owner, name] = locate(path);
-    return owner.attr(name);
+    owner.register_attribute(name, attribute.type(), attribute);
   }
 };
 
@@ -78,39 +78,29 @@ void mt_script_free(MTScript handle) { delete &script(handle); }
 MTError mt_script_tensor(MTScript handle, const char *path, MTTensor host, bool parameter) {
   return attempt([&] {
     auto [owner, name] = script(handle).locate(path);
-    if (parameter) {
-      owner.register_parameter(name, tensor(host), /*is_buffer=*/false);
-    } else {
-      owner.register_buffer(name, tensor(host));
-    }
+    owner.register_parameter(name, tensor(host), /*is_buffer=*/!parameter);
   });
 }
 
-MTError mt_script_list(MTScript handle, const char *path) {
+MTError mt_script_strings(MTScript handle, const char *path, const char *joined, const int64_t *lengths, int64_t count) {
   return attempt([&] {
-    auto [owner, name] = script(handle).locate(path);
-    owner.register_attribute(name, c10::ListType::ofStrings(), c10::List<std::string>());
+    c10::List<std::string> items;
+    for (int64_t i = 0; i < count; joined += lengths[i++]) items.push_back(std::string(joined, lengths[i]));
+    script(handle).add(path, items);
   });
-}
-
-MTError mt_script_append(MTScript handle, const char *list, const char *item, int64_t bytes) {
-  return attempt([&] { script(handle).attribute(list).toList().push_back(std::string(item, bytes)); });
 }
 
 MTError mt_script_integers(MTScript handle, const char *path, const int64_t *values, int64_t count) {
-  return attempt([&] {
-    auto [owner, name] = script(handle).locate(path);
-    owner.register_attribute(name, c10::ListType::ofInts(), c10::List<int64_t>(at::IntArrayRef(values, count)));
-  });
+  return attempt([&] { script(handle).add(path, c10::List<int64_t>(at::IntArrayRef(values, count))); });
 }
 
 MTError mt_script_index(MTScript handle, const char *path, const char *list) {
   return attempt([&] {
     c10::Dict<std::string, int64_t> positions;
-    auto items = script(handle).attribute(list);
+    auto [owner, name] = script(handle).locate(list);
+    const c10::IValue items = owner.attr(name);
     for (const c10::IValue &item : items.toListRef()) positions.insert(item.toStringRef(), positions.size());
-    auto [owner, name] = script(handle).locate(path);
-    owner.register_attribute(name, c10::DictType::create(c10::StringType::get(), c10::IntType::get()), positions);
+    script(handle).add(path, positions);
   });
 }
 

@@ -29,6 +29,26 @@ func (t Tensor) Scale(factor float64) Tensor {
 	return t.Scope().own(C.mt_scale(t.c(), C.double(factor)))
 }
 
+// AddNumber is t + number, in the shape of t.
+func (t Tensor) AddNumber(number float64) Tensor {
+	return t.Scope().own(C.mt_add_number(t.c(), C.double(number)))
+}
+
+// Exp is eˣ of each value. At −∞ it is 0, and so is its gradient.
+func (t Tensor) Exp() Tensor { return t.Scope().own(C.mt_exp(t.c())) }
+
+// Log is the natural logarithm of each value.
+func (t Tensor) Log() Tensor { return t.Scope().own(C.mt_log(t.c())) }
+
+// Sqrt is the square root of each value.
+func (t Tensor) Sqrt() Tensor { return t.Scope().own(C.mt_sqrt(t.c())) }
+
+// Detach is t as a constant: no gradient flows back through it.
+func (t Tensor) Detach() Tensor {
+	raw := t.raw()
+	return t.Scope().adopt(raw.Detach())
+}
+
 // Sum adds up one dimension, and drops it: Sum(0) turns [n, m] into [m].
 func (t Tensor) Sum(dim int) Tensor {
 	return t.Scope().adopt(t.raw().Sum(map[string]any{"dim": dim, "keepDim": false}))
@@ -101,6 +121,13 @@ func (t Tensor) Softmax() Tensor { return t.Scope().own(C.mt_softmax(t.c())) }
 
 // LogSoftmax is the logarithm of Softmax.
 func (t Tensor) LogSoftmax() Tensor { return t.Scope().adopt(t.raw().LogSoftmax(-1)) }
+
+// LogSumExp is log Σ eˣ along the last dimension, which it drops. −∞ adds nothing, and has a gradient of 0.
+func (t Tensor) LogSumExp() Tensor { return t.Scope().own(C.mt_log_sum_exp(t.c())) }
+
+// Pick lays out scores as lists of unequal length, with −∞ at [Padding]. Softmax, LogSoftmax and LogSumExp then work
+// within each list. t: [n] or [n, 1]; places, a [Table.Matrix], and the result: [lists, slots].
+func (t Tensor) Pick(places Tensor) Tensor { return t.Scope().own(C.mt_pick(t.c(), places.c())) }
 
 // CrossEntropy is minus the mean of t[row, targets[row]], a scalar. t: log-probabilities, [rows, classes]; targets: [rows].
 func (t Tensor) CrossEntropy(targets Tensor) Tensor {

@@ -4,6 +4,7 @@ package cgo
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"unsafe"
@@ -43,13 +44,33 @@ func (s *Scope) Floats(values []float32, shape ...int) Tensor {
 type Index struct {
 	Values []int
 	Tensor Tensor // set by Upload
+	floats []float64
 }
+
+// Floats is an Index of numbers rather than positions, to go in the same upload. Its Tensor is float32.
+func Floats(values []float64) *Index { return &Index{floats: values} }
 
 // Add appends positions to the list.
 func (x *Index) Add(values ...int) { x.Values = append(x.Values, values...) }
 
-// Len is the number of positions.
-func (x *Index) Len() int { return len(x.Values) }
+// Len is the number of positions, or of floats.
+func (x *Index) Len() int { return len(x.Values) + len(x.floats) }
+
+// words is the index as it is uploaded, where two floats share a word.
+func (x *Index) words() []int64 {
+	if len(x.floats) == 0 {
+		return convert[int64](x.Values)
+	}
+	if len(x.Values) > 0 {
+		panic(errors.New("positions were added to an index of floats"))
+	}
+	words := make([]int64, (len(x.floats)+1)/2)
+	floats := unsafe.Slice((*float32)(unsafe.Pointer(&words[0])), len(x.floats))
+	for i, value := range x.floats {
+		floats[i] = float32(value)
+	}
+	return words
+}
 
 // A Table is an Index of lists of unequal length, filled up to a matrix with [Padding].
 type Table struct {
@@ -81,15 +102,18 @@ func (t *Table) Matrix() Tensor { return t.Tensor.View(-1, t.Width) }
 // Upload sends the indices to the scope's device in one copy, and sets the Tensor of each that is not empty.
 func (s *Scope) Upload(indices ...*Index) {
 	var joined []int64
-	for _, index := range indices {
-		joined = append(joined, convert[int64](index.Values)...)
+	starts := make([]int, len(indices)+1)
+	for i, index := range indices {
+		joined = append(joined, index.words()...)
+		starts[i+1] = len(joined)
 	}
 	all := upload(s, joined, gotorch.Long, []int{len(joined)})
-	start := 0
-	for _, index := range indices {
+	for i, index := range indices {
 		if index.Len() > 0 {
-			index.Tensor = all.Narrow(0, start, index.Len())
-			start += index.Len()
+			index.Tensor = all.Narrow(0, starts[i], starts[i+1]-starts[i])
+		}
+		if len(index.floats) > 0 {
+			index.Tensor = s.own(C.mt_as_floats(index.Tensor.c())).Narrow(0, 0, index.Len())
 		}
 	}
 }

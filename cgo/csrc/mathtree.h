@@ -57,6 +57,7 @@ void mt_leave_scope(MTThreadState previous);
 
 // tensor.cc
 MTResult mt_upload(const void *data, int8_t dtype, const int64_t *shape, int dims, MTDevice device);
+MTResult mt_as_floats(MTTensor uploaded);
 MTResult mt_zeros(const int64_t *shape, int dims, MTDevice device);
 MTResult mt_to_host(MTTensor t);
 MTResult mt_alias(MTTensor t);
@@ -71,6 +72,12 @@ MTResult mt_narrow(MTTensor t, int64_t dim, int64_t start, int64_t length);
 MTPair mt_split(MTTensor t, int64_t rows);
 MTResult mt_gather(MTTensor t, int64_t dim, MTTensor index);
 MTResult mt_scale(MTTensor t, double factor);
+MTResult mt_add_number(MTTensor t, double number);
+MTResult mt_exp(MTTensor t);
+MTResult mt_log(MTTensor t);
+MTResult mt_sqrt(MTTensor t);
+MTResult mt_log_sum_exp(MTTensor t);
+MTResult mt_pick(MTTensor t, MTTensor places);
 MTResult mt_softmax(MTTensor t);
 MTResult mt_finite_means(MTTensor t);
 MTResult mt_unit_rows(MTTensor t);

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "boundary.h"
+#include "padded.h"
 
 using namespace mathtree;
 
@@ -14,6 +15,10 @@ MTResult mt_upload(const void *data, int8_t dtype, const int64_t *shape, int dim
     if (host.numel() > 0) std::memcpy(host.data_ptr(), data, host.nbytes());
     return host.to(device(target), host.scalar_type(), /*non_blocking=*/true);
   });
+}
+
+MTResult mt_as_floats(MTTensor uploaded) {
+  return produce([&] { return tensor(uploaded).view(at::kFloat); });
 }
 
 MTResult mt_zeros(const int64_t *shape, int dims, MTDevice target) {
@@ -88,6 +93,33 @@ MTResult mt_gather(MTTensor t, int64_t dim, MTTensor index) {
 
 MTResult mt_scale(MTTensor t, double factor) {
   return produce([&] { return tensor(t) * factor; });
+}
+
+MTResult mt_add_number(MTTensor t, double number) {
+  return produce([&] { return tensor(t) + number; });
+}
+
+MTResult mt_exp(MTTensor t) {
+  return produce([&] { return tensor(t).exp(); });
+}
+
+MTResult mt_log(MTTensor t) {
+  return produce([&] { return tensor(t).log(); });
+}
+
+MTResult mt_sqrt(MTTensor t) {
+  return produce([&] { return tensor(t).sqrt(); });
+}
+
+// The fill changes no value. It zeroes the gradient of padding, which would be NaN in a row that has nothing else.
+MTResult mt_log_sum_exp(MTTensor t) {
+  return produce([&] { return tensor(t).masked_fill(tensor(t) == kImpossible, kImpossible).logsumexp(-1); });
+}
+
+MTResult mt_pick(MTTensor t, MTTensor places) {
+  return produce([&] {
+    return padded(tensor(t).reshape({-1, 1}), tensor(places)).squeeze(2).masked_fill(tensor(places) < 0, kImpossible);
+  });
 }
 
 MTResult mt_softmax(MTTensor t) {

@@ -34,6 +34,24 @@ var operations = map[string]struct {
 	"MatMul":  {[][]int{{3, 4}, {5, 4}}, false, func(x inputs) cgo.Tensor { return x[0].MatMul(x[1].Transpose(0, 1)) }},
 	"Reshape": {[][]int{{2, 3, 4}}, false, func(x inputs) cgo.Tensor { return x[0].Transpose(0, 1).Reshape(3, -1).Softmax() }},
 
+	"Exp":       {[][]int{{3, 4}}, false, func(x inputs) cgo.Tensor { return x[0].Exp() }},
+	"Log":       {[][]int{{3, 4}}, false, func(x inputs) cgo.Tensor { return x[0].Mul(x[0]).AddNumber(0.5).Log() }},
+	"Sqrt":      {[][]int{{3, 4}}, false, func(x inputs) cgo.Tensor { return x[0].Mul(x[0]).AddNumber(2).Sqrt() }},
+	"Detach":    {[][]int{{3, 4}}, false, func(x inputs) cgo.Tensor { return x[0].Detach().Mul(x[0]) }},
+	"LogSumExp": {[][]int{{2, 3, 4}}, false, func(x inputs) cgo.Tensor { return x[0].Scale(100).LogSumExp() }},
+	"Floats": {[][]int{{4, 3}}, false, func(x inputs) cgo.Tensor {
+		odd, rows, even := cgo.Floats([]float64{0.5, -2, 3}), &cgo.Index{Values: []int{3, 0}}, cgo.Floats([]float64{7, 0.1})
+		x[0].Scope().Upload(odd, cgo.Floats(nil), rows, even)
+		return x[0].Rows(rows.Tensor).Mul(odd.Tensor).Add(even.Tensor.View(2, 1))
+	}},
+
+	"ragged Softmax":    {[][]int{{5}}, false, func(x inputs) cgo.Tensor { return ragged(x[0]).Softmax() }},
+	"ragged LogSoftmax": {[][]int{{5, 1}}, false, func(x inputs) cgo.Tensor { return ragged(x[0]).LogSoftmax().Exp() }},
+	"ragged LogSumExp":  {[][]int{{5}}, false, func(x inputs) cgo.Tensor { return ragged(x[0]).LogSumExp() }},
+	"LogSumExp of padding alone": {[][]int{{5}}, false, func(x inputs) cgo.Tensor {
+		return ragged(x[0]).Add(x[0].Narrow(0, 0, 3)).View(3, 3, 1).LogSumExp().Exp()
+	}},
+
 	"LayerNorm": {[][]int{{2, 3, 5}, {5}, {5}}, false, func(x inputs) cgo.Tensor { return x[0].LayerNorm(x[1], x[2], 0.1) }},
 	"nn.LayerNorm": {[][]int{{3, 5}}, false, func(x inputs) cgo.Tensor {
 		weights := nn.Weights{}
@@ -50,6 +68,12 @@ var operations = map[string]struct {
 	"attention, causal":              {heads(5), true, attention(false, true)},
 	"attention, causal and masked":   {heads(5), true, attention(true, true)},
 	"attention, of the last queries": {heads(2), true, attention(false, true)},
+}
+
+func ragged(scores cgo.Tensor) cgo.Tensor {
+	places := cgo.Padded([][]int{{4, 0, 2}, {1}, {2, 3}})
+	scores.Scope().Upload(&places.Index)
+	return scores.Pick(places.Matrix())
 }
 
 // heads is the shapes for two texts, three heads and five keys.

@@ -26,6 +26,11 @@ def attention(queries, keys, values, lengths=None, causal=False):
     return scores.softmax(-1) @ values
 
 
+def ragged(scores):
+    """The exponential of each listed score, and 0 at padding."""
+    return torch.cat([scores.flatten().exp(), scores.new_zeros(1)])[torch.tensor([[4, 0, 2], [1, 5, 5], [2, 3, 5]])]
+
+
 FORMULAS = {
     "Sub": lambda a, b: a - b,
     "Mul": lambda a, b: a * b,
@@ -36,6 +41,16 @@ FORMULAS = {
     "Mean": lambda x: x.sum() / x.numel(),
     "MatMul": lambda a, b: a @ b.T,
     "Reshape": lambda x: x.permute(1, 0, 2).reshape(3, -1).softmax(-1),
+    "Exp": lambda x: math.e**x,
+    "Log": lambda x: (x * x + 0.5).log(),
+    "Sqrt": lambda x: (x * x + 2) ** 0.5,
+    "Detach": lambda x: x.detach() * x,
+    "LogSumExp": lambda x: (100 * x).exp().sum(-1).log(),
+    "Floats": lambda x: x[[3, 0]] * x.new_tensor([0.5, -2, 3]) + x.new_tensor([[7], [0.1]]),
+    "ragged Softmax": lambda x: ragged(x) / ragged(x).sum(1, keepdim=True),
+    "ragged LogSoftmax": lambda x: ragged(x) / ragged(x).sum(1, keepdim=True),
+    "ragged LogSumExp": lambda x: ragged(x).sum(1).log(),
+    "LogSumExp of padding alone": lambda x: ragged(x) * x[:3].exp(),
     "LayerNorm": lambda x, weight, bias: layer_norm(x, weight, bias, 0.1),
     "nn.LayerNorm": lambda x: layer_norm(x, 1, 0, 1e-5),
     "BatchMatMul": lambda a, b: torch.einsum("bhnk,hkm->bhnm", a, b),

@@ -119,16 +119,16 @@ func (a *adjacency) times(x cgo.Tensor) cgo.Tensor { return x.BagSums(a.read.Ten
 
 // Over puts the layer on the plan of the texts. The summary stays what it was below, as in the paper's code.
 func (l *GraphLayer) Over(below Plan, texts []Text) Plan {
-	count := 1 + slices.Max(slices.Concat(below.Rows...))
 	var matrices []*adjacency
-	indices := slices.Clone(below.indices)
+	indices := slices.Clone(below.Indices)
+	count := 1 + slices.Max(slices.Concat(below.Rows...))
 	for _, graph := range l.graphs() {
 		a := graph.adjacency(texts, below.Rows, count)
 		matrices, indices = append(matrices, a), append(indices, &a.read, &a.starts)
 	}
 	return Plan{below.Rows, indices, func(s *cgo.Scope) Memory {
-		memory := below.run(s)
-		memory.summary, memory.States = memory.Summary(), l.apply(memory.States.Narrow(0, 0, count), matrices)
+		memory := below.Run(s)
+		memory.summary, memory.States = settled(memory.Summary()), l.apply(memory.States.Narrow(0, 0, count), matrices)
 		return memory
 	}}
 }

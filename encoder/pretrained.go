@@ -75,38 +75,35 @@ func (p pretrained) cut(text Text) (pieces, firsts []int) {
 }
 
 func (p pretrained) Plan(texts []Text) Plan {
-	var starts, firsts cgo.Index // of the texts and of the tokens, among the batch's pieces
-	all, count := make([][]int, len(texts)), 0
+	var starts cgo.Index // of the texts, among the batch's pieces
+	pieces, firsts, count := make([][]int, len(texts)), make([][]int, len(texts)), 0
 	for i, text := range texts {
-		pieces, own := p.cut(text)
+		pieces[i], firsts[i] = p.cut(text)
 		starts.Add(count)
-		for _, first := range own {
-			firsts.Add(count + first)
-		}
-		all[i], count = pieces, count+len(pieces)
+		count += len(pieces[i])
 	}
-	batch, words := p.bert.Plan(all), endToEnd(texts)
-	indices := slices.Concat(batch.Indices(), words.indices(), []*cgo.Index{&starts, &firsts})
-	read := func(s *cgo.Scope) (states, inputs cgo.Tensor) { // [pieces, its width] and [tokens, input]
-		states = p.bert.States(s, batch)
-		if inputs = states.Rows(firsts.Tensor); p.OwnWords {
-			inputs = cgo.Cat(1, inputs, words.embedded(p.words.embedding.Table(s)))
-		}
-		return states, inputs
-	}
-
+	packed := packing{rows: endToEnd(texts)}
 	if p.Recurrent {
-		packed := Pack(words.Rows) // its "words" are rows of the inputs
-		return Plan{packed.Rows, append(indices, packed.indices()...), func(s *cgo.Scope) Memory {
-			_, inputs := read(s)
-			return p.layers.recur(packed.embedded(inputs), packed)
-		}}
+		packed = pack(texts)
 	}
-	return Plan{words.Rows, indices, func(s *cgo.Scope) Memory {
-		states, inputs := read(s)
+	batch, rows := p.bert.Plan(pieces), packed.rows
+	tokens := cgo.Index{Values: byRow(rows, func(i, position int) int { return starts.Values[i] + firsts[i][position] })}
+	embed, indices := p.words.in(rows, texts)
+	indices = slices.Concat(batch.Indices(), indices, []*cgo.Index{&starts, &tokens})
+	inputs := func(states cgo.Tensor) cgo.Tensor { // [pieces, its width] to [tokens, input]
+		if p.OwnWords {
+			return cgo.Cat(1, states.Rows(tokens.Tensor), embed(states.Scope()))
+		}
+		return states.Rows(tokens.Tensor)
+	}
+	if p.Recurrent {
+		return p.layers.over(packed, func(s *cgo.Scope) cgo.Tensor { return inputs(p.bert.States(s, batch)) }, indices)
+	}
+	return Plan{rows, indices, func(s *cgo.Scope) Memory {
+		states := p.bert.States(s, batch)
 		return Memory{
-			Rows: words.Rows, States: p.projection.Apply(inputs.Dropout(p.top.EmbeddingDropout)),
-			summary: p.summary.Apply(states.Rows(starts.Tensor).Dropout(p.top.EmbeddingDropout)),
+			Rows: rows, States: p.projection.Apply(inputs(states).Dropout(p.top.EmbeddingDropout)),
+			summary: settled(p.summary.Apply(states.Rows(starts.Tensor).Dropout(p.top.EmbeddingDropout))),
 		}
 	}}
 }

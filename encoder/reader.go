@@ -35,8 +35,7 @@ type Kind interface {
 }
 
 // A Reader is an encoder with its weights. It may also have the methods [Encoder.Script], which a model needs to run
-// in Python, and [Encoder.MultiplyAdds], which bench needs to give its efficiency. If it keeps tensors beside its weights,
-// a method Free() is called when the model is freed.
+// in Python, and [Encoder.MultiplyAdds], which bench needs to give its efficiency.
 type Reader interface {
 	// Width is that of a state.
 	Width() int
@@ -44,12 +43,17 @@ type Reader interface {
 	Plan([]Text) Plan
 }
 
+// A Caching is a Reader that keeps tensors beside its weights.
+type Caching interface {
+	// Free is called when the model is freed.
+	Free()
+}
+
 // A Plan is the reading of a batch, ready to run. [NewPlan] makes one.
 type Plan struct {
-	Rows [][]int // as in [Memory]
-
-	indices []*cgo.Index
-	run     func(*cgo.Scope) Memory
+	Rows    [][]int      // as in [Memory]
+	Indices []*cgo.Index // to upload before Run is called
+	Run     func(*cgo.Scope) Memory
 }
 
 // NewPlan is for an encoder that puts each token's state at rows[text][position] of what states returns. The indices
@@ -57,15 +61,18 @@ type Plan struct {
 func NewPlan(rows [][]int, states func(*cgo.Scope) cgo.Tensor, indices ...*cgo.Index) Plan {
 	texts := new(cgo.Padded(rows))
 	return Plan{rows, append(slices.Clip(indices), &texts.Index), func(s *cgo.Scope) Memory {
-		return Memory{States: states(s), Rows: rows, texts: texts}
+		return Memory{States: states(s), Rows: rows, summary: func(states cgo.Tensor) cgo.Tensor {
+			evenly := s.Zeros(len(rows), 1).DotScores(s.Zeros(states.Shape()[0], 1), texts.Matrix()).Softmax() // 0 at padding
+			return evenly.WeightedRows(states, texts.Matrix())
+		}}
 	}}
 }
 
 // Then adds a layer that makes new states in the same rows, and the indices that it needs. The summary and final states
 // of a recurrent encoder stay its own, so a layer over one must keep the width.
 func (p Plan) Then(layer func(states cgo.Tensor) cgo.Tensor, indices ...*cgo.Index) Plan {
-	return Plan{p.Rows, slices.Concat(p.indices, indices), func(s *cgo.Scope) Memory {
-		memory := p.run(s)
+	return Plan{p.Rows, slices.Concat(p.Indices, indices), func(s *cgo.Scope) Memory {
+		memory := p.Run(s)
 		rows := memory.States.Shape()[0]
 		if memory.States = layer(memory.States); memory.States.Shape()[0] != rows {
 			cgo.Fail(fmt.Errorf("an encoder's layer turned %d rows into the shape %v; keep one row a token", rows, memory.States.Shape()))
@@ -74,11 +81,8 @@ func (p Plan) Then(layer func(states cgo.Tensor) cgo.Tensor, indices ...*cgo.Ind
 	}}
 }
 
-// Within is the plan in two parts, for a decoder that has an encoder of its own: the indices to upload, and what then reads.
-func (p Plan) Within() ([]*cgo.Index, func(*cgo.Scope) Memory) { return p.indices, p.run }
-
 // Encode runs the plan. It uploads once, and takes any further indices along.
 func (p Plan) Encode(s *cgo.Scope, along ...*cgo.Index) Memory {
-	s.Upload(slices.Concat(p.indices, along)...)
-	return p.run(s)
+	s.Upload(slices.Concat(p.Indices, along)...)
+	return p.Run(s)
 }

@@ -1,6 +1,9 @@
 package encoder
 
 import (
+	"errors"
+	"slices"
+
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/internal/layers"
@@ -33,15 +36,15 @@ func (c Config) joined() bool { return c.Directions == "joined" }
 
 // An Encoder is a stack of bidirectional layers, each reading both directions of the one below.
 type Encoder struct {
-	config    Config
-	embedding nn.Embedding
-	input     int // the width of what the first layer reads
-	layers    []nn.BiRNN
+	config Config
+	words  Words
+	input  int // the width of what the first layer reads
+	layers []nn.BiRNN
 }
 
-// New declares an encoder for a vocabulary of the given size. With no layers, it is only the embeddings.
+// New declares an encoder for a vocabulary of the given size.
 func New(b nn.Builder, config Config, words int) *Encoder {
-	e := &Encoder{config: config, embedding: nn.NewEmbedding(b.Under("embedding"), words, config.Embedding)}
+	e := &Encoder{config: config, words: NewWords(b, Sizes{words, config.Embedding})}
 	return e.withLayers(b, config.Embedding)
 }
 
@@ -65,40 +68,75 @@ func (e *Encoder) Width() int { return e.config.Width() }
 
 // Plan packs the texts.
 func (e *Encoder) Plan(texts []Text) Plan {
-	words := make([][]int, len(texts))
+	packed := pack(texts)
+	embed, indices := e.words.in(packed.rows, texts)
+	return e.words.shownIn(e.over(packed, embed, indices))
+}
+
+// A packing lays texts out time step by time step, longest text first, as recurrent layers read them.
+type packing struct {
+	rows       [][]int
+	batchSizes []int // of each time step
+}
+
+func pack(texts []Text) packing {
+	p, order := packing{rows: make([][]int, len(texts))}, make([]int, len(texts))
 	for i, text := range texts {
-		words[i] = text.Words
+		if len(text.Words) == 0 {
+			panic(errors.New("cannot encode an empty text"))
+		}
+		order[i], p.rows[i] = i, make([]int, 0, len(text.Words))
 	}
-	batch := Pack(words)
-	batch.takeTraits(texts)
-	return Plan{batch.Rows, batch.indices(), func(s *cgo.Scope) Memory { return e.read(s, batch) }}
+	slices.SortStableFunc(order, func(a, b int) int { return len(texts[b].Words) - len(texts[a].Words) })
+	next := 0
+	for position := range texts[order[0]].Words {
+		for len(texts[order[len(order)-1]].Words) <= position {
+			order = order[:len(order)-1]
+		}
+		for _, i := range order {
+			p.rows[i], next = append(p.rows[i], next), next+1
+		}
+		p.batchSizes = append(p.batchSizes, len(order))
+	}
+	return p
 }
 
-// Encode reads a batch. It uploads once, and takes any further indices along.
-func (e *Encoder) Encode(s *cgo.Scope, batch *Batch, along ...*cgo.Index) Memory {
-	s.Upload(append(batch.indices(), along...)...)
-	return e.read(s, batch)
+// over plans the layers on inputs, [tokens, input], whose rows are packed and which need some indices.
+func (e *Encoder) over(packed packing, inputs func(*cgo.Scope) cgo.Tensor, indices []*cgo.Index) Plan {
+	// Where each text ends going forward and going backward, in a layer's results cut into rows of one direction.
+	var finalStates, finalCells cgo.Index
+	for _, rows := range packed.rows {
+		finalStates.Add(2*rows[len(rows)-1], 2*rows[0]+1)
+		finalCells.Add(rows[0], len(packed.rows)+rows[0])
+	}
+	ends := func(all cgo.Tensor, rows cgo.Index) cgo.Tensor {
+		return e.combine(all.View(-1, e.config.Hidden).Rows(rows.Tensor))
+	}
+	return Plan{packed.rows, append(indices, &finalStates, &finalCells), func(s *cgo.Scope) Memory {
+		x, dropout := inputs(s), e.config.EmbeddingDropout
+		var results []nn.State
+		for _, layer := range e.layers {
+			states, cells := layer.Apply(x.Dropout(dropout), packed.batchSizes)
+			results = append(results, nn.State{H: states, C: cells})
+			x, dropout = states, e.config.LayerDropout
+		}
+		return Memory{
+			Rows: packed.rows, States: e.combine(x),
+			summary: func(cgo.Tensor) cgo.Tensor { return ends(x, finalStates) },
+			final: func(layer int) nn.State {
+				all := results[min(layer, len(results)-1)]
+				return nn.State{H: ends(all.H, finalStates), C: ends(all.C, finalCells)}
+			},
+		}
+	}}
 }
 
-func (e *Encoder) read(s *cgo.Scope, batch *Batch) Memory {
-	m := Memory{Rows: batch.Rows}
-	if len(e.layers) > 0 {
-		m = e.recur(batch.embedded(e.embedding.Table(s)), batch)
+// combine makes one state of each forward vector and the backward one that follows it.
+func (e *Encoder) combine(pairs cgo.Tensor) cgo.Tensor {
+	if e.config.joined() {
+		return pairs.View(-1, 2*e.config.Hidden)
 	}
-	m.Embeddings = e.embedding.Table(s)
-	return m
-}
-
-// recur runs the layers over x, [tokens, input], whose rows are as the batch lays them out.
-func (e *Encoder) recur(x cgo.Tensor, batch *Batch) Memory {
-	m, dropout := Memory{Rows: batch.Rows, config: e.config, packed: batch}, e.config.EmbeddingDropout
-	for _, layer := range e.layers {
-		states, cells := layer.Apply(x.Dropout(dropout), batch.batchSizes)
-		m.layers = append(m.layers, nn.State{H: states, C: cells})
-		x, dropout = states, e.config.LayerDropout
-	}
-	m.States = m.combine(x)
-	return m
+	return pairs.View(-1, 2, e.config.Hidden).Sum(1)
 }
 
 // MultiplyAdds counts those in the matrix products of one forward pass over a text.

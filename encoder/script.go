@@ -52,13 +52,13 @@ def encode(self, ` + encodeArguments + `
     return torch.empty(0), torch.empty(0), self.embedding.weight
 `
 
+// Script gives no states, but only the embeddings.
+func (WordsAlone) Script() string { return embeddingsScript }
+
 // Script is Encode for one text in TorchScript. encode(words, traits=None) returns the memory: the states, the finals
 // as [layers, H and C, width], and the embeddings. An encoder may also define encode_all, as this one does, which takes
 // and returns lists of those and is then called instead.
 func (e *Encoder) Script() string {
-	if len(e.layers) == 0 {
-		return embeddingsScript
-	}
 	return embedScript + e.recurScript() + encodeScript
 }
 

@@ -83,8 +83,7 @@ func (b *batch) add(problem int, template []int) (root int, rest []int) {
 
 // settle ends the planning, and returns what to upload.
 func (b *batch) settle() []*cgo.Index {
-	reading, _ := b.reading.Within()
-	return slices.Concat(reading, b.forest.Settle(&b.blanks), []*cgo.Index{&b.leaves.Numbers, &b.words.Index, &b.blanks})
+	return slices.Concat(b.reading.Indices, b.forest.Settle(&b.blanks), []*cgo.Index{&b.leaves.Numbers, &b.words.Index, &b.blanks})
 }
 
 // logProbabilities is [blanks, operators]. A parent never sees which operators its children get.
@@ -92,8 +91,7 @@ func (n *answerNetwork) logProbabilities(s *cgo.Scope, b *batch) cgo.Tensor {
 	leaves, node := n.constants.Table(s), n.node.Reused(s)
 	if b.leaves.Numbers.Len() > 0 {
 		// A number's leaf is tanh(W[a; hₚ] + b), where a = softmax(H hₚ)ᵀ H.
-		_, read := b.reading.Within()
-		states, words := read(s).States, b.words.Matrix()
+		states, words := b.reading.Run(s).States, b.words.Matrix()
 		own := states.Rows(b.leaves.Numbers.Tensor)
 		attended := own.DotScores(states, words).Softmax().WeightedRows(states, words)
 		leaves = cgo.Cat(0, leaves, n.leaf.Apply(cgo.Cat(1, attended, own)).Tanh())

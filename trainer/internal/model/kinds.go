@@ -22,18 +22,21 @@ type Encoders struct {
 	Graph       encoder.Graph       `toml:"graph" choice:"-"`
 }
 
-func (e Encoders) chosen(source *encoder.Source) encoder.Kind {
-	switch own := settings.Chosen(e).(type) {
-	case encoder.Pretrained:
-		return own.Of(source, e.Config)
-	case encoder.Kind:
-		return own
-	case interface {
-		Of(encoder.Config) encoder.Kind
-	}:
-		return own.Of(e.Config)
+func (c Config) encoderKind(source *encoder.Source) encoder.Kind {
+	if !c.Learns() {
+		return encoder.WordsAlone{}
 	}
-	return e.Config
+	switch own := settings.Chosen(c.Encoder).(type) {
+	case encoder.Kind: // a user's
+		return own
+	case encoder.Pretrained:
+		return own.Of(source, c.Encoder.Config)
+	case encoder.Transformer:
+		return own.Of(c.Encoder.Config)
+	case encoder.ConvS2S:
+		return own.Of(c.Encoder.Config)
+	}
+	return c.Encoder.Config
 }
 
 // IsPretrained says whether [encoder.pretrained] is in use.

@@ -89,14 +89,11 @@ type Draw struct {
 func New(device *cgo.Device, config Config, basis preprocess.Fitted, draw Draw) (*Model, error) {
 	m := &Model{Viewer: preprocess.NewViewer(config.Preprocess, basis), Device: device, Weights: nn.Weights{}}
 	m.config = config
-	if !config.Learns() {
-		config.Encoder.Layers = 0
-	}
 	err := cgo.Run(device, func(s *cgo.Scope) {
 		s.Seed(draw.Seed)
 		b := nn.NewBuilder(s, m.Weights).Admitting(draw.limit(device))
 		m.training = b.Declared()
-		m.encoder = config.Encoder.chosen(basis.Pretrained).New(b.Under("encoder"), encoder.Sizes{
+		m.encoder = config.encoderKind(basis.Pretrained).New(b.Under("encoder"), encoder.Sizes{
 			Words: m.WordCount() + len(m.Traits), Embedding: config.Encoder.Embedding,
 		})
 		if keys := config.Encoder.Graph; keys.Enabled() {
@@ -143,7 +140,7 @@ func (m *Model) Free() {
 	if m == nil {
 		return
 	}
-	if caching, ok := m.encoder.(interface{ Free() }); ok {
+	if caching, ok := m.encoder.(encoder.Caching); ok {
 		caching.Free()
 	}
 	m.Weights.Free()
@@ -163,11 +160,7 @@ func (m *Model) read(batch []dataset.Example, views []decoder.Problem) encoder.P
 	for i, example := range batch {
 		texts[i] = m.textOf(example, views[i])
 	}
-	plan := m.encoder.Plan(texts)
-	if !m.config.Learns() {
-		return plan // it has no states
-	}
-	plan = plan.Then(func(states cgo.Tensor) cgo.Tensor {
+	plan := m.encoder.Plan(texts).Then(func(states cgo.Tensor) cgo.Tensor {
 		if shape := states.Shape(); len(shape) != 2 || shape[1] != m.encoder.Width() {
 			cgo.Fail(fmt.Errorf("the encoder %q gives states of shape %v, but its Width is %d", m.config.Encoder.Name, shape, m.encoder.Width()))
 		}

@@ -57,18 +57,18 @@ func UsedNumbers(example dataset.Example, firstSlot int) []bool {
 
 // scores has a row for each number of the batch, which must have one. It uploads the given indices too.
 func (c *Classifier) scores(s *cgo.Scope, batch []dataset.Example, also ...*cgo.Index) cgo.Tensor {
-	texts := make([][]int, len(batch))
+	texts := make([]encoder.Text, len(batch))
 	for i, example := range batch {
-		texts[i] = example.Words
+		texts[i].Words = example.Words
 	}
-	packed := encoder.Pack(texts)
+	reading := c.encoder.Plan(texts)
 	var rows cgo.Index
 	for i, example := range batch {
 		for _, position := range example.Numbers {
-			rows.Add(packed.Rows[i][position])
+			rows.Add(reading.Rows[i][position])
 		}
 	}
-	memory := c.encoder.Encode(s, packed, append(also, &rows)...)
+	memory := reading.Encode(s, append(also, &rows)...)
 	return c.output.Apply(memory.States.Rows(rows.Tensor).Dropout(c.config.Dropout))
 }
 

@@ -23,12 +23,6 @@ type Config struct {
 	Significance Significance `toml:"significance"`
 }
 
-// Word2Vec is the [preprocess.word2vec] table.
-type Word2Vec struct {
-	Enabled bool `toml:"enabled" default:"false"`
-	SkipGram
-}
-
 // Validate checks what no single key can tell.
 func (p Config) Validate() error {
 	if p.Word2Vec.Enabled && p.VectorsFile != "" {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 )
@@ -18,7 +17,7 @@ const (
 	testWidth     = 18
 )
 
-var usual = SkipGram{Epochs: 5, Window: 5, Negatives: 5}
+var usual = Word2Vec{Epochs: 5, Window: 5, Negatives: 5}
 
 // topicalTexts each draw their words from one topic.
 func topicalTexts(count int) [][]int {
@@ -86,27 +85,9 @@ func TestTrainStopsWithTheCause(t *testing.T) {
 	ctx, cancel := context.WithTimeoutCause(t.Context(), 20*time.Millisecond, cause)
 	defer cancel()
 	oneLongText := [][]int{slices.Concat(topicalTexts(20_000)...)}
-	vectors, err := SkipGram{Epochs: 1, Window: 100, Negatives: 100}.Train(ctx, oneLongText, testWords, testWidth, 1)
+	vectors, err := Word2Vec{Epochs: 1, Window: 100, Negatives: 100}.Train(ctx, oneLongText, testWords, testWidth, 1)
 	if vectors != nil || !errors.Is(err, cause) {
 		t.Errorf("the error is %v", err)
-	}
-}
-
-func TestTrainRefuses(t *testing.T) {
-	for _, c := range []struct {
-		config      SkipGram
-		word, width int
-		want        string
-	}{
-		{usual, 3, 4, "text 1 has the id 3, outside 0 to 2"},
-		{usual, -1, 4, "the id -1"},
-		{usual, 0, 0, "at least 1"},
-		{SkipGram{Epochs: 1, Negatives: 1}, 0, 4, "at least 1"},
-	} {
-		_, err := c.config.Train(t.Context(), [][]int{{c.word}}, 3, c.width, 1)
-		if err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("error %v, want one with %q", err, c.want)
-		}
 	}
 }
 

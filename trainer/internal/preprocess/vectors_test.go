@@ -65,7 +65,7 @@ func TestReadFormats(t *testing.T) {
 		"odd bytes in words":   "3 2\n\x01\xff 7 7\ncat 1 -0.5\n苹果 3e-2 4\n",
 		"number as first word": "10 7 7\ncat 1 -0.5\n苹果 3e-2 4\n",
 		"unwanted bad number":  "cat 1 -0.5\nowl x nan\n苹果 3e-2 4\n",
-		"long line":            strings.Repeat("x", 3*bufferBytes) + " 7 7\ncat 1 -0.5\n苹果 3e-2 4\n",
+		"long line":            strings.Repeat("x", 3<<16) + " 7 7\ncat 1 -0.5\n苹果 3e-2 4\n",
 	} {
 		for _, content := range []string{content, gzipped(t, content)} {
 			found, err := readContent(t, content, "cat", "dog", "苹果")

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"mathtree/cgo"
+	"mathtree/cgo/nn"
 	"mathtree/decoder"
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/preprocess"
 )
 
@@ -20,21 +22,27 @@ type Inheritance struct {
 }
 
 // Inherit copies the weights of a parent whose vocabulary m's extends. Another kind of decoder passes on nothing,
-// and another kind of encoder only its embeddings. A new word starts as the unknown word and a new trait as zeros, which
-// is how the parent read them. Other new rows stay as drawn.
+// and another kind of encoder only its embeddings. A new word starts as the unknown word and a new trait as zeros,
+// which is how the parent read them. Other new rows stay as drawn.
 func (m *Model) Inherit(parent *Model) error {
 	own, theirs := m.Weights, maps.Clone(parent.Weights)
 	ownLabels, theirLabels := m.rowLabels(), parent.rowLabels()
+	other := map[string]bool{
+		"decoder": !sameKind(m.config.Decoder.Choice, parent.config.Decoder.Choice, "decoder.", own, theirs),
+		"encoder": !sameKind(m.config.Encoder.Choice, parent.config.Encoder.Choice, "encoder.", own, theirs) ||
+			m.Pretrained != nil && (parent.Pretrained == nil || m.Pretrained.Revision != parent.Pretrained.Revision),
+	}
 	m.Inherited = Inheritance{NewWords: len(m.Vocabulary.Words) - len(parent.Vocabulary.Words)}
-	m.Inherited.OtherEncoder = m.config.Encoder.Name != parent.config.Encoder.Name ||
-		m.Pretrained != nil && m.Pretrained.Revision != parent.Pretrained.Revision
+	m.Inherited.OtherEncoder = other["encoder"]
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		source, found := theirs[name]
-		if !found || m.differsAt(name, parent) {
+		if part, _, _ := strings.Cut(name, "."); !found || other[part] && name != embeddingName {
 			m.Inherited.Fresh = append(m.Inherited.Fresh, name)
 			continue
 		}
-		_, labelled := ownLabels[name]
+		_, ownLabelled := ownLabels[name]
+		_, labelled := theirLabels[name]
+		labelled = labelled && ownLabelled
 		has, needs := source.Shape(), own[name].Shape()
 		if !slices.Equal(has[1:], needs[1:]) || !labelled && has[0] != needs[0] {
 			return fmt.Errorf("its %s has shape %v, and this config's %v; use the sizes and switches that it was trained with",
@@ -60,10 +68,18 @@ func (m *Model) Inherit(parent *Model) error {
 	return nil
 }
 
-// differsAt reports whether a weight belongs to a part that is of another kind in the parent.
-func (m *Model) differsAt(weight string, parent *Model) bool {
-	return strings.HasPrefix(weight, "decoder.") && m.config.Decoder.Name != parent.config.Decoder.Name ||
-		strings.HasPrefix(weight, "encoder.") && m.Inherited.OtherEncoder && weight != embeddingName
+// sameKind reports whether two encoders, or two decoders, can share the weights under a prefix. Under different names
+// they can if one is a user's, and wraps the other: all the weights of one are among those of the other.
+func sameKind(a, b settings.Choice, prefix string, ofA, ofB nn.Weights) bool {
+	within := func(inner, outer nn.Weights) bool {
+		for name := range inner {
+			if _, found := outer[name]; !found && strings.HasPrefix(name, prefix) {
+				return false
+			}
+		}
+		return true
+	}
+	return a.Name == b.Name || (a.Registered() || b.Registered()) && (within(ofA, ofB) || within(ofB, ofA))
 }
 
 func inheritRows(drawn, source cgo.Tensor, labels, sourceLabels []string) cgo.Tensor {

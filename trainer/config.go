@@ -74,11 +74,7 @@ func CopyConfig(name string, to Destination) error {
 // String is every key, as TOML.
 func (c *Config) String() string { return c.keys.String() }
 
-// DataSet is the value of data.name.
-func (c *Config) DataSet() string { return c.keys.Data.Name }
-
-// DataSets lists every published set that the data needs, under data.name or in the place of a file.
-func (c *Config) DataSets() []string { return c.keys.Data.Sets() }
-
-// PretrainedModel is the value of encoder.pretrained.model.
-func (c *Config) PretrainedModel() string { return c.keys.Encoder.Pretrained.Model }
+// Downloads is what a run may need from the network: the published sets that the data names, and a pretrained model.
+func (c *Config) Downloads() (sets []string, pretrainedModel string) {
+	return c.keys.Data.Sets(), c.keys.Encoder.Pretrained.Model
+}

@@ -23,7 +23,7 @@ func onTiny(t *testing.T, kind string, keys ...string) []string {
 }
 
 func modelFolder(t *testing.T, overrides []string) string {
-	return tinyConfig(t, overrides...).PretrainedModel()
+	return tinyConfig(t, overrides...).keys.Encoder.Pretrained.Model
 }
 
 func TestAPretrainedRunResumesWithoutItsModelsFiles(t *testing.T) {

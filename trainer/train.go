@@ -37,9 +37,8 @@ type Result struct {
 
 // Train starts a run in a folder, or resumes the one there, or returns the result of a finished one.
 // It saves in the background, but returns only when that is done. When ctx ends it saves within a step and returns
-// the context's cause. It never uses the network: an error that matches [dataset.ErrAbsent] asks for
-// [dataset.Download] of [Config.DataSets], and one that matches [mathtree/internal/hub.ErrAbsent] for the download of
-// [Config.PretrainedModel].
+// the context's cause. It never uses the network: an error that matches [dataset.ErrAbsent] or
+// [mathtree/internal/hub.ErrAbsent] asks for one of [Config.Downloads].
 func Train(ctx context.Context, config *Config, options Options) (Result, error) {
 	if options.Dir == "" {
 		return Result{}, settings.Wrongf("a run needs a folder")

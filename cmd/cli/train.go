@@ -56,8 +56,9 @@ func train(ctx context.Context, config *trainer.Config, dir string) (trainer.Res
 	defer console.removeBar()
 	options := trainer.Options{Dir: dir, Log: console, Progress: console.showProgress}
 	result, err := trainer.Train(ctx, config, options)
+	sets, pretrainedModel := config.Downloads()
 	if errors.Is(err, dataset.ErrAbsent) {
-		for _, name := range config.DataSets() {
+		for _, name := range sets {
 			if err := fetch(ctx, name); err != nil {
 				return result, err
 			}
@@ -65,7 +66,7 @@ func train(ctx context.Context, config *trainer.Config, dir string) (trainer.Res
 		result, err = trainer.Train(ctx, config, options)
 	}
 	if errors.Is(err, hub.ErrAbsent) {
-		if _, err := downloadModel(ctx, config.PretrainedModel()); err != nil {
+		if _, err := downloadModel(ctx, pretrainedModel); err != nil {
 			return result, err
 		}
 		result, err = trainer.Train(ctx, config, options)

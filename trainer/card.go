@@ -1,6 +1,7 @@
 package trainer
 
 import (
+	"bytes"
 	"context"
 	_ "embed"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/decoder"
+	"mathtree/trainer/internal/checkpoint"
 )
 
 //go:embed card.md.tmpl
@@ -29,63 +31,55 @@ func code(name string) string {
 	return "`" + strings.NewReplacer("`", "'", "|", `\|`, `\"`, `"`).Replace(quoted[1:len(quoted)-1]) + "`"
 }
 
-type cardScore struct {
-	Part string
-	Score
-	*Leaks
+// A cardPart is a held-out part, and its score if there is one.
+type cardPart struct {
+	Name string
+	Evaluation
 }
 
-// card is the README of an exported folder. It scores the model afresh, so that its figures are those of the search that is
-// exported. It names no path of this machine.
-func (s *Solver) card() ([]byte, error) {
-	var scores []cardScore
+// card is the README of a folder with the solver's models as they are shared. It scores them afresh, so that its
+// figures are those of the search that is exported.
+func (s *Solver) card(shared checkpoint.Models) ([]byte, error) {
+	exported := &Solver{models: shared}
+	var scores []cardPart
 	var unread, trainedOn []string
 	for _, part := range []string{"valid", "test"} {
+		if !s.Data().Has(part) {
+			continue
+		}
 		name := strings.Replace(part, "valid", "validation", 1)
-		if !s.first().Config.Data.Has(part) {
-			continue
-		}
-		problems, err := s.Split(part)
-		if err != nil {
+		if problems, err := s.Split(part); err != nil {
 			unread = append(unread, name)
-			continue
-		}
-		if problems, err = s.Unseen(problems, ""); err != nil {
+		} else if problems, err = s.Unseen(problems, ""); err != nil {
 			trainedOn = append(trainedOn, name)
-			continue
-		}
-		evaluation, err := s.score(context.Background(), problems)
-		if err != nil {
+		} else if evaluation, err := exported.score(context.Background(), problems); err != nil {
 			return nil, err
+		} else {
+			s.history().mark(&evaluation)
+			scores = append(scores, cardPart{name, evaluation})
 		}
-		leaks, _ := s.Leaks(evaluation) // the card leaves out what the model cannot tell
-		scores = append(scores, cardScore{name, evaluation.Score, leaks})
 	}
 
 	language, example := "en", "Mia has 17 apples. She buys 8 more. How many apples does she have now?"
-	if v := s.first().Model.Vocabulary; 2*len(v.ChineseCounts) > len(v.Words) {
+	if v := exported.first().Model.Vocabulary; 2*len(v.ChineseCounts) > len(v.Words) {
 		language, example = "zh", "小明有17个苹果，又买了8个，他现在一共有多少个苹果？"
 	}
-	solutions, err := s.Solve(example)
+	solutions, err := exported.Solve(example)
 	if err != nil {
 		return nil, err
 	}
-	models := s.forExport()
-	var credits []dataset.Receipt
-	holdsTexts := false
+	credits, holdsTexts := map[string]dataset.Receipt{}, false
 	for _, member := range s.models.Members {
 		for _, credit := range member.Config.Data.Credits() {
-			if !slices.ContainsFunc(credits, func(r dataset.Receipt) bool { return r.Name == credit.Name }) {
-				credits = append(credits, credit)
-			}
+			credits[credit.Name] = credit
 		}
-		holdsTexts = holdsTexts || slices.ContainsFunc(member.Model.Kept, func(kept decoder.Kept) bool { return len(kept.Words) > 0 })
+		holdsTexts = holdsTexts || slices.ContainsFunc(member.Model.Kept, func(k decoder.Kept) bool { return len(k.Words) > 0 })
 	}
-	var card strings.Builder
+	var card bytes.Buffer
 	err = cardTemplate.Execute(&card, map[string]any{
-		"Members": models.Members, "Rule": models.Rule, "HoldsTexts": holdsTexts, "Credits": credits, "Scores": scores,
-		"Unread": unread, "TrainedOn": trainedOn, "Language": language, "Example": example, "Solution": solutions[0],
-		"Device": map[bool]string{true: "CPU", false: "GPU"}[s.Device() == "cpu"],
+		"Members": shared.Members, "Rule": shared.Rule, "HoldsTexts": holdsTexts, "Credits": credits,
+		"Scores": scores, "Unread": unread, "TrainedOn": trainedOn, "Device": s.Device(),
+		"Language": language, "Example": example, "Solution": solutions[0],
 	})
-	return []byte(card.String()), err
+	return card.Bytes(), err
 }

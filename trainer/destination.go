@@ -52,7 +52,7 @@ func (d Destination) guard(inputs ...string) safewrite.Guard {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // to open a pipe is to use it up
 			continue
 		}
-		if file, err := checkpoint.OpenAny(path); err == nil {
+		if file, err := checkpoint.Open(path); err == nil {
 			for _, member := range file.Members {
 				guard.Inputs = slices.AppendSeq(guard.Inputs, maps.Values(member.Config.Inputs()))
 				guard.Inputs = append(guard.Inputs, filesIn(member.Config.Encoder.Pretrained.Model)...)

@@ -14,8 +14,8 @@ import (
 // EnsembleOptions say how [Join] makes an ensemble.
 type EnsembleOptions struct {
 	Device string // as in [SolverOptions]
-	// Rule is how the models decide. "sum", the default, adds up the probabilities of the expressions that have one value.
-	// "likeliest" takes the member that is surest of its own choice.
+	// Rule is how the models decide. "sum", the default, adds up the probabilities of the expressions that have
+	// one value. "likeliest" takes the member that is surest of its own choice.
 	Rule string
 	// Threshold is the similarity above which a retrieval member answers in the models' place. If it is nil, it is chosen
 	// on the validation part of the first member's data.
@@ -32,11 +32,12 @@ func Join(ctx context.Context, paths []string, options EnsembleOptions) (_ *Solv
 	case len(paths) < 2:
 		return nil, settings.Wrongf("an ensemble needs at least two checkpoints")
 	case rule.Name != rank.Sum && rule.Name != rank.Likeliest:
-		return nil, settings.Wrongf("there is no rule %q; name %s or %s. A retrieval member needs no rule of its own", rule.Name, rank.Sum, rank.Likeliest)
+		return nil, settings.Wrongf("there is no rule %q; name %s or %s. A retrieval member needs no rule of its own",
+			rule.Name, rank.Sum, rank.Likeliest)
 	case !(0 <= rule.Threshold && rule.Threshold <= 1):
 		return nil, settings.Wrongf("the threshold is a similarity, from 0 to 1, and cannot be %v", rule.Threshold)
 	}
-	s := &Solver{models: checkpoint.Models{Rule: rule}}
+	s := &Solver{models: checkpoint.Models{Rule: rule}, options: SolverOptions{Device: options.Device}}
 	if options.Plain {
 		s.options.PreferRound = 1
 	}
@@ -46,7 +47,7 @@ func Join(ctx context.Context, paths []string, options EnsembleOptions) (_ *Solv
 		}
 	}()
 	for _, path := range paths {
-		own, err := Open(path, SolverOptions{Device: options.Device})
+		own, err := Open(path, s.options)
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +58,8 @@ func Join(ctx context.Context, paths []string, options EnsembleOptions) (_ *Solv
 			return nil, fmt.Errorf("cannot choose the threshold of retrieval: %w", err)
 		}
 	} else if !needed && options.Threshold != nil {
-		return nil, settings.Wrongf("a threshold has no effect unless the members are a retrieval model and a trained one; remove it")
+		return nil, settings.Wrongf("a threshold has no effect unless the members are a retrieval model " +
+			"and a trained one; remove it")
 	}
 	return s, nil
 }
@@ -87,14 +89,15 @@ func (s *Solver) bestThreshold(ctx context.Context) (float64, error) {
 			return 0, err
 		}
 	}
-	if leaks, err := s.Leaks(never); err == nil && 2*leaks.LeakedWhole > len(problems) {
+	if s.history().mark(&never); never.Leaks != nil && 2*never.LeakedWhole > len(problems) {
 		return 0, settings.Wrongf("a member trained on %d of the %d problems of the first member's validation part; %s",
-			leaks.LeakedWhole, len(problems), wayOn)
+			never.LeakedWhole, len(problems), wayOn)
 	}
 	var trials []rank.Trial
 	for i, o := range always.Outcomes {
 		if !s.models.Members[o.Member-1].Config.Learns() {
-			trials = append(trials, rank.Trial{Similarity: o.Probability, Retrieved: o.Correct, ModelSolved: never.Outcomes[i].Correct})
+			solved := never.Outcomes[i].Correct
+			trials = append(trials, rank.Trial{Similarity: o.Probability, Retrieved: o.Correct, ModelSolved: solved})
 		}
 	}
 	return rank.BestThreshold(trials), nil

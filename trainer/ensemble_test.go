@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -79,12 +80,12 @@ func TestEnsembles(t *testing.T) {
 
 	t.Run("safetensors", func(t *testing.T) {
 		weights := filepath.Join(dir, "nested.safetensors")
-		testkit.Check(t, openSolver(t, nested).Export(weights))
+		testkit.Check(t, openSolver(t, nested).ExportTo(Destination{Path: weights}))
 		metadata := testkit.Safetensors(t, weights, nested)
 		if metadata["members"] != "3" || metadata["rule"] != `{"name":"sum","threshold":0.5}` || !strings.Contains(metadata["member3.config"], `"retrieval"`) {
 			t.Errorf("the metadata is %.200v", metadata)
 		}
-		if got, want := evaluate(t, weights, splits.Test[:50]).Score, evaluate(t, nested, splits.Test[:50]).Score; got != want {
+		if got, want := evaluate(t, weights, splits.Test[:50]).Score, evaluate(t, nested, splits.Test[:50]).Score; !reflect.DeepEqual(got, want) {
 			t.Errorf("read back, it scores %+v and not %+v", got, want)
 		}
 	})

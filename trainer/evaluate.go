@@ -3,15 +3,11 @@ package trainer
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"slices"
 
 	"mathtree/dataset"
-	"mathtree/internal/settings"
-	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/rank"
 )
 
 // An Outcome is one problem of an evaluation, and a line of predictions.jsonl.
@@ -29,7 +25,8 @@ type Outcome struct {
 	Error     string `json:"error,omitempty"`
 	RightRank int    `json:"right_rank,omitempty"`
 	Missing   bool   `json:"missing,omitempty"` // a file of predictions has none for it
-	// Leaked says that a training problem has the same wording, and is nil where that is not known. A Copy has its numbers too.
+	// Leaked says that a training problem has the same wording, and is nil where that is not known. A Copy has its
+	// numbers too.
 	Leaked *bool             `json:"leaked,omitempty"`
 	Copy   bool              `json:"leaked_whole,omitempty"`
 	Labels map[string]string `json:"labels,omitempty"` // see [dataset.Problem]
@@ -37,6 +34,28 @@ type Outcome struct {
 	problem         dataset.Problem
 	unscorable      bool
 	goldSignificant []bool // nil where the classifier cannot be judged
+}
+
+// A Score counts solved problems. One that cannot be read or expressed is wrong, never absent.
+type Score struct {
+	Accuracy float64 `json:"accuracy"` // the share whose value is right
+	// CopiesUnchecked says that the model cannot tell all that it trained on, so Accuracy may count copies of that.
+	CopiesUnchecked bool `json:"copies_unchecked,omitempty"`
+	// ExactMatch is the share whose tree is the gold one, as the preprocessing rewrites it; nil without trees.
+	ExactMatch *float64 `json:"exact_match,omitempty"`
+	// InvalidTemplates is the share for which the model wrote no tree, or a slot past the text's numbers.
+	InvalidTemplates float64 `json:"invalid_templates"`
+	Correct          int     `json:"correct"`
+	Total            int     `json:"total"`
+	// Significance is zero for a model without a classifier of significant numbers.
+	Significance NumberScore `json:"significance,omitzero"`
+}
+
+// A NumberScore rates the classifier of significant numbers, on the problems whose gold tree the model can write.
+type NumberScore struct {
+	Accuracy          float64 `json:"accuracy"`
+	AlwaysSignificant float64 `json:"always_significant"` // the accuracy of calling every number significant
+	Numbers           int     `json:"numbers"`
 }
 
 // An Evaluation is a score and the outcomes behind it.
@@ -61,7 +80,7 @@ func (s *Solver) Evaluate(ctx context.Context, problems []dataset.Problem) (Eval
 	if err != nil {
 		return Evaluation{}, err
 	}
-	evaluation.Leaks, _ = s.Leaks(evaluation)
+	s.history().mark(&evaluation)
 	// Runners-up cost time, so only the problems that went wrong are searched for them.
 	var wrong []*Outcome
 	var again []dataset.Problem
@@ -70,9 +89,9 @@ func (s *Solver) Evaluate(ctx context.Context, problems []dataset.Problem) (Eval
 			wrong, again = append(wrong, &evaluation.Outcomes[i]), append(again, problems[i])
 		}
 	}
-	err = s.predict(ctx, wholeBeam, reread(again), func(candidates []candidate) error {
-		isRight := func(c candidate) bool { return c.problem.SolvedBy(c.solution().value) }
-		if place := slices.IndexFunc(candidates, isRight); place > 0 {
+	err = s.predict(ctx, wholeBeam, reread(again), func(ranked []rank.Candidate) error {
+		isRight := func(c rank.Candidate) bool { return c.Beam.Problem.SolvedBy(s.solution(c).value) }
+		if place := slices.IndexFunc(ranked, isRight); place > 0 {
 			wrong[0].RightRank = place + 1
 			evaluation.LowerInBeam++
 		}
@@ -86,9 +105,10 @@ func (s *Solver) Evaluate(ctx context.Context, problems []dataset.Problem) (Eval
 func (s *Solver) score(ctx context.Context, problems []dataset.Problem) (Evaluation, error) {
 	var outcomes []Outcome
 	unknown := 0.0
-	if err := s.predict(ctx, 1, reread(problems), func(candidates []candidate) error {
-		best := candidates[0]
-		outcomes, unknown = append(outcomes, best.judge()), unknown+best.Model.UnknownShare(best.example)/float64(len(problems))
+	if err := s.predict(ctx, 1, reread(problems), func(ranked []rank.Candidate) error {
+		best, m := ranked[0], s.models.Members[ranked[0].Member].Model
+		outcomes = append(outcomes, judgeAgainstTarget(m, best, s.solution(best)))
+		unknown += m.UnknownShare(best.Beam.Example) / float64(len(problems))
 		return nil
 	}); err != nil {
 		return Evaluation{}, err
@@ -98,33 +118,50 @@ func (s *Solver) score(ctx context.Context, problems []dataset.Problem) (Evaluat
 	return evaluation, nil
 }
 
-func reread(problems []dataset.Problem) func(*model.Model) []dataset.Problem {
+func reread(problems []dataset.Problem) reader {
 	return func(m *model.Model) []dataset.Problem { return m.Reread(problems) }
 }
 
-// Reread cuts the texts of problems as the model does, or an ensemble's first member. [Solver.Evaluate] does so itself.
-func (s *Solver) Reread(problems []dataset.Problem) []dataset.Problem {
-	return s.first().Model.Reread(problems)
+func sumUp(outcomes []Outcome) Evaluation {
+	var correct, exact, invalid, withTree, bad, unread, unscorable, judged, significant share
+	kinds := map[string]int{}
+	for _, o := range outcomes {
+		correct.add(o.Correct)
+		exact.add(o.ExactMatch)
+		invalid.add(o.InvalidTemplate)
+		withTree.add(o.GoldExpression != "")
+		bad.add(o.Fault != "")
+		unread.add(len(o.problem.Unread()) > 0)
+		unscorable.add(o.unscorable)
+		for i, gold := range o.goldSignificant {
+			judged.add(o.Significant[i] == gold)
+			significant.add(gold)
+		}
+		kinds[o.Error]++
+	}
+	delete(kinds, "")
+	score := Score{
+		Accuracy: correct.value(), InvalidTemplates: invalid.value(), Correct: correct.hits, Total: correct.total,
+		Significance: NumberScore{judged.value(), significant.value(), judged.total},
+	}
+	if withTree.hits > 0 {
+		score.ExactMatch = new(exact.value())
+	}
+	return Evaluation{
+		Score: score, BadRecords: bad.hits, Unscorable: unscorable.hits, Unread: unread.hits,
+		Errors: kinds, Outcomes: outcomes,
+	}
 }
 
-func sumUp(outcomes []Outcome) Evaluation {
-	evaluation := Evaluation{Score: scoreOf(outcomes), Outcomes: outcomes, Errors: map[string]int{}}
-	for _, outcome := range outcomes {
-		if outcome.Error != "" {
-			evaluation.Errors[outcome.Error]++
-		}
-		if outcome.Fault != "" {
-			evaluation.BadRecords++
-		}
-		if len(outcome.problem.Unread()) > 0 {
-			evaluation.Unread++
-		}
-		if outcome.unscorable {
-			evaluation.Unscorable++
-		}
+type share struct{ hits, total int }
+
+func (s *share) add(hit bool) {
+	if s.total++; hit {
+		s.hits++
 	}
-	return evaluation
 }
+
+func (s share) value() float64 { return float64(s.hits) / float64(max(s.total, 1)) }
 
 func canBeScored(problem dataset.Problem) bool {
 	return problem.Answer != nil && len(problem.Tokens) > 0
@@ -132,8 +169,9 @@ func canBeScored(problem dataset.Problem) bool {
 
 func judge(problem dataset.Problem, solution Solution) Outcome {
 	outcome := Outcome{
-		ID: problem.ID, Tokens: problem.Tokens, Solution: solution, Labels: problem.Labels,
-		GoldAnswer: approximate(problem.Answer), Correct: problem.SolvedBy(solution.value), problem: problem, unscorable: !canBeScored(problem),
+		ID: problem.ID, Tokens: problem.Tokens, Solution: solution, Labels: problem.Labels, problem: problem,
+		GoldAnswer: approximate(problem.Answer), Correct: problem.SolvedBy(solution.value),
+		unscorable: !canBeScored(problem),
 	}
 	if fault := problem.ScoringFault(); fault != nil {
 		outcome.Fault = fault.Error()
@@ -149,67 +187,18 @@ func judge(problem dataset.Problem, solution Solution) Outcome {
 	return outcome
 }
 
-func (c candidate) judge() Outcome {
-	outcome, target := judge(c.problem, c.solution()), c.example.Target
-	outcome.ExactMatch = target != nil && slices.EqualFunc(target, outcome.tokens, slices.Contains)
+// judgeAgainstTarget is judge for a model of ours, which has the gold tree in its own tokens if it can write that.
+func judgeAgainstTarget(m *model.Model, c rank.Candidate, solution Solution) Outcome {
+	problem, target := c.Beam.Problem, c.Beam.Example.Target
+	outcome := judge(problem, solution)
+	outcome.ExactMatch = target != nil && solution.tree != nil && slices.EqualFunc(target, c.Tokens, slices.Contains)
 	if outcome.Significant != nil && target != nil {
-		outcome.goldSignificant = c.Model.GoldSignificance(c.example)
+		outcome.goldSignificant = m.GoldSignificance(c.Beam.Example)
 	}
-	if gold := c.problem.Equation; !outcome.Correct && (gold != nil || outcome.unscorable) {
-		if value, _ := gold.Eval(); target == nil || !c.problem.SolvedBy(value) {
+	if gold := problem.Equation; !outcome.Correct && (gold != nil || outcome.unscorable) {
+		if value, _ := gold.Eval(); target == nil || !problem.SolvedBy(value) {
 			outcome.Error = UnwritableGold
 		}
 	}
 	return outcome
-}
-
-// Search is "ranked" if round answers or a ranker reorder what the beam finds, and otherwise "plain".
-func (s *Solver) Search() string {
-	if slices.ContainsFunc(s.models.Members, func(m checkpoint.Member) bool { return s.search(m).PreferRound > 1 }) {
-		return "ranked"
-	}
-	return "plain"
-}
-
-// DataName names the data that the model was trained on, and its split. For an ensemble, that is its first member's.
-func (s *Solver) DataName() string { return s.first().Config.Data.String() }
-
-// DecimalMark is that of the texts which the model reads.
-func (s *Solver) DecimalMark() string { return cmp.Or(s.first().Config.Data.DecimalMark, ".") }
-
-// ReadFile reads problems with the given field names, and for the rest those of that data; see [dataset.ReadFile].
-func (s *Solver) ReadFile(path string, fields dataset.Fields) ([]dataset.Problem, error) {
-	problems, _, err := s.Read(path, fields)
-	return problems, err
-}
-
-// Read is ReadFile, and also says how it read the file.
-func (s *Solver) Read(path string, fields dataset.Fields) ([]dataset.Problem, dataset.Source, error) {
-	own := s.first().Config.Data.Fields
-	fields.ID, fields.Text = cmp.Or(fields.ID, own.ID), cmp.Or(fields.Text, own.Text)
-	fields.Equation, fields.Answer = cmp.Or(fields.Equation, own.Equation), cmp.Or(fields.Answer, own.Answer)
-	return dataset.Config{Fields: fields, Encoding: s.options.Encoding, DecimalMark: s.DecimalMark()}.ReadFile(path)
-}
-
-// Split loads the "train", "valid" or "test" part of that data.
-func (s *Solver) Split(name string) ([]dataset.Problem, error) { return s.splitOf(s.first(), name) }
-
-func (s *Solver) splitOf(member *checkpoint.Member, name string) ([]dataset.Problem, error) {
-	if !slices.Contains([]string{"train", "valid", "test"}, name) {
-		return nil, settings.Wrongf("there is no split %q; name train, valid or test", name)
-	}
-	splits, err := s.splitsOf(member)
-	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, dataset.ErrAbsent) {
-		return nil, fmt.Errorf("%w; work in the folder that holds it, or name other problems with --data", err)
-	} else if err != nil {
-		return nil, err
-	}
-	if member.TrainedOn == nil {
-		member.TrainedOn, member.ParentUnknown = member.TrainedOn.With(splits.Train), member.Config.Train.InitFrom != ""
-	}
-	problems := map[string][]dataset.Problem{"train": splits.Train, "valid": splits.Valid, "test": splits.Test}[name]
-	if len(problems) == 0 {
-		return nil, settings.Wrongf("this model's data has no %s part", name)
-	}
-	return problems, nil
 }

@@ -1,13 +1,9 @@
 package trainer
 
 import (
-	"archive/zip"
-	"os"
-	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
-
-	"mathtree/internal/testkit"
 )
 
 func TestScoring(t *testing.T) {
@@ -20,7 +16,7 @@ func TestScoring(t *testing.T) {
 		{"id": "gold misses its answer", "segmented_text": "7 pens", "equation": "x=7", "ans": 8}
 		{"id": "no number", "segmented_text": "pens", "ans": 7}
 		{"id": "no text", "segmented_text": "", "ans": 7}`))
-	if want := (Score{Accuracy: 3.0 / 6, ExactMatch: 1.0 / 6, Correct: 3, Total: 6}); evaluation.Score != want {
+	if want := (Score{Accuracy: 3.0 / 6, ExactMatch: new(1.0 / 6), Correct: 3, Total: 6}); !reflect.DeepEqual(evaluation.Score, want) {
 		t.Errorf("the score is %+v, want %+v", evaluation.Score, want)
 	}
 }
@@ -37,29 +33,5 @@ func TestInvalidTemplatesAreCountedAndQuoted(t *testing.T) {
 		if evaluation.InvalidTemplates != want || strings.Contains(failure, `17 n2", which is no valid`) != (want > 0) {
 			t.Errorf("with mask_slots = %s, the score is %+v and the failure %q", masked, evaluation.Score, failure)
 		}
-	}
-}
-
-func TestForeignCheckpointsAreRefused(t *testing.T) {
-	for want, header := range map[string]string{
-		"mathtree did not write it": "",
-		"upgrade mathtree":          `{"format": 2, "config": {}}`,
-		"is damaged":                `{"format": 1,`,
-		"lacks its format":          `{}`,
-		`unknown key "train.epoch"`: `{"format": 1, "config": "train.epoch = 1", "vocabulary": {"words": ["<unk>", "<num>"]}}`,
-	} {
-		var content strings.Builder
-		archive := zip.NewWriter(&content)
-		if header != "" {
-			entry, err := archive.Create("archive/extra/mathtree.json")
-			testkit.Check(t, err)
-			_, err = entry.Write([]byte(header))
-			testkit.Check(t, err)
-		}
-		testkit.Check(t, archive.Close())
-		path := filepath.Join(t.TempDir(), "model.pt")
-		testkit.Check(t, os.WriteFile(path, []byte(content.String()), 0o666))
-		_, err := Open(path, SolverOptions{})
-		testkit.WantError(t, err, want)
 	}
 }

@@ -12,50 +12,47 @@ import (
 	"mathtree/trainer/internal/safewrite"
 )
 
-// Export is [Solver.ExportTo] without force.
-func (s *Solver) Export(path string) error { return s.ExportTo(Destination{Path: path}) }
-
-// ExportTo writes the model for sharing, in a form that [Open] reads too: without the state of its training, the paths of its
-// files, or the rare words and fingerprints of a user's own problems. A path that ends in a slash, or is a folder, gets the
-// files that plain Python runs, with a card of scores that are measured here. Otherwise the path must end in .safetensors, or
-// for TorchScript in .pt or .pth.
+// ExportTo writes the model for sharing, in a form that [Open] reads too: without the state of its training, the paths
+// of its files, or the rare words and fingerprints of a user's own problems. A path that ends in a slash, or is a
+// folder, gets the files that plain Python runs, with a card of scores that are measured here. Otherwise the path must
+// end in .safetensors, or for TorchScript in .pt or .pth.
 func (s *Solver) ExportTo(to Destination) error {
 	info, err := os.Stat(to.Path)
-	isFile := namesTorchScript(to.Path) || checkpoint.NamesSafetensors(to.Path)
+	shared, parent, isFile := s.models.Shared(), filepath.Dir(to.Path), namesTorchScript(to.Path)
 	switch {
-	case filepath.Base(to.Path) == rundir.Weights && ledgerIn(filepath.Dir(to.Path)).Exists():
-		return settings.Wrongf("%s must match the other files of its folder; export to %s/ instead", to.Path, filepath.Dir(to.Path))
+	case filepath.Base(to.Path) == rundir.Weights && ledgerIn(parent).Exists():
+		return settings.Wrongf("%s must match the other files of its folder; export to %s/ instead", to.Path, parent)
 	case checkpoint.NamesSafetensors(to.Path):
-		return s.write(to, s.forExport().WriteSafetensors)
+		return s.write(to, shared.WriteSafetensors)
 	case !isFile && !strings.HasSuffix(to.Path, "/") && (err != nil || !info.IsDir()):
-		return settings.Wrongf("%s names no format; end it in / for a folder that Python runs, in .pt for TorchScript, or in .safetensors", to.Path)
+		return settings.Wrongf("%s names no format; end it in / for a folder that Python runs, "+
+			"in .pt for TorchScript, or in .safetensors", to.Path)
 	}
 	for _, member := range s.models.Members {
 		if _, lack := member.Model.Script(); lack != nil {
-			return settings.Wrongf("cannot export for Python: %w; write the method Script, or export to .safetensors, which needs none", lack)
+			return settings.Wrongf("cannot export for Python: %w; write the method Script, "+
+				"or export to .safetensors, which needs none", lack)
 		}
 	}
 	if isFile {
-		return s.write(to, s.forExport().WriteTorchScript)
+		return s.write(to, shared.WriteTorchScript)
 	}
-	if err := s.writeFolder(to); err != nil {
+	if err := s.writeFolder(to, shared); err != nil {
 		return fmt.Errorf("cannot export: %w", err)
 	}
 	return nil
 }
 
-func (s *Solver) writeFolder(to Destination) error {
+func (s *Solver) writeFolder(to Destination, shared checkpoint.Models) error {
 	if info, err := os.Stat(filepath.Clean(to.Path)); err == nil && !info.IsDir() {
 		return settings.Wrongf("%s is a file; name a folder", filepath.Clean(to.Path))
 	}
 	if rundir.IsRun(to.Path) {
-		return settings.Wrongf("%s is a run's folder; name another, such as %s/", to.Path, filepath.Join(to.Path, "export"))
+		return settings.Wrongf("%s is a run's folder; name another, such as %[1]s/export/", filepath.Clean(to.Path))
 	}
-	exported := *s // which must still find its data, to be scored
-	exported.models = s.models.WithoutRareWords()
-	files, err := s.forExport().PythonFiles()
+	files, err := shared.PythonFiles()
 	if err == nil {
-		files[safewrite.Card], err = exported.card()
+		files[safewrite.Card], err = s.card(shared)
 	}
 	if err != nil {
 		return err
@@ -74,7 +71,7 @@ func (s *Solver) SaveTo(to Destination) error {
 	if !namesTorchScript(to.Path) {
 		return settings.Wrongf("%s is no name for a checkpoint; end it in .pt", to.Path)
 	}
-	return s.write(to, s.finished().WriteTorchScript)
+	return s.write(to, s.models.WriteTorchScript)
 }
 
 func namesTorchScript(path string) bool {
@@ -92,16 +89,4 @@ func (s *Solver) write(to Destination, fill func(*os.File) error) error {
 		return settings.Wrongf("cannot export to %s, which is a pipe or a device; name a file", to.Path)
 	}
 	return safewrite.Replace(target, fill)
-}
-
-func (s *Solver) forExport() checkpoint.Models { return s.finished().WithoutRareWords().Anonymous() }
-
-// finished has the solver's own search, and no position.
-func (s *Solver) finished() checkpoint.Models {
-	models := checkpoint.Models{Rule: s.models.Rule}
-	for _, member := range s.models.Members {
-		member.Position, member.Config.Search = checkpoint.Position{}, s.search(member)
-		models.Members = append(models.Members, member)
-	}
-	return models
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -22,12 +23,12 @@ func TestExport(t *testing.T) {
 	trainRecipe(t, "seq2tree", dir)
 	solver := openSolver(t, filepath.Join(dir, "last.pt"))
 	script, weights := filepath.Join(dir, "model.pt"), filepath.Join(dir, "model.safetensors")
-	testkit.Check(t, errors.Join(solver.Export(script), solver.Export(weights)))
+	testkit.Check(t, errors.Join(solver.ExportTo(Destination{Path: script}), solver.ExportTo(Destination{Path: weights})))
 	if _, tensors := stored(t, script); strings.Contains(tensors, "adam") || !strings.Contains(tensors, "significance") {
 		t.Errorf("the export holds %s", tensors)
 	}
 	splits, _ := testkit.Data(t, "synthetic")
-	if got, want := evaluate(t, script, splits.Test).Score, evaluate(t, dir, splits.Test).Score; got != want {
+	if got, want := evaluate(t, script, splits.Test).Score, evaluate(t, dir, splits.Test).Score; !reflect.DeepEqual(got, want) {
 		t.Errorf("the export scores %+v, and its checkpoint %+v", got, want)
 	}
 
@@ -36,9 +37,9 @@ func TestExport(t *testing.T) {
 		t.Errorf("the metadata is %.200v", metadata)
 	}
 
-	testkit.WantError(t, solver.Export(filepath.Join(dir, "best.pt")), "belongs to a run")
-	testkit.WantError(t, solver.Export(filepath.Join(dir, "model.onnx")), "names no format")
-	testkit.WantError(t, solver.Export(filepath.Join(dir, "absent", "model.pt")), "no such file")
+	testkit.WantError(t, solver.ExportTo(Destination{Path: filepath.Join(dir, "best.pt")}), "belongs to a run")
+	testkit.WantError(t, solver.ExportTo(Destination{Path: filepath.Join(dir, "model.onnx")}), "names no format")
+	testkit.WantError(t, solver.ExportTo(Destination{Path: filepath.Join(dir, "absent", "model.pt")}), "no such file")
 }
 
 func TestStartingFromACheckpoint(t *testing.T) {
@@ -117,7 +118,7 @@ func TestExportingAFolder(t *testing.T) {
 	problems, err := solver.Split("test")
 	testkit.Check(t, err)
 	score := evaluate(t, run, problems).Score
-	testkit.Check(t, solver.Export(folder+"/"))
+	testkit.Check(t, solver.ExportTo(Destination{Path: folder + "/"}))
 	files := contents(t, folder)
 	for _, want := range []string{fmt.Sprintf("| test | 238 | %.1f |", 100*score.Accuracy), "| validation |", "Miao", "CC BY-NC", "language: en"} {
 		if !strings.Contains(files["README.md"], want) {
@@ -145,20 +146,20 @@ func TestExportingAFolder(t *testing.T) {
 		for _, path := range []string{folder, filepath.Join(folder, "model.safetensors"), child} {
 			own, err := openSolver(t, path).Split("test")
 			testkit.Check(t, err)
-			if got := evaluate(t, path, own); got.Score != score || got.Outcomes[0].Leaked == nil {
+			if got := evaluate(t, path, own); !reflect.DeepEqual(got.Score, score) || got.Outcomes[0].Leaked == nil {
 				t.Errorf("%s scores %+v, and the run %+v", path, got.Score, score)
 			}
 		}
 	})
 
 	t.Run("nothing of a user's is lost", func(t *testing.T) {
-		testkit.Check(t, solver.Export(folder))
-		testkit.WantError(t, openSolver(t, folder).Export(folder), "would overwrite the input")
-		testkit.WantError(t, solver.Export(run), "is a run's folder")
-		testkit.WantError(t, solver.Export(filepath.Join(folder, "model.safetensors")), "must match the other files")
-		testkit.WantError(t, solver.Export(filepath.Join(folder, "model.py")+"/"), "is a file")
+		testkit.Check(t, solver.ExportTo(Destination{Path: folder}))
+		testkit.WantError(t, openSolver(t, folder).ExportTo(Destination{Path: folder}), "would overwrite the input")
+		testkit.WantError(t, solver.ExportTo(Destination{Path: run}), "is a run's folder")
+		testkit.WantError(t, solver.ExportTo(Destination{Path: filepath.Join(folder, "model.safetensors")}), "must match the other files")
+		testkit.WantError(t, solver.ExportTo(Destination{Path: filepath.Join(folder, "model.py") + "/"}), "is a file")
 		testkit.Check(t, os.WriteFile(filepath.Join(folder, "README.md"), []byte("mine"), 0o666))
-		testkit.WantError(t, solver.Export(folder), "README.md exists")
+		testkit.WantError(t, solver.ExportTo(Destination{Path: folder}), "README.md exists")
 		testkit.Check(t, solver.ExportTo(Destination{Path: folder, Force: true}))
 		if read(t, folder, "README.md") != files["README.md"] {
 			t.Error("another export differs")
@@ -186,7 +187,7 @@ func TestTheCardNamesNoPathAndNoScoreThatItLacks(t *testing.T) {
 	testkit.Check(t, os.WriteFile(data, []byte("question,equation\nAdd 1 and 2.,1+2\nJoin 1 and 2.,1+2\nSum 1 and 2.,1+2\n"), 0o666))
 	solver := openSolver(t, train(t, filepath.Join(dir, "run"), "data.train="+data).Checkpoint)
 	testkit.Check(t, os.Remove(data))
-	card, err := solver.card()
+	card, err := solver.card(solver.models.Shared())
 	testkit.Check(t, err)
 	if text := string(card); strings.Contains(text, dir) || !strings.Contains(text, "The test part was not measured") || !strings.Contains(text, "`my 'sums'.csv`") {
 		t.Errorf("the card is\n%s", card)
@@ -204,7 +205,7 @@ func TestAnExportDropsRareWordsThatItsCheckpointKept(t *testing.T) {
 	for _, parent := range []string{"", "private.pt"} {
 		solver.first().Config.Train.InitFrom = parent
 		path := filepath.Join(dir, "shared.safetensors")
-		testkit.Check(t, solver.Export(path))
+		testkit.Check(t, solver.ExportTo(Destination{Path: path}))
 		shared := openSolver(t, path)
 		if rare, isPublic := rareWords(shared), parent == ""; (len(rare) > 0) != isPublic || (shared.first().TrainedOn != nil) != isPublic {
 			t.Errorf("from %q, the export has the rare words %v, and %d fingerprints", parent, rare, len(shared.first().TrainedOn))

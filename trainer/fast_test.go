@@ -70,7 +70,7 @@ func exportWith(t *testing.T, checkpoint string, options SolverOptions) string {
 	testkit.Check(t, err)
 	defer solver.Close()
 	export := filepath.Join(t.TempDir(), "export.pt")
-	testkit.Check(t, solver.Export(export))
+	testkit.Check(t, solver.ExportTo(Destination{Path: export}))
 	return export
 }
 

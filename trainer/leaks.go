@@ -1,10 +1,12 @@
 package trainer
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"mathtree/dataset"
@@ -42,52 +44,67 @@ func LeaksAmong(outcomes []Outcome) *Leaks {
 	return &leaks
 }
 
-// Leaks looks for the problems of an evaluation among those that the model trained on, and marks its outcomes. It fails
-// only for a model that cannot tell what those were.
-func (s *Solver) Leaks(evaluation Evaluation) (*Leaks, error) {
-	trainedOn, err := s.trainedOn()
-	for i := range evaluation.Outcomes {
-		outcome := &evaluation.Outcomes[i]
-		words, whole := lookUp(trainedOn, outcome.problem)
-		if outcome.Copy = whole; err == nil {
-			outcome.Leaked = &words
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return LeaksAmong(evaluation.Outcomes), nil
+// A history is what a solver's members trained on.
+type history struct {
+	first, all audit.Fingerprints // the first member's, and everyone's
+	partial    bool               // they trained on more than can be told
+	lostFiles  []string           // the hashes of training files whose problems are not known
 }
 
-// Unseen leaves out the copies of what the model trained on, and fails if nothing is left. data names the file or the set
-// that the problems are from, and is empty for the model's own validation or test part.
-func (s *Solver) Unseen(problems []dataset.Problem, data string) ([]dataset.Problem, error) {
-	trainedOn, unknown := s.trainedOn()
-	if unknown != nil && s.trainedOnFile(data) {
-		return nil, fmt.Errorf("%s is the model's training file, and this checkpoint cannot tell which of its problems were held out; %s", data, howToTell)
+// history reads the data of a member that has no fingerprints. If its parts cannot be had, the named sets among its
+// data count whole.
+func (s *Solver) history() *history {
+	if s.past != nil {
+		return s.past
 	}
-	var unseen []dataset.Problem
-	allOwn := true
-	for i, problem := range s.Reread(problems) {
-		if _, isCopy := lookUp(trainedOn, problem); !isCopy {
-			unseen = append(unseen, problems[i])
-		} else if _, own := lookUp(s.first().TrainedOn, problem); !own {
-			allOwn = false
+	h := &history{}
+	for i, member := range s.models.Members {
+		own := member.TrainedOn
+		if h.partial = h.partial || member.ParentUnknown || own == nil && member.Config.Train.InitFrom != ""; own == nil {
+			if splits, err := s.splitsOf(&member); err == nil {
+				own = own.With(splits.Train)
+			} else {
+				own, h.partial = fingerprintsOfSets(member.Config.Data), true
+				for key, hash := range member.Data {
+					if strings.HasPrefix(key, "data.train") {
+						h.lostFiles = append(h.lostFiles, hash)
+					}
+				}
+			}
+		}
+		if h.all = slices.Concat(h.all, own).With(nil); i == 0 {
+			h.first = own
 		}
 	}
-	// These keep their counts, so that their figures can be set beside those of the run and of the papers.
-	isOwnPart := data == "" && allOwn
-	isPublishedPart := dataset.IsSet(data) && dataset.Config{Name: data}.FoldCount() == 0 && 2*len(unseen) >= len(problems)
-	switch {
-	case isOwnPart, isPublishedPart:
-		return problems, nil
-	case unseen == nil && data == "":
-		return nil, fmt.Errorf("other members trained on the first member's %d problems, so there is no score; name new ones with --data", len(problems))
-	case unseen == nil:
-		return nil, fmt.Errorf("%s: all %d problems are copies of what the model trained on, so there is no score; "+
-			`name new ones, or use "eval --split train"`, data, len(problems))
+	s.past = h
+	return h
+}
+
+// fingerprintsOfSets are those of the named sets among the training data that are on this machine.
+func fingerprintsOfSets(data dataset.Config) (all audit.Fingerprints) {
+	for name := range strings.SplitSeq(cmp.Or(data.Train, data.Name), "\n") {
+		if !dataset.IsSet(name) {
+			continue
+		}
+		if set, err := dataset.Load(dataset.Config{Train: name, Split: "standard", Reading: data.Reading}); err == nil {
+			all = all.With(set.Train)
+		}
 	}
-	return unseen, nil
+	return all
+}
+
+// mark gives an evaluation its leaks. With a partial history it marks only the copies that are certain.
+func (h *history) mark(evaluation *Evaluation) {
+	for i := range evaluation.Outcomes {
+		outcome := &evaluation.Outcomes[i]
+		sameWording, isCopy := lookUp(h.all, outcome.problem)
+		if outcome.Copy = isCopy; !h.partial {
+			outcome.Leaked = &sameWording
+		}
+	}
+	if evaluation.CopiesUnchecked = h.partial; !h.partial {
+		evaluation.Leaks = LeaksAmong(evaluation.Outcomes)
+	}
 }
 
 func lookUp(trainedOn audit.Fingerprints, problem dataset.Problem) (sameWording, isCopy bool) {
@@ -97,41 +114,55 @@ func lookUp(trainedOn audit.Fingerprints, problem dataset.Problem) (sameWording,
 	return sameWording || isCopy, isCopy
 }
 
-// trainedOn gives as much as is known, with an error if that is not all.
-func (s *Solver) trainedOn() (all audit.Fingerprints, unknown error) {
-	for i := range s.models.Members {
-		member := &s.models.Members[i]
-		if member.TrainedOn == nil {
-			_, _ = s.splitOf(member, "train") // which fills it in, if it can
-		}
-		if all = append(all, member.TrainedOn...); member.TrainedOn == nil || member.ParentUnknown {
-			unknown = errTrainingUnknown
-		}
-	}
-	return all.With(nil), unknown
-}
-
-// trainedOnFile knows the training file of a member without fingerprints by its content.
-func (s *Solver) trainedOnFile(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a pipe is used up by now
+// isLostFile knows a training file by its content.
+func (h *history) isLostFile(path string) bool {
+	if info, err := os.Stat(path); h.lostFiles == nil || err != nil || !info.Mode().IsRegular() { // a pipe is used up
 		return false
 	}
 	content, _ := os.ReadFile(path)
-	sought := fmt.Sprintf("%x", sha256.Sum256(content))
-	for _, member := range s.models.Members {
-		for key, hash := range member.Data {
-			if hash == sought && member.TrainedOn == nil && strings.HasPrefix(key, "data.train") {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.Contains(h.lostFiles, fmt.Sprintf("%x", sha256.Sum256(content)))
 }
 
-const howToTell = "use the model's run, or work in the folder that holds its data"
+// Unseen leaves out the copies of what the model trained on, and fails if nothing is left. data names the file or the
+// set that the problems are from, and is empty for the model's own validation or test part.
+func (s *Solver) Unseen(problems []dataset.Problem, data string) ([]dataset.Problem, error) {
+	h := s.history()
+	if h.isLostFile(data) {
+		return nil, fmt.Errorf("%s is the model's training file, and this checkpoint cannot tell which of its "+
+			"problems were held out; use the model's run, or work in the folder that holds its data", data)
+	}
+	var unseen []dataset.Problem
+	allOwn := true
+	for i, problem := range s.Reread(problems) {
+		if _, isCopy := lookUp(h.all, problem); !isCopy {
+			unseen = append(unseen, problems[i])
+		} else if _, own := lookUp(h.first, problem); !own {
+			allOwn = false
+		}
+	}
+	// These keep their counts, so that their figures can be set beside those of the run and of the papers.
+	isOwnPart := data == "" && allOwn
+	isPublishedPart := dataset.IsSet(data) && dataset.Config{Name: data}.FoldCount() == 0
+	switch {
+	case isOwnPart, isPublishedPart && 2*len(unseen) >= len(problems):
+		return problems, nil
+	case unseen == nil && data == "":
+		return nil, fmt.Errorf("other members trained on the first member's %d problems, so there is no score; "+
+			"name new ones with --data", len(problems))
+	case unseen == nil:
+		return nil, fmt.Errorf("%s: all %d problems are copies of what the model trained on, so there is no score; "+
+			`name new ones, or use "eval --split train"`, data, len(problems))
+	}
+	return unseen, nil
+}
 
-var errTrainingUnknown = errors.New("the checkpoint does not record all that it trained on, so copies of that may be counted, " +
-	"and there is no leak-free figure; " + howToTell)
+// trainedOn is the history for a run that starts from this model, with an error if it is partial.
+func (s *Solver) trainedOn() (all audit.Fingerprints, partial error) {
+	if s.history().partial {
+		partial = errors.New("the checkpoint does not record all that it trained on, so there is no leak-free figure")
+	}
+	return s.history().all, partial
+}
 
 // warnOfLeaks tells of held-out problems that stand, with the same numbers, where the model can learn from them.
 func (r *run) warnOfLeaks() {

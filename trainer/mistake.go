@@ -1,7 +1,5 @@
 package trainer
 
-// This file says in what way a wrong expression is wrong.
-
 import (
 	"slices"
 
@@ -9,7 +7,7 @@ import (
 	"mathtree/dataset/expr"
 )
 
-// The kinds. A mistake is of the first that fits.
+// The ways in which an expression is wrong. A mistake is of the first that fits.
 const (
 	UnwritableGold  = "unwritable_gold" // no model with this vocabulary could write the right tree
 	NoAnswer        = "no_answer"
@@ -22,17 +20,21 @@ const (
 )
 
 // MistakeKinds lists them in that order.
-var MistakeKinds = []string{UnwritableGold, NoAnswer, WrongValue, SwappedOperands, WrongOperator, WrongNumber, MissedNumber, WrongShape}
+var MistakeKinds = []string{
+	UnwritableGold, NoAnswer, WrongValue, SwappedOperands, WrongOperator, WrongNumber, MissedNumber, WrongShape,
+}
 
-// mistakeOf sorts a tree that has a wrong value. One change that mends the value tells more than a comparison of the two trees,
-// since many trees are right.
+// mistakeOf sorts a tree that has a wrong value. One change that mends the value tells more than a comparison of
+// the two trees, since many trees are right.
 func mistakeOf(problem dataset.Problem, tree *expr.Node) string {
 	if tree == nil || problem.Equation == nil {
 		return WrongValue
 	}
 	nodes, gold := nodesOf(tree), nodesOf(problem.Equation)
 	mends := func(node *expr.Node, changed expr.Node) bool {
-		value, _ := replaced(tree, node, &changed).Eval()
+		*node, changed = changed, *node
+		value, _ := tree.Eval()
+		*node = changed
 		return problem.SolvedBy(value)
 	}
 	swapMends := func(n *expr.Node) bool {
@@ -75,19 +77,9 @@ func nodesOf(n *expr.Node) []*expr.Node {
 	return append(append(nodesOf(n.Left), nodesOf(n.Right)...), n)
 }
 
-func replaced(tree, old, with *expr.Node) *expr.Node {
-	switch {
-	case tree == old:
-		return with
-	case tree.IsNumber():
-		return tree
-	}
-	return &expr.Node{Operator: tree.Operator, Left: replaced(tree.Left, old, with), Right: replaced(tree.Right, old, with)}
-}
-
 // absentFrom tests for a number whose value no number among the nodes has.
 func absentFrom(nodes []*expr.Node) func(*expr.Node) bool {
 	return func(n *expr.Node) bool {
-		return n.IsNumber() && !slices.ContainsFunc(nodes, func(other *expr.Node) bool { return other.IsNumber() && other.Value.Cmp(n.Value) == 0 })
+		return n.IsNumber() && !slices.ContainsFunc(nodes, func(other *expr.Node) bool { return isSameTree(n, other) })
 	}
 }

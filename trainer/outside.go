@@ -49,35 +49,35 @@ func (f PredictionFile) Score(problems []dataset.Problem) (Marking, error) {
 			firstFailure = cmp.Or(firstFailure, solution.Failure)
 		}
 		outcome := judge(pair.Problem, solution)
-		outcome.Missing, outcome.ExactMatch = pair.Prediction == nil, isSameTree(cmp.Or(solution.tree, &expr.Node{Value: solution.value}), pair.Problem.Equation)
-		if outcome.unscorable = pair.Problem.Answer == nil; outcome.unscorable { // another program may read a text that we cannot
+		outcome.Missing = pair.Prediction == nil
+		outcome.ExactMatch = isSameTree(cmp.Or(solution.tree, &expr.Node{Value: solution.value}), pair.Problem.Equation)
+		// Another program may read a text that we cannot.
+		if outcome.unscorable = pair.Problem.Answer == nil; outcome.unscorable {
 			outcome.Error = UnwritableGold
 		}
 		outcomes = append(outcomes, outcome)
 	}
 	if marking.Unreadable+marking.Missing == len(problems) {
-		return Marking{}, fmt.Errorf("no prediction can be read, so there is no score; if their field has another name, "+
-			"give it with --prediction-field, or a row's prediction_field; the first is %s", cmp.Or(firstFailure, "empty"))
+		return Marking{}, fmt.Errorf("no prediction can be read, so there is no score; if their field has another "+
+			"name, give it with --prediction-field, or a row's prediction_field; the first is %s",
+			cmp.Or(firstFailure, "empty"))
 	}
-	marking.Evaluation = sumUp(outcomes)
-	marking.NoEquations = marking.NoEquations || !slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.tree != nil })
+	hasTree := func(o Outcome) bool { return o.tree != nil }
+	if marking.Evaluation = sumUp(outcomes); !slices.ContainsFunc(outcomes, hasTree) {
+		marking.ExactMatch = nil
+	}
 	return marking, nil
 }
 
 func solutionIn(prediction dataset.Prediction, problem dataset.Problem) Solution {
 	answered, err := problem.As(prediction)
 	if err != nil {
-		return Solution{Failure: err.Error()}
+		return solutionOf(nil, nil, err)
 	}
-	solution := Solution{Answer: approximate(answered.Answer), value: answered.Answer}
-	if solution.Answer == nil {
-		return Solution{Failure: "the value is too large"}
+	if value, _ := answered.Equation.Eval(); !answered.SolvedBy(value) {
+		answered.Equation = nil // a tree with another value does not explain the answer
 	}
-	// A tree with another value does not explain the answer.
-	if value, _ := answered.Equation.Eval(); answered.SolvedBy(value) {
-		solution.tree, solution.Expression, solution.Prefix = answered.Equation, answered.Equation.String(), answered.Equation.Prefix()
-	}
-	return solution
+	return solutionOf(answered.Equation, answered.Answer, nil)
 }
 
 // isSameTree takes 11.0 for 11.

@@ -46,7 +46,7 @@ func withFolders(t *testing.T, checkpoints ...string) []string {
 	var folders, sources []string
 	for _, checkpoint := range checkpoints {
 		dir := t.TempDir()
-		files, err := openSolver(t, checkpoint).forExport().PythonFiles()
+		files, err := openSolver(t, checkpoint).models.Shared().PythonFiles()
 		testkit.Check(t, err)
 		for name, content := range files {
 			testkit.Check(t, os.WriteFile(filepath.Join(dir, name), content, 0o666))

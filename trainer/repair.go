@@ -24,14 +24,21 @@ type find struct {
 
 // inspect fails only where the file may be whole, as when a later build wrote it.
 func (r *run) inspect(name string) (find, error) {
-	header, err := checkpoint.Inspect(r.folder.Path(name))
+	err := checkpoint.Verify(r.folder.Path(name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return find{name: name, loss: fmt.Errorf("its %s is gone", name)}, nil
 	case errors.Is(err, checkpoint.ErrDamaged):
 		return find{name: name, loss: fmt.Errorf("its %s is %w", name, err)}, nil
+	case err != nil:
+		return find{}, err
 	}
-	return find{Header: &header, name: name}, err
+	file, err := checkpoint.Open(r.folder.Path(name))
+	if err != nil {
+		return find{}, err
+	}
+	file.Close()
+	return find{Header: &file.Members[0].Header, name: name}, nil
 }
 
 // isOf reports whether a checkpoint was saved at the end of the last of these epochs. Their times tell runs apart.
@@ -148,7 +155,7 @@ func adviseRepair(path string, failure error) error {
 	if name != rundir.Best && name != rundir.Last || !rundir.IsRun(dir) {
 		return failure
 	}
-	if _, err := checkpoint.Inspect(path); !errors.Is(err, checkpoint.ErrDamaged) {
+	if err := checkpoint.Verify(path); !errors.Is(err, checkpoint.ErrDamaged) {
 		return failure
 	}
 	if name == rundir.Last {

@@ -106,22 +106,23 @@ func (r *run) resume(splits *dataset.Splits) error {
 	if from.Header == nil {
 		from = r.best
 	}
-	saved, err := checkpoint.Open(r.folder.Path(from.name))
+	file, err := checkpoint.Open(r.folder.Path(from.name))
 	if err != nil {
 		return err
 	}
-	defer saved.Close()
+	defer file.Close()
+	saved := &file.Members[0]
 	r.header.TrainedOn, r.header.ParentUnknown = saved.TrainedOn, saved.ParentUnknown
 	saved.Config = r.header.Config // which differs only in keys that may change
-	m, err := saved.Model(r.device)
-	if err != nil {
+	if err := file.Load(r.device); err != nil {
 		return err
 	}
+	m := saved.Model
 	if r.learner, r.corpus, err = batches.NewLearner(r.device, r.header.Config, splits, batches.Origin{Stopped: m}); err != nil {
 		return err
 	}
 	if from.name == rundir.Last {
-		if err := saved.Load(r.device, r.learner.OptimiserState()); err != nil {
+		if err := file.Fill(r.device, r.learner.OptimiserState()); err != nil {
 			return err
 		}
 	}

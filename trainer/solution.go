@@ -1,6 +1,7 @@
 package trainer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"mathtree/dataset"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
+	"mathtree/trainer/internal/rank"
 )
 
 // A Solution is the model's best expression for a problem.
@@ -31,42 +33,48 @@ type Solution struct {
 	Alternatives []Solution `json:"alternatives,omitempty"` // the next best; see [SolverOptions]
 	Tree         []Node     `json:"tree,omitempty"`
 
-	tokens []int
-	tree   *expr.Node
-	value  *big.Rat
+	tree  *expr.Node
+	value *big.Rat
 }
 
-func (c candidate) solution() Solution {
-	solution := Solution{InvalidTemplate: c.prediction.Invalid, Significant: c.prediction.Significant, Member: c.number}
-	if err := solution.writeOut(c.Model.Vocabulary, c.problem, c.prediction.Prediction); err != nil {
-		solution.Failure = err.Error()
+// solution writes out as much of a candidate as it can.
+func (s *Solver) solution(c rank.Candidate) Solution {
+	vocabulary, problem := s.models.Members[c.Member].Model.Vocabulary, c.Beam.Problem
+	var tree *expr.Node
+	var value *big.Rat
+	var err error
+	switch {
+	case len(problem.Tokens) == 0 && problem.Fault != nil:
+		err = problem.Fault
+	case c.Invalid:
+		err = fmt.Errorf("the model wrote %q, which is no valid expression", spell(vocabulary, problem, c.Tokens))
+	case len(c.Tokens) == 0:
+		err = errors.New("the model found no expression")
+	default:
+		if tree, err = vocabulary.Decode(problem, c.Tokens); err == nil {
+			value, err = tree.Eval()
+		}
+	}
+	solution := solutionOf(tree, value, err)
+	if solution.InvalidTemplate, solution.Significant = c.Invalid, c.Beam.Significant; tree != nil {
+		solution.Probability = math.Exp(c.LogProbability)
+	}
+	if s.models.Rule != nil {
+		solution.Member = c.Member + 1
 	}
 	return solution
 }
 
-// writeOut fills as much of the solution as the prediction allows.
-func (s *Solution) writeOut(vocabulary *dataset.Vocabulary, problem dataset.Problem, prediction decoder.Prediction) error {
-	switch {
-	case len(problem.Tokens) == 0 && problem.Fault != nil:
-		return problem.Fault
-	case prediction.Invalid:
-		return fmt.Errorf("the model wrote %q, which is no valid expression", spell(vocabulary, problem, prediction.Tokens))
-	case len(prediction.Tokens) == 0:
-		return errors.New("the model found no expression")
+// solutionOf takes a tree, if there is one, and a value or the reason why there is none.
+func solutionOf(tree *expr.Node, value *big.Rat, failure error) Solution {
+	s := Solution{Answer: approximate(value), tree: tree, value: value}
+	if tree != nil {
+		s.Expression, s.Prefix = tree.String(), tree.Prefix()
 	}
-	tree, err := vocabulary.Decode(problem, prediction.Tokens)
-	if err != nil {
-		return err
+	if s.Answer == nil {
+		s.value, s.Failure = nil, cmp.Or(failure, errors.New("the value is too large")).Error()
 	}
-	s.tree, s.Expression, s.Prefix = tree, tree.String(), tree.Prefix()
-	s.tokens, s.Probability = prediction.Tokens, math.Exp(prediction.LogProbability)
-	if s.value, err = tree.Eval(); err != nil {
-		return err
-	}
-	if s.Answer = approximate(s.value); s.Answer == nil {
-		return errors.New("the value is too large")
-	}
-	return nil
+	return s
 }
 
 // spell writes out tokens that need not be a tree. A slot past the text's numbers is n4 or the like.

@@ -10,15 +10,16 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/rank"
 )
 
-// Solve reads each text as a problem and solves it. A text that cannot be read, or one of its quantities, gets a Solution with a Failure.
-func (s *Solver) Solve(texts ...string) ([]Solution, error) {
-	var solutions []Solution
+// Solve reads each text as a problem and solves it. A text that cannot be read, or one of its quantities, gets a
+// Solution with a Failure.
+func (s *Solver) Solve(texts ...string) (solutions []Solution, _ error) {
 	read := func(m *model.Model) []dataset.Problem { return parse(m, texts) }
-	if err := s.predict(context.Background(), s.options.Top, read, func(candidates []candidate) error {
-		solution, err := s.describe(candidates)
-		solution.Warning = candidates[0].warning()
+	if err := s.predict(context.Background(), s.options.Top, read, func(ranked []rank.Candidate) error {
+		solution, err := s.describe(ranked)
+		solution.Warning = s.warning(ranked[0])
 		solutions = append(solutions, solution)
 		return err
 	}); err != nil {
@@ -27,16 +28,13 @@ func (s *Solver) Solve(texts ...string) ([]Solution, error) {
 	return solutions, nil
 }
 
-var errNoNumber = errors.New("the text has no number")
-
 func parse(m *model.Model, texts []string) []dataset.Problem {
 	problems := make([]dataset.Problem, len(texts))
 	for i, text := range texts {
 		problem, err := m.Vocabulary.ParseText(text)
 		if err == nil && len(problem.Numbers) == 0 {
-			err = errNoNumber
-		}
-		if err == nil {
+			err = errors.New("the text has no number")
+		} else if err == nil {
 			err = m.Pretrained.Admit(problem.Tokens)
 		}
 		if problems[i] = problem; err != nil {
@@ -46,33 +44,31 @@ func parse(m *model.Model, texts []string) []dataset.Problem {
 	return problems
 }
 
-// tooManyUnknown is a share of a text's words.
-const tooManyUnknown = 0.3
-
-func (c candidate) warning() string {
-	if c.problem.Fault != nil {
-		return c.problem.Fault.Error()
+func (s *Solver) warning(c rank.Candidate) string {
+	if fault := c.Beam.Problem.Fault; fault != nil {
+		return fault.Error()
 	}
-	warnings := c.problem.Warnings()
-	if unknown := warningOfUnknownWords(c.Model.UnknownShare(c.example), c.Config.Data); unknown != "" {
+	member, warnings := &s.models.Members[c.Member], c.Beam.Problem.Warnings()
+	if unknown := warningOfUnknownWords(member.Model.UnknownShare(c.Beam.Example), member.Config.Data); unknown != "" {
 		warnings = append(warnings, unknown)
 	}
 	return strings.Join(warnings, "; also, ")
 }
 
 func warningOfUnknownWords(share float64, trainedOn dataset.Config) string {
-	if share <= tooManyUnknown {
+	const tooMany = 0.3
+	if share <= tooMany {
 		return ""
 	}
 	return fmt.Sprintf("%.0f%% of the words are unknown to this model, which was trained on %s", 100*share, trainedOn)
 }
 
 // describe adds the alternatives and the tree. If nothing found has a value, it says why the likeliest has none.
-func (s *Solver) describe(candidates []candidate) (Solution, error) {
-	best, solution := candidates[0], candidates[0].solution()
+func (s *Solver) describe(ranked []rank.Candidate) (Solution, error) {
+	best, solution := ranked[0], s.solution(ranked[0])
 	seen := map[string]bool{solution.Expression: true}
-	for _, other := range candidates[1:] {
-		alternative := other.solution()
+	for _, other := range ranked[1:] {
+		alternative := s.solution(other)
 		switch {
 		case alternative.Answer == nil || seen[alternative.Expression]:
 			continue
@@ -88,11 +84,11 @@ func (s *Solver) describe(candidates []candidate) (Solution, error) {
 	if !s.options.Explain || solution.Prefix == nil {
 		return solution, nil
 	}
-	weights, err := best.Model.Attention(best.example, best.prediction)
+	weights, err := s.models.Members[best.Member].Model.Attention(best)
 	for i, token := range solution.Prefix {
 		solution.Tree = append(solution.Tree, Node{Token: token})
 		if weights != nil {
-			solution.Tree[i].Attention = heaviest(best.problem.Tokens, weights[i])
+			solution.Tree[i].Attention = heaviest(best.Beam.Problem.Tokens, weights[i])
 		}
 	}
 	return solution, err

@@ -8,7 +8,7 @@ import (
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
 	"mathtree/internal/testkit"
-	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/rank"
 )
 
 func TestAlternativesAndAttention(t *testing.T) {
@@ -60,7 +60,8 @@ func TestOnlyExpressionsWithAValueAreRanked(t *testing.T) {
 	}
 	describe := func(alternatives ...decoder.Prediction) Solution {
 		noTree := decoder.Prediction{Tokens: []int{eight, eight}, Invalid: true, Alternatives: alternatives}
-		solution, err := solver.describe(solver.ranked([]candidate{{solver.first(), 0, problem, example, model.Prediction{Prediction: noTree}}}))
+		beam := rank.Beam{Prediction: noTree, Problem: problem, Example: example, Leaves: solver.first().Model.Leaves(example)}
+		solution, err := solver.describe(rank.Rank(nil, beam))
 		testkit.Check(t, err)
 		return solution
 	}

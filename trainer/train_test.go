@@ -47,7 +47,7 @@ func stored(t *testing.T, path string) (checkpoint.Position, string) {
 	defer archive.Close()
 	checksums, err := archive.File("tensors.json")
 	testkit.Check(t, err)
-	return file.Position, string(checksums)
+	return file.Members[0].Position, string(checksums)
 }
 
 func compareRuns(t *testing.T, want, got string) {

@@ -145,8 +145,11 @@ func openSolver(path string, options trainer.SolverOptions) (*trainer.Solver, er
 
 func describeScore(score trainer.Score) string {
 	text := fmt.Sprintf("accuracy %.1f%% (%d of %d)", 100*score.Accuracy, score.Correct, score.Total)
-	if !score.NoEquations {
-		text += fmt.Sprintf(", exact match %.1f%%", 100*score.ExactMatch)
+	if score.CopiesUnchecked {
+		text += ", not checked for copies of training problems"
+	}
+	if score.ExactMatch != nil {
+		text += fmt.Sprintf(", exact match %.1f%%", 100**score.ExactMatch)
 	}
 	if score.InvalidTemplates > 0 {
 		text += fmt.Sprintf(", invalid templates %.1f%%", 100*score.InvalidTemplates)

@@ -44,11 +44,10 @@ func evalCommand() *cobra.Command {
 
 type evalResult struct {
 	trainer.Evaluation
-	ExactMatch *float64       `json:"exact_match,omitempty"` // hides the score's, which is 0 without equations
-	LeftOut    int            `json:"copies_left_out,omitempty"`
-	Search     string         `json:"search,omitempty"`
-	Source     dataset.Source `json:"source,omitzero"`
-	Groups     any            `json:"groups,omitempty"`
+	LeftOut int            `json:"copies_left_out,omitempty"`
+	Search  string         `json:"search,omitempty"`
+	Source  dataset.Source `json:"source,omitzero"`
+	Groups  any            `json:"groups,omitempty"`
 	// Only score has these.
 	Missing    *int `json:"missing,omitempty"`
 	Unreadable *int `json:"unreadable,omitempty"`
@@ -72,9 +71,6 @@ func evaluate(command *cobra.Command, checkpoint string, f evalFlags) error {
 	if result.Evaluation, err = solver.Evaluate(command.Context(), chosen.problems); err != nil {
 		return err
 	}
-	if _, err := solver.Leaks(trainer.Evaluation{}); err != nil {
-		newConsole().log.Warn().Msg(err.Error())
-	}
 	return errors.Join(result.print(command, chosen.name, f.by), writePredictions(result.Outcomes))
 }
 
@@ -95,9 +91,6 @@ func (r evalResult) print(command *cobra.Command, name string, by []string) erro
 			return err
 		}
 		r.Groups, text = groups.Data, text+"\n\n"+groups.Text
-	}
-	if !r.NoEquations {
-		r.ExactMatch = &r.Score.ExactMatch
 	}
 	return printResult(command, r, text)
 }
@@ -120,6 +113,10 @@ func warnOfSome(outcomes []trainer.Outcome, what, field string, reasonOf func(tr
 
 func (r evalResult) describe() string {
 	text := describeScore(r.Score) + describeLeaks(r.Leaks, r.Total)
+	if r.CopiesUnchecked {
+		text += "\nleak-free: unknown, as the model does not record all that it trained on; " +
+			"use its run, or work in the folder that holds its data"
+	}
 	if r.LeftOut > 0 {
 		text += fmt.Sprintf("\ncopies of training problems, which are left out: %d", r.LeftOut)
 	}

@@ -73,7 +73,7 @@ func (f problemFlags) of(ctx context.Context, solver *trainer.Solver) (c chosen,
 		all, c.source, err = f.read(ctx, solver.Read)
 	} else {
 		all, err = solver.Split(f.split)
-		c.name, err = solver.DataName()+" "+f.split, adviseFieldFlags(err)
+		c.name, err = solver.Data().String()+" "+f.split, adviseFieldFlags(err)
 	}
 	if c.problems = all; err == nil && f.split != "train" {
 		c.problems, err = solver.Unseen(all, f.data)

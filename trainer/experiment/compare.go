@@ -168,7 +168,7 @@ func (s *side) solve(ctx context.Context, options CompareOptions) error {
 		if problems, err = solver.Split("test"); err != nil {
 			return err
 		}
-	} else if mark := solver.DecimalMark(); mark != cmp.Or(options.DecimalMark, ".") && !dataset.IsSet(options.Data) {
+	} else if mark := solver.Data().DecimalMark; mark != cmp.Or(options.DecimalMark, ".") && !dataset.IsSet(options.Data) {
 		return settings.Wrongf("%s reads texts by another decimal mark; give --decimal-mark %s", s.Name, mark)
 	}
 	unseen, err := solver.Unseen(problems, options.Data)

@@ -138,7 +138,7 @@ func (k *kit) resumeAfter(signal syscall.Signal, dir string) ([]string, error) {
 		return nil, err
 	}
 	saved.Close()
-	epochs, wentOn := len(saved.Position.Epochs)+1, false
+	epochs, wentOn := len(saved.Members[0].Position.Epochs)+1, false
 	_, err1 := train(stopped, epochs, func(_ *os.Process, line string) { wentOn = wentOn || strings.Contains(line, " resumed ") })
 	_, err2 := train(whole, epochs, func(*os.Process, string) {})
 	if err := errors.Join(err1, err2); err != nil {
@@ -150,5 +150,5 @@ func (k *kit) resumeAfter(signal syscall.Signal, dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return cellsOf("%d|%d|%.2g", exitCode, saved.Position.Step, gap), resumed.check(gap, k.Device)
+	return cellsOf("%d|%d|%.2g", exitCode, saved.Members[0].Position.Step, gap), resumed.check(gap, k.Device)
 }

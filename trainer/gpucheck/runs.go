@@ -119,10 +119,10 @@ func weightsOnCPU(path string) (map[string][]float32, error) {
 		return nil, err
 	}
 	defer file.Close()
-	m, err := file.Model(cpu)
-	if err != nil {
+	if err := file.Load(cpu); err != nil {
 		return nil, err
 	}
+	m := file.Members[0].Model
 	defer m.Free()
 	weights := map[string][]float32{}
 	return weights, cgo.Run(cpu, func(s *cgo.Scope) {

@@ -14,6 +14,7 @@ import (
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/machine"
 	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/rank"
 )
 
 // A Benchmark is what was measured. The trainer's type of that name explains each field.
@@ -168,7 +169,10 @@ func (b *bench) timeDecoding(ctx context.Context) error {
 }
 
 func (b *bench) decode(problems []dataset.Problem) error {
-	_, _, err := b.learner.Predict(b.learner.Reread(problems), b.keys.Search)
+	beams, err := b.learner.Predict(b.learner.Reread(problems), b.keys.Search)
+	for _, beam := range beams {
+		rank.Rank(nil, beam)
+	}
 	return err
 }
 

@@ -80,11 +80,20 @@ func (s sample) with(key, value string) []byte {
 // try opens a sample's values under an index, and solves with them. That may fail, but must not panic.
 func (b *bench) try(t testing.TB, s sample, index []byte) error {
 	testkit.Check(t, os.WriteFile(b.path, slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(index))), index, s.values), 0o666))
-	models, failure := Load(b.path, b.device)
-	defer models.Free()
-	for _, member := range models.Members {
-		_, _, err := member.Model.Predict(member.Model.Reread(b.problems), decoder.Search{Beam: 2, MaxNodes: 3})
-		failure = errors.Join(failure, err)
+	file, failure := Open(b.path)
+	if failure != nil {
+		return failure
+	}
+	defer file.Close()
+	if err := file.Load(b.device); err != nil {
+		return err
+	}
+	defer file.Free()
+	for _, member := range file.Members {
+		beams, err := member.Model.Predict(member.Model.Reread(b.problems), decoder.Search{Beam: 2, MaxNodes: 3})
+		if failure = errors.Join(failure, err); err == nil {
+			rank.Rank(nil, beams[0])
+		}
 	}
 	return failure
 }

@@ -14,13 +14,13 @@ import (
 
 const manifestFile = "tensors.json"
 
-// IsExport reports whether [Models.WriteTorchScript] or [Models.WriteSafetensors] wrote a file. A run's checkpoint has a position, or if it has
-// taken no step yet, the optimiser's state.
+// IsExport reports whether [Models.WriteTorchScript] or [Models.WriteSafetensors] wrote a file. A run's checkpoint has
+// a position, or if it has taken no step yet, the optimiser's state.
 func IsExport(file *os.File) bool {
-	if f, err := OpenAny(file.Name()); err == nil {
+	if f, err := Open(file.Name()); err == nil {
 		defer f.Close()
 		c := f.Members[0]
-		tensors, _ := c.archive.File(manifestFile)
+		tensors, _ := f.archive.File(manifestFile)
 		return len(c.Position.Epochs) == 0 && c.Position.Step == 0 && !bytes.Contains(tensors, []byte(`"adam`))
 	}
 	var index struct {
@@ -34,20 +34,13 @@ func IsExport(file *os.File) bool {
 // ErrDamaged means that a file does not hold what was saved.
 var ErrDamaged = errors.New("damaged")
 
-// Inspect reads a header, after it has checked all of the file against its checksums.
-func Inspect(path string) (Header, error) {
-	if err := verify(path); err != nil {
-		if _, unreadable := errors.AsType[*fs.PathError](err); !unreadable {
-			err = fmt.Errorf("%w (%w)", ErrDamaged, err)
-		}
-		return Header{}, err
+// Verify checks all of a TorchScript file against its checksums. [File.Load] checks only what it uses.
+func Verify(path string) error {
+	err := verify(path)
+	if _, unreadable := errors.AsType[*fs.PathError](err); err == nil || unreadable {
+		return err
 	}
-	c, err := Open(path)
-	if err != nil {
-		return Header{}, err
-	}
-	c.Close()
-	return c.Header, nil
+	return fmt.Errorf("%w (%w)", ErrDamaged, err)
 }
 
 func verify(path string) error {

@@ -9,10 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -44,8 +42,7 @@ func digestOf(content []byte, stated string) string {
 // NamesSafetensors reports whether a path ends as a file of that format does.
 func NamesSafetensors(path string) bool { return strings.EqualFold(filepath.Ext(path), ".safetensors") }
 
-// WriteSafetensors writes the weights, with the fields of the header as metadata. In an ensemble, each of their names starts
-// with its member's.
+// WriteSafetensors writes the weights, with the fields of each header as metadata.
 func (m Models) WriteSafetensors(file *os.File) error {
 	content, err := m.safetensors()
 	if err == nil {
@@ -55,48 +52,62 @@ func (m Models) WriteSafetensors(file *os.File) error {
 }
 
 func (m Models) safetensors() ([]byte, error) {
-	metadata := map[string]string{"format": "pt", formatKey: fmt.Sprint(format), digestKey: blankDigest}
-	if m.Rule != nil {
-		rule, err := json.Marshal(m.Rule)
-		if err != nil {
-			return nil, err
+	views := map[string]view{}
+	metadata, err := m.metadata()
+	if err := errors.Join(err, cgo.Run(m.Members[0].Model.Device, func(s *cgo.Scope) {
+		for name, weight := range m.weights() {
+			views[name] = viewOf(weight.In(s))
 		}
-		metadata[formatKey], metadata["rule"], metadata["members"] = fmt.Sprint(ensembleFormat), string(rule), fmt.Sprint(len(m.Members))
-	}
-	index := map[string]any{"__metadata__": metadata}
-	var values []float32
-	for i, member := range m.Members {
-		prefix, weights := "", member.Model.Weights
-		if m.Rule != nil {
-			prefix = export.MemberName(i) + "."
-		}
-		fields := map[string]json.RawMessage{"kept": []byte("null"), "traits": []byte("null"), "pretrained": []byte("null")}
-		header, err := member.encoded()
-		if err = errors.Join(err, json.Unmarshal(header, &fields), cgo.Run(member.Model.Device, func(s *cgo.Scope) {
-			for _, name := range slices.Sorted(maps.Keys(weights)) {
-				start := len(values)
-				values = append(values, weights[name].In(s).Floats()...)
-				index[prefix+name] = map[string]any{"dtype": "F32", "shape": weights[name].Shape(), "data_offsets": []int{4 * start, 4 * len(values)}}
-			}
-		})); err != nil {
-			return nil, err
-		}
-		for key, value := range fields {
-			if key != "format" && key != "position" {
-				metadata[prefix+key] = string(value)
-			}
-		}
-		metadata[prefix+"config"] = member.Config.String()
-	}
-	encoded, err1 := json.Marshal(index)
-	encoded = append(encoded, bytes.Repeat([]byte(" "), -len(encoded)&7)...) // aligns the values
-	content := append(binary.LittleEndian.AppendUint64(nil, uint64(len(encoded))), encoded...)
-	content, err2 := binary.Append(content, binary.LittleEndian, values)
-	if err := errors.Join(err1, err2); err != nil {
+	})); err != nil {
 		return nil, err
 	}
-	copy(content[bytes.Index(content, digestEntry(blankDigest)):], digestEntry(digestOf(content, blankDigest)))
-	return content, nil
+	content, err := safetensors.Serialize(views, metadata)
+	if err == nil {
+		copy(content[bytes.Index(content, digestEntry(blankDigest)):], digestEntry(digestOf(content, blankDigest)))
+	}
+	return content, err
+}
+
+// A view has a shape of its own, as the library's cannot be that of a scalar.
+type view struct {
+	safetensors.TensorView
+	shape []uint64
+}
+
+func (v view) Shape() []uint64 { return v.shape }
+
+func viewOf(weight cgo.Tensor) view {
+	values, shape := weight.Floats(), []uint64{}
+	for _, size := range weight.Shape() {
+		shape = append(shape, uint64(size))
+	}
+	data, _ := binary.Append(nil, binary.LittleEndian, values) // neither can fail on a list of floats
+	flat, _ := safetensors.NewTensorView(safetensors.F32, []uint64{uint64(len(values))}, data)
+	return view{flat, shape}
+}
+
+func (m Models) metadata() (map[string]string, error) {
+	metadata := map[string]string{"format": "pt", formatKey: fmt.Sprint(format), digestKey: blankDigest}
+	if m.Rule != nil {
+		rule, _ := json.Marshal(m.Rule) // a name and a similarity
+		metadata[formatKey], metadata["members"] = fmt.Sprint(ensembleFormat), fmt.Sprint(len(m.Members))
+		metadata["rule"] = string(rule)
+	}
+	for i, member := range m.Members {
+		null := json.RawMessage("null")
+		fields := map[string]json.RawMessage{"kept": null, "traits": null, "pretrained": null}
+		header, err := json.Marshal(member.stored())
+		if err := errors.Join(err, json.Unmarshal(header, &fields)); err != nil {
+			return nil, err
+		}
+		fields["config"] = []byte(member.Config.String())
+		for key, value := range fields {
+			if key != "format" && key != "position" {
+				metadata[m.prefix(i)+key] = string(value)
+			}
+		}
+	}
+	return metadata, nil
 }
 
 // A safetensorsFile is an archive whose one file, the header, is put together from its metadata.

@@ -1,45 +1,48 @@
 package checkpoint
 
 import (
+	"encoding/json"
+	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/BurntSushi/toml"
+
 	"mathtree/dataset"
+	"mathtree/trainer/internal/export"
+	"mathtree/trainer/internal/rundir"
+	"mathtree/trainer/internal/safewrite"
 )
 
-// WithoutRareWords is the models as an export runs them. It changes only one that an earlier release trained on private texts.
-// The weights are shared.
-func (m Models) WithoutRareWords() Models {
-	return m.each(func(member *Member) {
-		if member.Config.IsPrivate() {
-			member.Model.Vocabulary = member.Model.Vocabulary.WithoutRareWords()
+// Shared is the models with no path of this machine, and no record of a user's problems. The weights are not copied.
+func (m Models) Shared() Models {
+	m.Members = slices.Clone(m.Members)
+	for i := range m.Members {
+		member := &m.Members[i]
+		keys, own := &member.Config, new(*member.Model)
+		member.Model, member.Cut.Members = own, "" // the digest vouches for parts that are cut anew
+		if keys.IsPrivate() {
+			own.Vocabulary = own.Vocabulary.WithoutRareWords() // which only an earlier release kept
+			member.TrainedOn = nil                             // whoever knows a problem's wording can search its fingerprint for the numbers
 		}
-	})
-}
-
-// Anonymous is the models with no path of this machine, and no record of a user's problems. The weights are shared.
-func (m Models) Anonymous() Models {
-	return m.each(func(member *Member) {
-		if member.Config.IsPrivate() {
-			member.TrainedOn = nil // whoever knows a problem's wording can search its fingerprint for the numbers
-		}
-		member.Cut.Members = "" // the digest vouches for parts that are cut anew
-		keys, files := &member.Config, member.Config.Data.TrainList()
+		files := keys.Data.TrainList()
 		for i := range files {
 			files[i] = baseName(files[i])
 		}
 		keys.Data.Train = strings.Join(files, "\n")
-		for _, path := range []*string{&keys.Data.Valid, &keys.Data.Test, &keys.Preprocess.VectorsFile, &keys.Train.InitFrom} {
+		paths := []*string{&keys.Data.Valid, &keys.Data.Test, &keys.Preprocess.VectorsFile, &keys.Train.InitFrom}
+		if own.Pretrained == nil {
+			paths = append(paths, &keys.Encoder.Pretrained.Model)
+		} else if strings.HasPrefix(own.Pretrained.Revision, "sha256:") { // not the Hub's
+			own.Pretrained = new(*own.Pretrained)
+			paths = append(paths, &keys.Encoder.Pretrained.Model, &own.Pretrained.Name)
+		}
+		for _, path := range paths {
 			*path = baseName(*path)
 		}
-		if source := member.Model.Pretrained; source == nil || strings.HasPrefix(source.Revision, "sha256:") { // not the Hub's
-			keys.Encoder.Pretrained.Model = baseName(keys.Encoder.Pretrained.Model)
-			if source != nil {
-				member.Model.Pretrained = new(*source)
-				member.Model.Pretrained.Name = baseName(source.Name)
-			}
-		}
-	})
+	}
+	return m
 }
 
 // baseName keeps an unset key empty, and a file apart from a set of its name.
@@ -54,13 +57,34 @@ func baseName(path string) string {
 	}
 }
 
-// each changes shallow copies of the members and their models.
-func (m Models) each(change func(*Member)) Models {
-	changed := Models{Rule: m.Rule}
-	for _, member := range m.Members {
-		member.Model = new(*member.Model)
-		change(&member)
-		changed.Members = append(changed.Members, member)
+// PythonFiles is the folder that plain Python runs, by the names of its files, without the card.
+func (m Models) PythonFiles() (map[string][]byte, error) {
+	script, err := m.script()
+	if err != nil {
+		return nil, err
 	}
-	return changed
+	weights, err1 := m.safetensors()
+	source, tables, err2 := export.Python(script, weights)
+	configs, err3 := m.configs()
+	return map[string][]byte{
+		rundir.Weights: weights, safewrite.ConfigJSON: configs,
+		safewrite.PythonSource: source, safewrite.PythonTables: tables,
+	}, errors.Join(err1, err2, err3)
+}
+
+// configs is for people and the Hub to read. The weights have their own copy.
+func (m Models) configs() ([]byte, error) {
+	members := make([]map[string]any, len(m.Members))
+	for i, member := range m.Members {
+		if err := toml.Unmarshal([]byte(member.Config.String()), &members[i]); err != nil {
+			return nil, err
+		}
+	}
+	all := members[0]
+	if m.Rule != nil {
+		all = map[string]any{"rule": m.Rule, "members": members}
+	}
+	all["model_type"], all["format"] = "mathtree", 1
+	encoded, err := json.MarshalIndent(all, "", "  ")
+	return append(encoded, '\n'), err
 }

@@ -9,6 +9,7 @@ import (
 	"mathtree/decoder"
 	"mathtree/encoder"
 	"mathtree/internal/testkit"
+	"mathtree/trainer/internal/rank"
 )
 
 // cramped has memory for only so many problems.
@@ -46,7 +47,7 @@ func TestSearchHalvesABatchThatDoesNotFit(t *testing.T) {
 	m.decoder = cramped{whole, 2}
 	got, err := m.Solve(batch, search)
 	testkit.Check(t, err)
-	if !slices.EqualFunc(got, want, func(a, b Prediction) bool { return slices.Equal(a.Tokens, b.Tokens) }) {
+	if !slices.EqualFunc(got, want, func(a, b rank.Beam) bool { return slices.Equal(a.Tokens, b.Tokens) }) {
 		t.Errorf("in parts: %v\nwhole: %v", got, want)
 	}
 

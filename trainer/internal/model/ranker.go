@@ -38,12 +38,12 @@ func (m *Model) TrainRanker(ctx context.Context, examples []dataset.Example, sea
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		predictions, err := m.Solve(batch, plain)
+		beams, err := m.Solve(batch, plain)
 		if err != nil {
 			return err
 		}
-		for i, example := range batch {
-			ranker.Learn(predictions[i].Prediction, example, m.Leaves(example), m.Answers.Preference(search.PreferRound))
+		for _, beam := range beams {
+			ranker.Learn(beam, m.Answers.Preference(search.PreferRound))
 		}
 	}
 	return cgo.Run(m.Device, func(s *cgo.Scope) { m.Weights[rankerName].Assign(s.Floats(ranker, len(ranker))) })

@@ -11,6 +11,7 @@ import (
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
 	"mathtree/internal/testkit"
+	"mathtree/trainer/internal/rank"
 )
 
 // halfTrained is a model that writes real trees but is unsure of them, so that the beam matters.
@@ -23,7 +24,7 @@ func halfTrained(t *testing.T, switches []string, splits *dataset.Splits, vocabu
 	return learner.Model
 }
 
-func solve(t *testing.T, m *Model, batch []dataset.Example, search decoder.Search) []Prediction {
+func solve(t *testing.T, m *Model, batch []dataset.Example, search decoder.Search) []rank.Beam {
 	t.Helper()
 	predictions, err := m.Solve(batch, search)
 	testkit.Check(t, err)
@@ -83,7 +84,7 @@ func TestAWideBeamFindsTheBestOfAllTrees(t *testing.T) {
 func testBatchIndependence(t *testing.T, m *Model, score scorer, examples []dataset.Example) {
 	search := decoder.Search{Beam: 5, MaxNodes: 45}
 	together := solve(t, m, examples, search)
-	var others []Prediction
+	var others []rank.Beam
 	for batch := range slices.Chunk(examples, 7) {
 		others = append(others, solve(t, m, batch, search)...)
 	}
@@ -91,7 +92,7 @@ func testBatchIndependence(t *testing.T, m *Model, score scorer, examples []data
 	largest := 0
 	for i, example := range examples {
 		alone := solve(t, m, examples[i:i+1], search)[0]
-		for _, got := range []Prediction{together[i], others[i]} {
+		for _, got := range []rank.Beam{together[i], others[i]} {
 			if !slices.Equal(got.Tokens, alone.Tokens) || !near(got.LogProbability, alone.LogProbability) {
 				t.Errorf("problem %d gives %v alone and %v in a batch", i, alone, got)
 			}

@@ -9,54 +9,76 @@ import (
 	"mathtree/trainer/internal/rank"
 )
 
-// A Prediction is in the output tokens of its example, whichever numbers the decoder saw.
-type Prediction struct {
-	decoder.Prediction
-	Significant []bool // the classifier's verdict on each number; nil without one
+// These bound the memory of a search. 128 problems of Math23K have about 3,600 tokens.
+const (
+	MaxBatchProblems = 128
+	MaxBatchTokens   = 8192
+)
+
+// SearchBatch is how many problems to solve at once. It bounds the hypotheses of each length, whose vectors a search
+// keeps until its batch is done.
+func SearchBatch(search decoder.Search) int {
+	const hypotheses = 2048
+	return max(1, min(MaxBatchProblems, hypotheses/search.Beam))
 }
 
-// Solve predicts an expression for each example. One with no word, or nothing to put in a leaf, gets no tokens.
-// A batch that has too many tokens, or does not fit in memory, is solved in halves.
-func (m *Model) Solve(batch []dataset.Example, search decoder.Search) ([]Prediction, error) {
-	var solvable []dataset.Example
-	var places []int
-	tokens := 0
+// Predict encodes problems, and solves them.
+func (m *Model) Predict(problems []dataset.Problem, search decoder.Search) ([]rank.Beam, error) {
+	examples := make([]dataset.Example, len(problems))
+	for i, problem := range problems {
+		examples[i], _ = m.Encode(problem) // the error concerns the gold tree alone
+	}
+	beams, err := m.Solve(examples, search)
+	for i := range beams {
+		beams[i].Problem = problems[i]
+	}
+	return beams, err
+}
+
+// Solve finds a beam for each example, for [rank.Rank] to order. One with no word, or nothing to put in a leaf, gets
+// no tokens.
+func (m *Model) Solve(batch []dataset.Example, search decoder.Search) ([]rank.Beam, error) {
+	beams := make([]rank.Beam, len(batch))
+	var solvable []*rank.Beam
 	for i, example := range batch {
-		if len(example.Words) > 0 && len(example.Numbers)+len(m.Vocabulary.Constants) > 0 {
-			solvable, places = append(solvable, example), append(places, i)
-			tokens += len(example.Words)
+		beams[i] = rank.Beam{
+			Example: example, Leaves: m.Leaves(example),
+			PreferRound: search.PreferRound, Answers: m.Answers, Retrieved: !m.config.Learns(),
+		}
+		if len(example.Words) > 0 && len(beams[i].Leaves) > 0 {
+			solvable = append(solvable, &beams[i])
 		}
 	}
-	predictions := make([]Prediction, len(batch))
-	if len(solvable) == 0 {
-		return predictions, nil
+	if solvable == nil {
+		return beams, nil
 	}
-	if tokens > MaxBatchTokens && len(batch) > 1 {
-		return m.solveInHalves(batch, search)
+	return beams, withAdvice(m.searchInParts(solvable, search), "search ran out of memory on one problem, "+
+		"with a beam of %d; lower search.beam or --beam, or use a device with more memory", search.Beam)
+}
+
+// searchInParts halves a batch that has too many tokens, or does not fit in memory.
+func (m *Model) searchInParts(beams []*rank.Beam, search decoder.Search) error {
+	tokens, half := 0, len(beams)/2
+	for _, beam := range beams {
+		tokens += len(beam.Example.Words)
 	}
-	err := cgo.Run(m.Device, func(s *cgo.Scope) {
-		for i, prediction := range m.solve(s, solvable, search) {
-			predictions[places[i]] = prediction
+	if half == 0 || tokens <= MaxBatchTokens {
+		err := cgo.Run(m.Device, func(s *cgo.Scope) { m.search(s, beams, search) })
+		if half == 0 || !cgo.OutOfMemory(err) {
+			return err
 		}
-	})
-	if cgo.OutOfMemory(err) && len(batch) > 1 {
-		return m.solveInHalves(batch, search)
 	}
-	return predictions, withAdvice(err, "search ran out of memory on one problem, with a beam of %d; "+
-		"lower search.beam or --beam, or use a device with more memory", search.Beam)
+	if err := m.searchInParts(beams[:half], search); err != nil {
+		return err
+	}
+	return m.searchInParts(beams[half:], search)
 }
 
-func (m *Model) solveInHalves(batch []dataset.Example, search decoder.Search) ([]Prediction, error) {
-	first, err := m.Solve(batch[:len(batch)/2], search)
-	if err != nil {
-		return nil, err
+func (m *Model) search(s *cgo.Scope, beams []*rank.Beam, search decoder.Search) {
+	batch, significant := make([]dataset.Example, len(beams)), make([][]bool, len(beams))
+	for i, beam := range beams {
+		batch[i] = beam.Example
 	}
-	rest, err := m.Solve(batch[len(batch)/2:], search)
-	return append(first, rest...), err
-}
-
-func (m *Model) solve(s *cgo.Scope, batch []dataset.Example, search decoder.Search) []Prediction {
-	significant := make([][]bool, len(batch))
 	if m.classifier != nil {
 		significant = m.classifier.Predict(s, batch)
 	}
@@ -64,40 +86,33 @@ func (m *Model) solve(s *cgo.Scope, batch []dataset.Example, search decoder.Sear
 	for i, example := range batch {
 		problems[i], shown[i] = m.Show(example, significant[i])
 	}
-	if search.PreferRound > 1 {
-		search.Alternatives = max(search.Alternatives, search.Beam-1)
-	}
-	found, predictions := m.decoder.Solve(m.read(batch, problems).Encode(s), problems, search), make([]Prediction, len(batch))
-	if len(found) != len(batch) {
-		panic(fmt.Errorf("the decoder's Solve gave %d predictions for %d problems; it must give one for each", len(found), len(batch)))
-	}
 	var ranker rank.Ranker
-	if m.HasRanker() && search.PreferRound > 1 {
-		ranker = m.ranker(s)
-	}
-	for i, prediction := range found {
-		m.Restore(&prediction, shown[i], batch[i])
-		if ranker != nil {
-			prediction = ranker.Reweigh(prediction, batch[i], m.Leaves(batch[i]))
+	if search.PreferRound > 1 {
+		if search.Alternatives = max(search.Alternatives, search.Beam-1); m.HasRanker() {
+			ranker = m.ranker(s)
 		}
-		if search.PreferRound > 1 {
-			prediction = m.Answers.Preference(search.PreferRound).Order(prediction, batch[i].Values, m.Leaves(batch[i]))
-		}
-		predictions[i] = Prediction{prediction, significant[i]}
 	}
-	return predictions
+	found := m.decoder.Solve(m.read(batch, problems).Encode(s), problems, search)
+	if len(found) != len(batch) {
+		panic(fmt.Errorf("the decoder's Solve gave %d predictions for %d problems; it must give one for each",
+			len(found), len(batch)))
+	}
+	for i, beam := range beams {
+		beam.Prediction, beam.Significant, beam.Ranker = found[i], significant[i], ranker
+		m.Restore(&beam.Prediction, shown[i], batch[i])
+	}
 }
 
-// Attention is the weight of each word at each node of a valid prediction, or nil if the decoder has no such thing.
-func (m *Model) Attention(example dataset.Example, prediction Prediction) (weights [][]float32, err error) {
+// Attention is the weight of each word at each node of a valid candidate, or nil if the decoder has no such thing.
+func (m *Model) Attention(c rank.Candidate) (weights [][]float32, err error) {
 	explainer, explains := m.decoder.(decoder.Explainer)
 	if !explains {
 		return nil, nil
 	}
-	problem, shown := m.Show(example, prediction.Significant)
+	problem, shown := m.Show(c.Beam.Example, c.Beam.Significant)
 	err = cgo.Run(m.Device, func(s *cgo.Scope) {
-		memory := m.read([]dataset.Example{example}, []decoder.Problem{problem}).Encode(s)
-		weights = explainer.Attention(memory, problem, m.InView(prediction.Tokens, shown))
+		memory := m.read([]dataset.Example{c.Beam.Example}, []decoder.Problem{problem}).Encode(s)
+		weights = explainer.Attention(memory, problem, m.InView(c.Tokens, shown))
 	})
 	return weights, err
 }

@@ -20,6 +20,7 @@ import (
 	"mathtree/decoder"
 	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
+	"mathtree/trainer/internal/rank"
 )
 
 const (
@@ -244,11 +245,11 @@ func readResult[T any](t *testing.T, dir, name string) (result T) {
 func compareAttention(t *testing.T, dir string, m *Model, batch []dataset.Example) (worst float64) {
 	trees := readResult[[][][]float32](t, dir, "attention.json")
 	for i, example := range batch {
-		var gold Prediction
+		gold := rank.Candidate{Beam: &rank.Beam{Example: example}}
 		for _, tokens := range example.Target {
 			gold.Tokens = append(gold.Tokens, tokens[len(tokens)-1])
 		}
-		got, err := m.Attention(example, gold)
+		got, err := m.Attention(gold)
 		testkit.Check(t, err)
 		if !slices.EqualFunc(got, trees[i], func(got, want []float32) bool {
 			worst = max(worst, RelativeError(got, want))

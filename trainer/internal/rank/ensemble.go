@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"mathtree/decoder"
 )
 
 // The ways in which an ensemble's models decide.
@@ -14,24 +12,11 @@ const (
 	Likeliest = "likeliest" // the likeliest of the members' own choices, as in Wang et al. (2018)
 )
 
-// A Rule is how an ensemble chooses. The export's ensemble.tmpl is this file for one text.
+// A Rule is how an ensemble chooses.
 type Rule struct {
 	Name string `json:"name"`
 	// Threshold is the similarity above which a retrieval member goes before the models, as in Wang et al. (2017).
 	Threshold float64 `json:"threshold"`
-}
-
-// A Ballot is what one member found for a problem.
-type Ballot struct {
-	decoder.Prediction
-	Numbers, Leaves []float64 // as for [Preference.Order]
-	Retrieved       bool      // its probabilities are similarities
-}
-
-// A Choice is an expression in the tokens of the member that wrote it.
-type Choice struct {
-	decoder.Prediction
-	Member int // from 0
 }
 
 // SameValue is the relative gap within which two values are one. Floats round differently in different trees.
@@ -39,79 +24,52 @@ const SameValue = 1e-9
 
 func sameValue(a, b float64) bool { return math.Abs(a-b) <= SameValue*max(1, math.Abs(b)) }
 
-// Choices lists a prediction and then its alternatives.
-func Choices(p decoder.Prediction, member int) []Choice {
-	all := []Choice{{p, member}}
-	all[0].Alternatives = nil
-	for _, other := range p.Alternatives {
-		all = append(all, Choice{other, member})
-	}
-	return all
-}
-
-// joined undoes Choices.
-func joined(choices []Choice) decoder.Prediction {
-	first := choices[0].Prediction
-	for _, other := range choices[1:] {
-		first.Alternatives = append(first.Alternatives, other.Prediction)
-	}
-	return first
-}
-
-type entry struct {
-	Choice
-	tier         int // a lower one wins whatever its merit
-	value, merit float64
-}
-
-// Rank orders the expressions that have a value. If none has, it gives the first member's choice. Under Sum, the preference
-// discounts each value as it does the expression that stands for it.
-func (r Rule) Rank(ballots []Ballot, preference Preference) (ranking []Choice) {
-	var entries, sums []entry
+// join makes one list of the members' candidates that have a value. If none has, it gives the first member's choice.
+// Under Sum, the preference discounts each value as it does the expression that stands for it.
+func (r Rule) join(lists [][]Candidate, preference Preference) []Candidate {
+	// Each tier has the members' choices, and the next their runners-up. An earlier one wins whatever its merit.
+	const similar, trained, dissimilar = 0, 2, 4
+	var tiers [6][]Candidate
 	models := 0.0
-	for member, ballot := range ballots {
-		tier := 2
-		switch {
-		case !ballot.Retrieved:
-			models++
-		case ballot.LogProbability > math.Log(r.Threshold):
-			tier = 0
-		default: // for want of any other answer
-			tier = 4
+	for _, own := range lists {
+		tier := dissimilar // for want of any other answer
+		if !own[0].Beam.Retrieved {
+			tier, models = trained, models+1
+		} else if own[0].LogProbability > math.Log(r.Threshold) {
+			tier = similar
 		}
-		for place, choice := range Choices(ballot.Prediction, member) {
-			switch e := (entry{choice, tier + min(place, 1), valueOf(choice.Prediction, ballot.Leaves), math.Exp(choice.LogProbability)}); {
-			case math.IsNaN(e.value):
-			case r.Name == Sum && !ballot.Retrieved:
-				sums = added(sums, e)
+		for place, c := range own {
+			switch c.merit = math.Exp(c.LogProbability); {
+			case math.IsNaN(c.value):
+			case r.Name == Sum && tier == trained:
+				tiers[trained] = added(tiers[trained], c)
 			default:
-				entries = append(entries, e)
+				tiers[tier+min(place, 1)] = append(tiers[tier+min(place, 1)], c)
 			}
 		}
 	}
-	for _, e := range sums {
-		e.tier, e.LogProbability = 2, math.Log(e.merit/models)
-		e.merit /= preference.discount(e.Prediction, ballots[e.Member].Numbers, ballots[e.Member].Leaves)
-		entries = append(entries, e)
+	for i := 0; r.Name == Sum && i < len(tiers[trained]); i++ {
+		sum := &tiers[trained][i]
+		sum.LogProbability, sum.merit = math.Log(sum.merit/models), sum.merit/preference.discount(*sum)
 	}
-	if len(entries) == 0 {
-		return Choices(ballots[0].Prediction, 0)[:1]
+	for _, tier := range tiers {
+		slices.SortStableFunc(tier, byMerit)
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Or(a.tier-b.tier, cmp.Compare(b.merit, a.merit)) })
-	for _, e := range entries {
-		ranking = append(ranking, e.Choice)
+	if all := slices.Concat(tiers[:]...); len(all) > 0 {
+		return all
 	}
-	return ranking
+	return lists[0][:1]
 }
 
-// added gives an entry's merit to the sum of its value, for which the likeliest expression stands.
-func added(sums []entry, e entry) []entry {
-	at := slices.IndexFunc(sums, func(sum entry) bool { return sameValue(sum.value, e.value) })
+// added gives a candidate's merit to the sum of its value, for which the likeliest expression stands.
+func added(sums []Candidate, c Candidate) []Candidate {
+	at := slices.IndexFunc(sums, func(sum Candidate) bool { return sameValue(sum.value, c.value) })
 	if at < 0 {
-		return append(sums, e)
+		return append(sums, c)
 	}
-	if sums[at].merit += e.merit; e.LogProbability > sums[at].LogProbability {
-		sums[at].Choice = e.Choice
+	if sums[at].merit += c.merit; c.LogProbability > sums[at].LogProbability {
+		c.value, c.merit = sums[at].value, sums[at].merit
+		sums[at] = c
 	}
 	return sums
 }

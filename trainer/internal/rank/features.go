@@ -5,12 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"mathtree/dataset"
-	"mathtree/decoder"
 )
-
-// The export's ranker.tmpl has this file for one text.
 
 // Checkpoints hold weights by their features' hashes, so never change these or the features.
 const (
@@ -20,7 +15,11 @@ const (
 
 // features are the places in a [Ranker] that describe an expression. One without a value has none. Nor has
 // a true zero: it is so rare in training that a ranker would learn never to choose it.
-func features(p decoder.Prediction, example dataset.Example, leaves []float64) (found []int) {
+func features(c Candidate) (found []int) {
+	answer, example := c.value, c.Beam.Example
+	if math.IsNaN(answer) || c.isTrueZero() {
+		return nil
+	}
 	add := func(parts ...int) { // the first says which feature it is
 		hash := 0
 		for _, part := range parts {
@@ -28,20 +27,12 @@ func features(p decoder.Prediction, example dataset.Example, leaves []float64) (
 		}
 		found = append(found, hash)
 	}
-	var used []float64
-	answer := evaluate(p, leaves, func(token int, operands []float64, value float64) {
-		if operands == nil {
-			used = append(used, value)
-		} else {
-			add(1, token, kind(operands[0]), kind(operands[1]), kind(value))
-		}
+	c.evaluate(func(operator int, left, right, result float64) {
+		add(1, operator, kind(left), kind(right), kind(result))
 	})
-	if math.IsNaN(answer) || isTrueZero(p, example.Values, leaves) {
-		return nil
-	}
 	unused := 0
 	for i, number := range example.Values {
-		uses := count(used, number)
+		uses := c.uses(number)
 		add(2, min(uses, 3), min(count(example.Values, number), 2), kind(number))
 		add(3, min(uses, 2), example.Words[min(example.Numbers[i]+1, len(example.Words)-1)]) // often its unit
 		unused += 1 - min(uses, 1)

@@ -4,12 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-
-	"mathtree/dataset"
-	"mathtree/decoder"
 )
-
-// A decoder never sees a value, so it cannot tell that a count of people came out as 0.4. A ranker can.
 
 // RankerConfig is the [ranker] table.
 type RankerConfig struct {
@@ -18,6 +13,7 @@ type RankerConfig struct {
 }
 
 // A Ranker has a weight for each feature of an expression. Their sum is added to the log probability.
+// A decoder never sees a value, so it cannot tell that a count of people came out as 0.4. A ranker can.
 type Ranker []float32
 
 const (
@@ -26,40 +22,39 @@ const (
 	flattening = 0.5
 )
 
-// Reweigh shares the probability of a beam out anew among its expressions, and leaves their order as it is.
-// One with no features keeps its probability, since only the differences between the others' scores are learnt.
-func (r Ranker) Reweigh(p decoder.Prediction, example dataset.Example, leaves []float64) decoder.Prediction {
-	if len(p.Alternatives) == 0 {
-		return p // which may have no probability at all
+// reweigh shares the probability of a beam out anew among its candidates. One with no features keeps its probability,
+// since only the differences between the others' scores are learnt.
+func (r Ranker) reweigh(beam []Candidate) {
+	if r == nil || len(beam) == 1 { // which may have no probability at all
+		return
 	}
-	beam := Choices(p, 0)
-	var valued []*Choice
+	var valued []*Candidate
 	var before, after []float64
 	for i, c := range beam {
-		if own := features(c.Prediction, example, leaves); own != nil {
-			valued, before, after = append(valued, &beam[i]), append(before, c.LogProbability), append(after, c.LogProbability+r.score(own))
+		if own := features(c); own != nil {
+			valued = append(valued, &beam[i])
+			before, after = append(before, c.LogProbability), append(after, c.LogProbability+r.score(own))
 		}
 	}
 	if valued == nil {
-		return p
+		return
 	}
 	ofBefore, ofAfter := floats.LogSumExp(before), floats.LogSumExp(after)
 	for i, c := range valued {
 		c.LogProbability = after[i] - ofAfter + ofBefore
 	}
-	return joined(beam)
 }
 
 // Learn takes a step of gradient ascent on the log of the share of a beam that has the gold tree's value.
-func (r Ranker) Learn(p decoder.Prediction, example dataset.Example, leaves []float64, preference Preference) {
+func (r Ranker) Learn(beam Beam, preference Preference) {
 	var found [][]int
 	var all, right []float64 // merits, which in the second are -∞ for a wrong value
-	answer := valueOf(goldOf(example), leaves)
-	for _, c := range Choices(p, 0) {
-		if own := features(c.Prediction, example, leaves); own != nil {
-			merit := flattening*c.LogProbability + r.score(own) - math.Log(preference.discount(c.Prediction, example.Values, leaves))
+	answer := beam.gold().value
+	for _, c := range beam.candidates(0) {
+		if own := features(c); own != nil {
+			merit := flattening*c.LogProbability + r.score(own) - math.Log(preference.discount(c))
 			found, all, right = append(found, own), append(all, merit), append(right, merit)
-			if !sameValue(valueOf(c.Prediction, leaves), answer) {
+			if !sameValue(c.value, answer) {
 				right[len(right)-1] = math.Inf(-1)
 			}
 		}

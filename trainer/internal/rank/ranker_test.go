@@ -17,12 +17,16 @@ func asking(word, operator int, a, b float64) dataset.Example {
 }
 
 func beamOf(probabilities map[int]float64) decoder.Prediction {
-	var beam []Choice
-	for _, operator := range []int{times, over} {
-		tree := decoder.Prediction{Tokens: []int{operator, first, second}, LogProbability: math.Log(probabilities[operator])}
-		beam = append(beam, Choice{Prediction: tree})
+	tree := func(operator int) decoder.Prediction {
+		return decoder.Prediction{Tokens: []int{operator, first, second}, LogProbability: math.Log(probabilities[operator])}
 	}
-	return joined(append(beam, Choice{Prediction: decoder.Prediction{Tokens: []int{over}, Invalid: true, LogProbability: math.Log(0.1)}}))
+	found := tree(times)
+	found.Alternatives = []decoder.Prediction{tree(over), {Tokens: []int{over}, Invalid: true, LogProbability: math.Log(0.1)}}
+	return found
+}
+
+func rankedBy(ranker Ranker, found decoder.Prediction, example dataset.Example) Beam {
+	return Beam{Prediction: found, Example: example, Leaves: example.Values, PreferRound: 4, Ranker: ranker}
 }
 
 func TestARankerLearnsWhatAQuestionAsksFor(t *testing.T) {
@@ -30,16 +34,15 @@ func TestARankerLearnsWhatAQuestionAsksFor(t *testing.T) {
 	ranker, beam := make(Ranker, RankerSize), beamOf(map[int]float64{times: 0.4, over: 0.4})
 	for range 50 {
 		for _, example := range []dataset.Example{asking(total, times, 2, 5), asking(share, over, 2, 5)} {
-			ranker.Learn(beam, example, example.Values, uncounted.Preference(4))
+			ranker.Learn(rankedBy(nil, beam, example), uncounted.Preference(4))
 		}
 	}
 	for word, operator := range map[int]int{total: times, share: over} {
 		example := asking(word, operator, 3, 6)
 		rival := times + over - operator
-		got := ranker.Reweigh(beamOf(map[int]float64{operator: 0.3, rival: 0.5}), example, example.Values)
-		got = uncounted.Preference(4).Order(got, example.Values, example.Values)
-		valued, invalid := math.Exp(got.LogProbability)+math.Exp(got.Alternatives[0].LogProbability), math.Exp(got.Alternatives[1].LogProbability)
-		if got.Tokens[0] != operator || math.Abs(valued-0.8) > 1e-12 || math.Abs(invalid-0.1) > 1e-12 {
+		got := Rank(nil, rankedBy(ranker, beamOf(map[int]float64{operator: 0.3, rival: 0.5}), example))
+		valued, invalid := math.Exp(got[0].LogProbability)+math.Exp(got[1].LogProbability), math.Exp(got[2].LogProbability)
+		if got[0].Tokens[0] != operator || math.Abs(valued-0.8) > 1e-12 || math.Abs(invalid-0.1) > 1e-12 {
 			t.Errorf("for the word %d, the beam becomes %+v", word, got)
 		}
 	}
@@ -48,8 +51,8 @@ func TestARankerLearnsWhatAQuestionAsksFor(t *testing.T) {
 func TestARankerLearnsNothingFromABeamWithoutTheAnswer(t *testing.T) {
 	const plus = 0
 	ranker, example := make(Ranker, RankerSize), asking(7, plus, 2, 5)
-	ranker.Learn(beamOf(map[int]float64{times: 0.4, over: 0.4}), example, example.Values, uncounted.Preference(4))
-	ranker.Learn(decoder.Prediction{}, example, example.Values, uncounted.Preference(4))
+	ranker.Learn(rankedBy(nil, beamOf(map[int]float64{times: 0.4, over: 0.4}), example), uncounted.Preference(4))
+	ranker.Learn(rankedBy(nil, decoder.Prediction{}, example), uncounted.Preference(4))
 	if slices.ContainsFunc(ranker, func(weight float32) bool { return weight != 0 }) {
 		t.Error("a weight has moved")
 	}
@@ -61,11 +64,13 @@ func TestARankerThatNeverMetATrueZeroLeavesItAlone(t *testing.T) {
 	beam.Alternatives = []decoder.Prediction{{Tokens: []int{times, first, second}, LogProbability: math.Log(0.4)}}
 	ranker, taught := make(Ranker, RankerSize), asking(7, times, 2, 5)
 	for range 50 {
-		ranker.Learn(beam, taught, taught.Values, uncounted.Preference(1))
+		ranker.Learn(rankedBy(nil, beam, taught), uncounted.Preference(1))
 	}
 	for other, stays := range map[float64]bool{5: true, 2: false} {
 		example := asking(7, minus, 5, other)
-		if got := ranker.Reweigh(beam, example, example.Values); (got.LogProbability == beam.LogProbability) != stays {
+		all := Rank(nil, rankedBy(ranker, beam, example))
+		got := all[slices.IndexFunc(all, func(c Candidate) bool { return c.Tokens[0] == minus })]
+		if (got.LogProbability == beam.LogProbability) != stays {
 			t.Errorf("with 5 and %v, the probability of 5 - 5 becomes %v", other, math.Exp(got.LogProbability))
 		}
 	}
@@ -73,7 +78,7 @@ func TestARankerThatNeverMetATrueZeroLeavesItAlone(t *testing.T) {
 
 func TestFeaturesStayWhereCheckpointsHaveThem(t *testing.T) {
 	example := asking(7, over, 2, 5)
-	got := features(decoder.Prediction{Tokens: []int{over, first, second}}, example, example.Values)
+	got := features((&Beam{Example: example, Leaves: example.Values}).gold())
 	if want := []int{125710, 10705, 41022, 10705, 21898, 124932, 67409, 48934, 56262, 70897, 116523, 123851, 7415}; !slices.Equal(got, want) {
 		t.Errorf("the features are %#v", got)
 	}

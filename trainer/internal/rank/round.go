@@ -1,22 +1,15 @@
-// Package rank chooses among the expressions that a search has found.
 package rank
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"mathtree/dataset"
-	"mathtree/dataset/expr"
-	"mathtree/decoder"
 )
 
-// Textbook problems are written to come out round, and wrong expressions seldom do. The export's round.tmpl is this file
-// for one text, so values are floats in both.
-
-// The roughness of an expression's value.
+// The roughness of a value. Textbook problems are written to come out round, and wrong expressions seldom do.
 const (
 	whole      = iota // zero too
 	hundredths        // with one or two decimals
@@ -30,8 +23,8 @@ type Answers [2][valueless]int
 
 // Add counts the value of an example's gold tree.
 func (a *Answers) Add(example dataset.Example, leaves []float64) {
-	if rough := roughness(goldOf(example), example.Values, leaves); rough != valueless {
-		a[kindOfText(example.Values)][rough]++
+	if gold := (&Beam{Example: example, Leaves: leaves}).gold(); gold.roughness != valueless {
+		a[kindOfText(example.Values)][gold.roughness]++
 	}
 }
 
@@ -53,18 +46,11 @@ func (a *Answers) Preference(factor float64) (p Preference) {
 	return p
 }
 
-// Order reorders a prediction and its alternatives. Numbers are the text's, and leaves is the value of each output token
-// past the operators.
-func (p Preference) Order(found decoder.Prediction, numbers, leaves []float64) decoder.Prediction {
-	merit := func(c Choice) float64 { return c.LogProbability - math.Log(p.discount(c.Prediction, numbers, leaves)) }
-	return joined(slices.SortedStableFunc(slices.Values(Choices(found, 0)), func(a, b Choice) int { return cmp.Compare(merit(b), merit(a)) }))
-}
-
-func (p Preference) discount(tree decoder.Prediction, numbers, leaves []float64) float64 {
-	if rough := roughness(tree, numbers, leaves); rough != valueless {
-		return p[kindOfText(numbers)][rough]
+func (p Preference) discount(c Candidate) float64 {
+	if c.roughness == valueless {
+		return math.Inf(1)
 	}
-	return math.Inf(1)
+	return p[kindOfText(c.Beam.Example.Values)][c.roughness]
 }
 
 // A value within NearlyZero of a whole number is one, unless it is so large that only rounding can have made it.
@@ -80,15 +66,15 @@ func kindOfText(numbers []float64) int {
 	return min(1, floats.Count(func(number float64) bool { return !isWhole(math.Abs(number)) }, numbers))
 }
 
-func roughness(tree decoder.Prediction, numbers, leaves []float64) int {
-	value := valueOf(tree, leaves)
-	if slices.ContainsFunc(numbers, func(number float64) bool { return number < 0 }) { // then a negative answer is no sign of a mistake
-		value = math.Abs(value)
+func roughnessOf(c Candidate) int {
+	value := c.value
+	if slices.ContainsFunc(c.Beam.Example.Values, func(number float64) bool { return number < 0 }) {
+		value = math.Abs(value) // here a negative answer is no sign of a mistake
 	}
 	switch {
 	case math.IsNaN(value) || math.IsInf(value, 0):
 		return valueless
-	case value < NearlyZero && !isTrueZero(tree, numbers, leaves):
+	case value < NearlyZero && !c.isTrueZero():
 		return mistaken
 	case isWhole(value):
 		return whole
@@ -99,54 +85,11 @@ func roughness(tree decoder.Prediction, numbers, leaves []float64) int {
 }
 
 // isTrueZero tells 5 - 5, of a text that has two fives, from a number that is taken from itself.
-func isTrueZero(tree decoder.Prediction, numbers, leaves []float64) bool {
-	if !(math.Abs(valueOf(tree, leaves)) < NearlyZero) {
-		return false
-	}
-	var used []float64
-	for _, token := range tree.Tokens {
-		if !decoder.IsOperator(token) {
-			used = append(used, leaves[token-expr.OperatorCount])
-		}
-	}
-	return !slices.ContainsFunc(used, func(leaf float64) bool { return count(used, leaf) > max(count(numbers, leaf), 1) })
+func (c Candidate) isTrueZero() bool {
+	isOverused := func(leaf float64) bool { return c.uses(leaf) > max(count(c.Beam.Example.Values, leaf), 1) }
+	return math.Abs(c.value) < NearlyZero && !slices.ContainsFunc(c.Beam.Leaves, isOverused)
 }
 
 func count(values []float64, value float64) int {
 	return floats.Count(func(other float64) bool { return other == value }, values)
-}
-
-func goldOf(example dataset.Example) (gold decoder.Prediction) {
-	for _, tokens := range example.Target {
-		gold.Tokens = append(gold.Tokens, tokens[0])
-	}
-	return gold
-}
-
-// valueOf is NaN for no tree, and if any part has no finite value.
-func valueOf(p decoder.Prediction, leaves []float64) float64 {
-	return evaluate(p, leaves, func(int, []float64, float64) {})
-}
-
-// evaluate is valueOf, and visits each node on the way. A leaf has no operands.
-func evaluate(p decoder.Prediction, leaves []float64, visit func(token int, operands []float64, value float64)) float64 {
-	if p.Invalid || len(p.Tokens) == 0 {
-		return math.NaN()
-	}
-	var stack []float64
-	for _, token := range slices.Backward(p.Tokens) {
-		if !decoder.IsOperator(token) {
-			stack = append(stack, leaves[token-expr.OperatorCount])
-			visit(token, nil, stack[len(stack)-1])
-			continue
-		}
-		left, right := stack[len(stack)-1], stack[len(stack)-2]
-		result := [...]float64{left + right, left - right, left * right, left / right, math.Pow(left, right)}[token]
-		if math.IsNaN(result) || math.IsInf(result, 0) {
-			return math.NaN()
-		}
-		visit(token, []float64{left, right}, result)
-		stack = append(stack[:len(stack)-2], result)
-	}
-	return stack[0]
 }

@@ -5,10 +5,16 @@ import (
 	"slices"
 	"testing"
 
+	"mathtree/dataset"
 	"mathtree/decoder"
 )
 
 var uncounted *Answers // as in a model of the first releases
+
+// beamFor is that of a text with these numbers, for a model with no constant.
+func beamFor(found decoder.Prediction, preferRound float64, numbers ...float64) Beam {
+	return Beam{Prediction: found, Example: dataset.Example{Values: numbers}, Leaves: numbers, PreferRound: preferRound}
+}
 
 func TestRoundAnswersArePreferred(t *testing.T) {
 	leaves := []float64{1, 0.3, 0.1, 4, 4}
@@ -32,8 +38,10 @@ func TestRoundAnswersArePreferred(t *testing.T) {
 		for _, share := range []float64{0.99, 1.01} {
 			odds := min(share*rival.needs, 1e30)
 			rival.LogProbability, rival.Alternatives = math.Log(odds), []decoder.Prediction{round}
-			got := uncounted.Preference(3).Order(rival.Prediction, leaves[1:], leaves)
-			if won := slices.Equal(got.Tokens, rival.Tokens); won != (odds > rival.needs) || len(got.Alternatives) != 1 {
+			beam := beamFor(rival.Prediction, 3, leaves[1:]...)
+			beam.Leaves = leaves
+			got := Rank(nil, beam)
+			if won := slices.Equal(got[0].Tokens, rival.Tokens); won != (odds > rival.needs) || len(got) != 2 {
 				t.Errorf("%v at odds of %v gives %+v", rival.Tokens, odds, got)
 			}
 		}
@@ -57,7 +65,7 @@ func TestANegativeAnswerIsRoundIfTheTextHasANegativeNumber(t *testing.T) {
 	likelier := decoder.Prediction{Tokens: []int{subtract, a, b}}
 	likelier.Alternatives = []decoder.Prediction{{Tokens: []int{add, a, b}, LogProbability: -1}}
 	for first, want := range map[float64]int{4: add, -4: subtract} {
-		got := uncounted.Preference(3).Order(likelier, []float64{first, 9}, []float64{first, 9})
+		got := Rank(nil, beamFor(likelier, 3, first, 9))[0]
 		if got.Tokens[0] != want {
 			t.Errorf("with %v and 9, the choice is %v", first, got.Tokens)
 		}

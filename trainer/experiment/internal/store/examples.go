@@ -27,7 +27,7 @@ func (r Run) header(c config.Config) checkpoint.Header {
 	for _, name := range []string{rundir.Best, rundir.Last} {
 		if saved, err := checkpoint.Open(r.Path(name)); err == nil {
 			saved.Close()
-			return saved.Header
+			return saved.Members[0].Header
 		}
 	}
 	var record Record

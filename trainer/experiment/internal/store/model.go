@@ -19,7 +19,7 @@ func NeededModel(c config.Config) string {
 	if c.Train.InitFrom != "" {
 		if parent, err := checkpoint.Open(rundir.CheckpointAt(c.Train.InitFrom)); err == nil {
 			defer parent.Close()
-			if theirs := parent.Config.Encoder; theirs.IsPretrained() && theirs.Pretrained.Model == name {
+			if theirs := parent.Members[0].Config.Encoder; theirs.IsPretrained() && theirs.Pretrained.Model == name {
 				return ""
 			}
 		}

@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,23 +10,41 @@ import (
 	"golang.org/x/sys/unix"
 
 	"mathtree/cgo"
-	"mathtree/dataset"
 	"mathtree/trainer/internal/export"
 	"mathtree/trainer/internal/model"
 )
 
-func (m Member) encoded() ([]byte, error) {
-	return json.Marshal(storedHeader{format, m.Config.String(), cmp.Or(m.Config.Data.Reading, dataset.LatestReading), m.Header, m.Model.Fitted})
+// script is the models as a TorchScript module, with their header.
+func (m Models) script() (script cgo.Script, err error) {
+	var members []export.Member
+	var headers []storedHeader
+	for _, member := range m.Members {
+		members = append(members, export.Member{Model: member.Model, Config: member.Config})
+		headers = append(headers, member.stored())
+	}
+	var header any = headers[0]
+	if m.Rule == nil {
+		script, err = export.Script(members[0].Model, members[0].Config.Search)
+	} else {
+		script, err = export.Ensemble(members, *m.Rule)
+		header = map[string]any{"format": ensembleFormat, "rule": m.Rule, "members": headers}
+	}
+	encoded, unencodable := json.Marshal(header)
+	script.Files = map[string][]byte{headerFile: encoded}
+	return script, errors.Join(err, unencodable)
 }
 
-func (m Member) script() (_ cgo.Script, header []byte, _ error) {
-	header, err1 := m.encoded()
-	script, err2 := export.Script(m.Model, m.Config.Search)
-	return script, header, errors.Join(err1, err2)
+// WriteTorchScript fills an empty file with the models, without the state of their training.
+func (m Models) WriteTorchScript(file *os.File) error {
+	script, err := m.script()
+	if err != nil {
+		return err
+	}
+	return script.Write(m.Members[0].Model.Device, file)
 }
 
-// CheckScript compiles the script of a model that has a user's part, by saving it to memory. Otherwise a slip in it would show
-// only at the first save, and lose the training before that.
+// CheckScript compiles the script of a model that has a user's part, by saving it to memory. Otherwise a slip in it
+// would show only at the first save, and lose the training before that.
 func CheckScript(header Header, m *model.Model) error {
 	if !header.Config.HasRegisteredPart() {
 		return nil
@@ -53,11 +70,11 @@ type Snapshot struct {
 
 // Take copies a model as it is now. State is further tensors to store, if any.
 func Take(header Header, m *model.Model, state map[string]cgo.Tensor) (Snapshot, error) {
-	script, encoded, err := Member{header, m}.script()
+	script, err := Models{Members: []Member{{header, m}}}.script()
 	if err != nil {
 		return Snapshot{}, fmt.Errorf("cannot save the model: %w", err)
 	}
-	script.Buffers, script.Files = state, map[string][]byte{headerFile: encoded}
+	script.Buffers = state
 	module, err := script.Snapshot(m.Device)
 	if err != nil {
 		return Snapshot{}, fmt.Errorf("cannot copy the model to save it: %w", err)

@@ -49,7 +49,7 @@ test: standin
 	@internal/testkit/install-readers.sh
 	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive go test -count=1 -timeout 30m $(TESTFLAGS) $(SLOWEST) ./...
 	@test -e "$${MATHTREE_DATA:-$${XDG_CACHE_HOME:-$$HOME/.cache}/mathtree/data}/math23k/Math_23K.json" || \
-		echo "The tests on Math23K were skipped: it is not under MATHTREE_DATA. See docs/data.md."
+		echo "The tests on Math23K were skipped: it is not under MATHTREE_DATA. See docs/developing.md."
 
 # Needs root and Debian's slurm-wlm, and takes a few minutes.
 test-slurm: library

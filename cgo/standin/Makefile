@@ -1,4 +1,4 @@
-# Builds ../build/standin.so, two pretend GPUs for tests, after the Makefile above has found libtorch. See docs/gpu.md.
+# Builds ../build/standin.so, two pretend GPUs for tests, after the Makefile above has found libtorch. See docs/developing.md.
 
 BUILD := ../build
 INCLUDES := -isystem $(BUILD)/libtorch/include

@@ -10,24 +10,19 @@ type AdamUpdate struct {
 	Weights, Means, Squares   []Tensor
 	Step                      int // from 1
 	LearningRate, WeightDecay float64
+	Decoupled                 bool // makes it AdamW, whose decay shrinks the weights directly; otherwise the decay is L2
 	// NonFinite is a scalar that becomes 1 when the loss or a gradient is not finite. From then on nothing is updated.
 	NonFinite Tensor
 }
 
-// Apply updates the weights from their gradients, and clears those. The decay is L2, and reaches a weight without a
-// gradient too.
-func (u AdamUpdate) Apply(loss Tensor) { u.apply(loss, false) }
-
-// ApplyDecoupled is Apply as AdamW: the decay shrinks the weights directly.
-func (u AdamUpdate) ApplyDecoupled(loss Tensor) { u.apply(loss, true) }
-
-func (u AdamUpdate) apply(loss Tensor, decoupled C.bool) {
+// Apply updates the weights from their gradients, and clears those. The decay reaches a weight without a gradient too.
+func (u AdamUpdate) Apply(loss Tensor) {
 	if len(u.Means) != len(u.Weights) || len(u.Squares) != len(u.Weights) {
 		panic(errors.New("every weight needs both of Adam's moments"))
 	}
 	step := C.MTAdamStep{
 		step: C.int64_t(u.Step), learning_rate: C.double(u.LearningRate), weight_decay: C.double(u.WeightDecay),
-		beta1: 0.9, beta2: 0.999, epsilon: 1e-8, decoupled: decoupled,
+		beta1: 0.9, beta2: 0.999, epsilon: 1e-8, decoupled: C.bool(u.Decoupled),
 	}
 	check(C.mt_adam(cTensors(u.Weights), cTensors(u.Means), cTensors(u.Squares), C.int(len(u.Weights)),
 		loss.c(), u.NonFinite.c(), step))

@@ -22,7 +22,7 @@ func TestAdamStopsBeforeANonFiniteUpdate(t *testing.T) {
 			weights := Weights{}
 			defer weights.Free()
 			x := NewBuilder(s, weights).Normal("x", 1).In(s)
-			adam := NewAdam(s, weights, 0)
+			adam := NewOptimiser(s, weights, nil, Method{})
 			defer adam.Free()
 
 			start := x.Floats()[0]

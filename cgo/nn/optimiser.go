@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"mathtree/cgo"
 )
@@ -88,27 +87,22 @@ func (o *Optimiser) Minimise(loss cgo.Tensor, step int, learningRate float64) {
 	muon, base, decay := o.method.Muon, o.method.BaseRate, o.method.WeightDecay
 	for _, g := range o.groups {
 		rate := g.Rate * learningRate
-		adam := cgo.AdamUpdate{
-			Weights: g.weights, Means: g.means, Squares: g.squares,
-			Step: step, LearningRate: rate, WeightDecay: decay, NonFinite: o.nonFinite,
-		}
 		switch {
-		case g.Pretrained:
-			adam.LearningRate = rate / base
-			adam.ApplyDecoupled(loss)
-		case muon == nil:
-			adam.Apply(loss)
 		case g.Role == Hidden:
 			cgo.MuonUpdate{
 				Weights: g.weights, Momenta: g.means, BlockRows: muon.BlockRows,
 				LearningRate: rate / base * muon.MatrixRate, WeightDecay: decay, NonFinite: o.nonFinite.In(loss.Scope()),
 			}.Apply()
+			continue
 		case g.Role == Lookup:
-			adam.LearningRate = rate / base * muon.LookupRate
-			fallthrough
-		default:
-			adam.ApplyDecoupled(loss)
+			rate = rate / base * muon.LookupRate
+		case g.Pretrained:
+			rate /= base
 		}
+		cgo.AdamUpdate{
+			Weights: g.weights, Means: g.means, Squares: g.squares, NonFinite: o.nonFinite,
+			Step: step, LearningRate: rate, WeightDecay: decay, Decoupled: g.Pretrained || muon != nil,
+		}.Apply(loss)
 	}
 }
 
@@ -123,21 +117,4 @@ func (o *Optimiser) State() Weights { return o.state }
 func (o *Optimiser) Free() {
 	o.state.Free()
 	o.nonFinite.Free()
-}
-
-// Adam is an [Optimiser] that treats all weights alike, by Kingma and Ba's method with L2 weight decay.
-type Adam struct{ *Optimiser }
-
-// NewAdam returns an optimiser for weights, with zero moments.
-func NewAdam(s *cgo.Scope, weights Weights, weightDecay float64) *Adam {
-	return &Adam{NewOptimiser(s, weights, nil, Method{WeightDecay: weightDecay})}
-}
-
-// State is the moments, as mean.WEIGHT and square.WEIGHT.
-func (a *Adam) State() Weights {
-	state := Weights{}
-	for name, moment := range a.state {
-		state[strings.TrimPrefix(name, "adam.")] = moment
-	}
-	return state
 }

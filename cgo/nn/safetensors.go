@@ -1,7 +1,5 @@
 package nn
 
-// This file reads a tensor of a file in safetensors' format onto a device.
-
 import (
 	"encoding/binary"
 	"errors"
@@ -35,7 +33,7 @@ func CheckStored(stored safetensors.TensorView, shape []int, advice string) erro
 	return nil
 }
 
-// FillStored overwrites a weight, or fails as [Check] does.
+// FillStored overwrites a weight, or fails as [CheckStored] does.
 func FillStored(device *cgo.Device, weight cgo.Tensor, stored safetensors.TensorView, advice string) error {
 	shape, decode := weight.Shape(), decoders[stored.DType()]
 	if err := CheckStored(stored, shape, advice); err != nil {

@@ -108,9 +108,9 @@ func TestABadRateIsRefused(t *testing.T) {
 func TestAdamKeepsTheNamesOfItsMoments(t *testing.T) {
 	if err := train(t, func(s *cgo.Scope, b Builder, weights Weights) {
 		b.Normal("x", 2, 2)
-		adam := NewAdam(s, weights, 0)
+		adam := NewOptimiser(s, weights, nil, Method{})
 		defer adam.Free()
-		if got := slices.Sorted(maps.Keys(adam.State())); !slices.Equal(got, []string{"mean.x", "square.x"}) {
+		if got := slices.Sorted(maps.Keys(adam.State())); !slices.Equal(got, []string{"adam.mean.x", "adam.square.x"}) {
 			t.Errorf("the moments are %v", got)
 		}
 	}); err != nil {

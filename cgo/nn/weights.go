@@ -61,7 +61,7 @@ func (b Builder) Normal(name string, shape ...int) cgo.Tensor {
 
 // Filled declares a weight whose values all start alike.
 func (b Builder) Filled(name string, value float32, shape ...int) cgo.Tensor {
-	return b.declare(name, shape, func() cgo.Tensor { return b.scope.Zeros(shape...).Add(b.scope.Floats([]float32{value})) })
+	return b.declare(name, shape, func() cgo.Tensor { return b.scope.Zeros(shape...).AddNumber(float64(value)) })
 }
 
 func (b Builder) declare(name string, shape []int, draw func() cgo.Tensor) cgo.Tensor {

@@ -27,8 +27,10 @@ func (c *Classifier) Train(ctx context.Context, device *cgo.Device, weights nn.W
 			own[name] = weight
 		}
 	}
-	var adam *nn.Adam
-	if err := cgo.Run(device, func(s *cgo.Scope) { adam = nn.NewAdam(s, own, weightDecay) }); err != nil {
+	var adam *nn.Optimiser
+	if err := cgo.Run(device, func(s *cgo.Scope) {
+		adam = nn.NewOptimiser(s, own, nil, nn.Method{WeightDecay: weightDecay})
+	}); err != nil {
 		return err
 	}
 	defer adam.Free()

@@ -18,6 +18,7 @@ const standIn = "cgo/build/standin.so"
 // loaded before the program starts, so the test runs again in a process of its own. Make this the test's first call.
 func OnGPU(t *testing.T, body func()) {
 	t.Helper()
+	Slow(t)
 	switch _, err := cgo.CountGPUs(); {
 	case err == nil:
 		body()

@@ -1,7 +1,6 @@
 package testkit
 
 import (
-	"bytes"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -17,16 +16,8 @@ type Scalar struct {
 // Scalars is what TensorBoard's own reader finds in each folder, by tag.
 func Scalars(t testing.TB, dirs ...string) (curves []map[string][]Scalar) {
 	t.Helper()
-	python := inReaders(t, "bin/python")
-	var complaints bytes.Buffer
 	script := InRepository("internal/testkit/read_events.py")
-	command := exec.Command(python, append([]string{script}, dirs...)...)
-	command.Stderr = &complaints
-	output, err := command.Output()
-	if err != nil {
-		t.Fatalf("TensorBoard's reader: %v\n%s", err, &complaints)
-	}
-	Check(t, json.Unmarshal(output, &curves))
+	Check(t, json.Unmarshal(output(t, inReaders(t, "bin/python"), append([]string{script}, dirs...)), &curves))
 	return curves
 }
 
@@ -56,6 +47,7 @@ func Ruff(t testing.TB, files ...string) {
 
 func inReaders(t testing.TB, name string) string {
 	t.Helper()
+	Slow(t)
 	path := InRepository("cgo/build/readers/" + name)
 	if _, err := os.Stat(path); err != nil {
 		t.Skip("skipped: needs TensorBoard, safetensors and transformers, which `make test` sets up")

@@ -1,4 +1,4 @@
-// Package testkit holds what the trainer's tests share.
+// Package testkit holds what tests share: data, Python and its readers, tiny pretrained models, and the stand-in GPU.
 package testkit
 
 import (
@@ -32,6 +32,14 @@ func WantError(t testing.TB, err error, text string) {
 	}
 }
 
+// Slow skips a test under -short.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("skipped: too slow for -short")
+	}
+}
+
 // InRepository is the absolute form of a path from the repository's root.
 func InRepository(path string) string {
 	_, source, _, _ := runtime.Caller(0)
@@ -41,10 +49,16 @@ func InRepository(path string) string {
 // Python runs the interpreter that `make test` found, and returns its standard output.
 func Python(t testing.TB, args ...string) []byte {
 	t.Helper()
+	Slow(t)
 	python := InRepository("cgo/build/python")
 	if _, err := os.Stat(python); err != nil {
 		t.Skip("skipped: needs Python's torch, which `make test` sets up")
 	}
+	return output(t, python, args)
+}
+
+func output(t testing.TB, python string, args []string) []byte {
+	t.Helper()
 	var complaints bytes.Buffer
 	command := exec.Command(python, args...)
 	command.Stderr = &complaints
@@ -58,6 +72,9 @@ func Python(t testing.TB, args ...string) []byte {
 // Data loads the standard split of a data set, or skips the test if its files are absent.
 func Data(t testing.TB, name string) (*dataset.Splits, *dataset.Vocabulary) {
 	t.Helper()
+	if name != "synthetic" {
+		Slow(t)
+	}
 	config := dataset.Config{Name: name, Split: "standard", MinWordCount: 5, MinConstantCount: 5}
 	splits, err := dataset.Load(config)
 	if errors.Is(err, fs.ErrNotExist) {

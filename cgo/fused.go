@@ -9,18 +9,21 @@ const Padding = -1
 // AdditiveScores is vector · tanh(t[i] + keys[rows[i, j]]), and −∞ at padding.
 // t: [queries, width]; keys: [n, width]; rows and the result: [queries, slots].
 func (t Tensor) AdditiveScores(keys, vector, rows Tensor) Tensor {
-	return t.Scope().own(C.mt_additive_scores(t.c(), keys.c(), vector.c(), rows.c(), t.fused()))
+	y := t.Scope().own(C.mt_additive_scores(t.c(), keys.c(), vector.c(), rows.c(), t.fused()))
+	return y.counted(func() int { return rows.entries() * keys.width() })
 }
 
 // DotScores is t[i] · keys[rows[i, j]], and −∞ at padding. The shapes are those of [Tensor.AdditiveScores].
 func (t Tensor) DotScores(keys, rows Tensor) Tensor {
-	return t.Scope().own(C.mt_dot_scores(t.c(), keys.c(), rows.c(), t.fused()))
+	y := t.Scope().own(C.mt_dot_scores(t.c(), keys.c(), rows.c(), t.fused()))
+	return y.counted(func() int { return rows.entries() * keys.width() })
 }
 
 // WeightedRows is Σⱼ t[i, j] values[rows[i, j]]. The weights t must be zero at padding.
 // t, rows: [queries, slots]; values: [n, width]; the result: [queries, width].
 func (t Tensor) WeightedRows(values, rows Tensor) Tensor {
-	return t.Scope().own(C.mt_weighted_rows(t.c(), values.c(), rows.c(), t.fused()))
+	y := t.Scope().own(C.mt_weighted_rows(t.c(), values.c(), rows.c(), t.fused()))
+	return y.counted(func() int { return rows.entries() * values.width() })
 }
 
 // Attend lets each query attend to one list of items. It returns the weighted sums of their values, and the weights,
@@ -41,7 +44,8 @@ func (t Tensor) Attention(keys, vector, rows Tensor) Attend {
 	padded, mask := t.scope.ownPair(C.mt_padded_items(Cat(1, keys, t).c(), rows.c()))
 	items := NewPool(padded)
 	return func(queries, lists Tensor) (contexts, weights Tensor) {
-		return t.scope.ownPair(C.mt_attend(queries.c(), items.Rows(lists).c(), mask.Rows(lists).c(), vector.c()))
+		contexts, weights = t.scope.ownPair(C.mt_attend(queries.c(), items.Rows(lists).c(), mask.Rows(lists).c(), vector.c()))
+		return contexts.counted(func() int { return rows.entriesOf(lists) * padded.width() }), weights
 	}
 }
 

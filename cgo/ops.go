@@ -65,11 +65,14 @@ func (t Tensor) Max() (values, columns Tensor) {
 }
 
 // MatMul is the product of [n, k] and [k, m]: [n, m]. Unlike Linear, it stays in float32 when training is in bfloat16.
-func (t Tensor) MatMul(other Tensor) Tensor { return t.Scope().adopt(gotorch.MM(t.raw(), other.raw())) }
+func (t Tensor) MatMul(other Tensor) Tensor {
+	return t.Scope().adopt(gotorch.MM(t.raw(), other.raw())).counted(func() int { return t.size() * other.width() })
+}
 
 // Linear is t weightᵀ + bias, from […, in] to […, out]. weight: [out, in]; bias: [out], or the zero Tensor for none.
 func (t Tensor) Linear(weight, bias Tensor) Tensor {
-	return t.Scope().own(C.mt_linear(t.c(), weight.c(), bias.optional(), t.scope.route))
+	y := t.Scope().own(C.mt_linear(t.c(), weight.c(), bias.optional(), t.scope.route))
+	return y.counted(func() int { return y.size() * t.width() })
 }
 
 // Reused is a weight and its bias, or no bias, for many calls of [Tensor.Linear] on matrices. One product gives the

@@ -68,3 +68,36 @@ func TestCountSeesWorkButNoViews(t *testing.T) {
 		}
 	}))
 }
+
+func TestProductsCountTheirMultiplyAddsWithoutPadding(t *testing.T) {
+	must(t, Train(openCPU(t), func(s *Scope) {
+		x, items, vector := s.Normal(2, 4), s.Normal(5, 4), s.Normal(4)
+		x.RequireGradient()
+		table, lists := Padded([][]int{{0, 1, 4}, {3}}), Index{Values: []int{1, 1}}
+		s.Upload(&table.Index, &lists)
+		rows, weights := table.Matrix(), rnnWeights(s, LSTM, 4, 3)
+		attention := func(pairs int) {
+			s.Normal(2, 3, 4).ScaledAttention(s.Normal(2, 5, 4), s.Normal(2, 5, 6), AttentionOptions{Pairs: pairs})
+		}
+		for name, c := range map[string]struct {
+			work func()
+			want int
+		}{
+			"Linear, forward only": {func() { x.Linear(items, Tensor{}).Mean().Backward() }, 2 * 4 * 5},
+			"frozen":               {func() { s.AsInSolving(func() { x.Linear(items, Tensor{}) }) }, 0},
+			"MatMul":               {func() { x.MatMul(s.Normal(4, 7)) }, 2 * 4 * 7},
+			"BatchMatMul":          {func() { x.BatchMatMul(s.Normal(3, 4, 7)) }, 3 * 2 * 4 * 7},
+			"Conv1D":               {func() { s.Normal(2, 5, 4).Conv1D(s.Normal(6, 4, 3), Tensor{}, 1, 1) }, 2 * 5 * 6 * 4 * 3},
+			"BiRNN":                {func() { items.BiRNN(LSTM, []int{3, 2}, weights) }, 2 * 5 * 12 * (4 + 3)},
+			"AdditiveScores":       {func() { x.AdditiveScores(items, vector, rows) }, 4 * 4},
+			"DotScores and sums":   {func() { x.DotScores(items, rows).Softmax().WeightedRows(s.Normal(5, 9), rows) }, 4 * (4 + 9)},
+			"Attention":            {func() { s.Normal(5, 9).Attention(items, vector, rows)(x, lists.Tensor) }, 2 * (4 + 9)},
+			"ScaledAttention":      {func() { attention(0) }, 2 * 3 * 5 * (4 + 6)},
+			"with padding":         {func() { attention(17) }, 17 * (4 + 6)},
+		} {
+			if got := s.Count(c.work).MultiplyAdds; got != c.want {
+				t.Errorf("%s counts %d, want %d", name, got, c.want)
+			}
+		}
+	}))
+}

@@ -28,7 +28,8 @@ func (t Tensor) BiRNN(cell Cell, batchSizes []int, weights [8]Tensor) (states, f
 	s, steps := t.Scope(), C.int(len(batchSizes))
 	route := s.route
 	route.fused = C.bool(s.device.fused) // even while counting
-	return s.ownPair(C.mt_birnn(cell == LSTM, t.c(), cInts(batchSizes), steps, cTensors(weights[:]), route))
+	states, finalCells = s.ownPair(C.mt_birnn(cell == LSTM, t.c(), cInts(batchSizes), steps, cTensors(weights[:]), route))
+	return states.counted(func() int { return 2 * t.Shape()[0] * (weights[0].size() + weights[1].size()) }), finalCells
 }
 
 // FlattenBiRNN moves a layer's weights into the one buffer that cuDNN reads. On the CPU it does nothing.

@@ -27,6 +27,7 @@ type Scope struct {
 	training bool
 	route    C.MTRoute
 	cost     Cost
+	counting bool
 	tensors  []gotorch.Tensor
 	random   rand.PCG
 	losses   []LossTerm

@@ -46,9 +46,9 @@ MTError mt_stop_counting(uint64_t handle, int64_t *operations) {
   });
 }
 
-MTError mt_count_entries(MTTensor rows, int64_t *entries) {
+MTError mt_count_entries(MTTensor rows, MTTensor lists, int64_t *entries) {
   return attempt([&] {
     at::DisableRecordFunctionGuard unseen;
-    *entries = (tensor(rows) >= 0).sum().item<int64_t>();
+    *entries = ((lists ? tensor(rows).index_select(0, tensor(lists)) : tensor(rows)) >= 0).sum().item<int64_t>();
   });
 }

@@ -119,7 +119,8 @@ MTPair mt_cell(bool lstm, MTTensor input_gates, MTTensor recurrent_gates, MTTens
 // count.cc; counts the operations of the calling thread and its backward passes.
 MTError mt_start_counting(uint64_t *handle);
 MTError mt_stop_counting(uint64_t handle, int64_t *operations);
-MTError mt_count_entries(MTTensor rows, int64_t *entries);  // all but the padding; its own work is not counted
+// Counts all but the padding in the rows that lists names, or with null in all rows. Its own work is not counted.
+MTError mt_count_entries(MTTensor rows, MTTensor lists, int64_t *entries);
 
 // profile.cc; both are for one thread.
 MTError mt_start_profile(void);

@@ -60,7 +60,7 @@ func describeBenchmark(b trainer.Benchmark) string {
 		device += " (" + b.GPU + ")"
 		deviceMemory = fmt.Sprintf(" on the host and %.0f MB on the device", b.PeakDeviceMegabytes)
 	}
-	work, efficiency := "", "not measured: the encoder or the decoder has no method MultiplyAdds"
+	work, efficiency := "", "not measured: the model takes no steps"
 	if b.GFLOPPerProblem > 0 {
 		work = fmt.Sprintf(", %.3g GFLOP a problem", b.GFLOPPerProblem)
 		efficiency = fmt.Sprintf("%.2f (%.0f useful GFLOP/s of %.0f in %s)", b.Efficiency, b.UsefulGFLOPS, b.MatmulGFLOPS, b.Precision)

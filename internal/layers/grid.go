@@ -63,6 +63,9 @@ func (g *Grid) attend(over *Grid, heads int, options cgo.AttentionOptions, queri
 		mask := queries.Scope().Zeros(sequences, longest).MaskBeyond(over.columns.Tensor, over.lastColumns.Tensor)
 		options.Mask = mask.View(sequences, 1, 1, longest)
 	}
+	for i, length := range g.lengths {
+		options.Pairs += heads * length * over.lengths[i]
+	}
 	attended := g.spread(queries, heads).ScaledAttention(over.spread(keys, heads), over.spread(values, heads), options)
 	return attended.Transpose(1, 2).Reshape(g.toGrid.Len(), -1).Rows(g.fromGrid.Tensor)
 }

@@ -15,15 +15,16 @@ import (
 
 	"mathtree/internal/testkit"
 	"mathtree/trainer"
+	"mathtree/trainer/internal/machine"
 )
 
 // startsOf reads the meta.json of each run that matches a pattern.
-func startsOf(t *testing.T, runs string) (starts []trainer.Platform) {
+func startsOf(t *testing.T, runs string) (starts []machine.Platform) {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(runs, "meta.json"))
 	testkit.Check(t, err)
 	for _, path := range paths {
-		var meta struct{ Starts []trainer.Platform }
+		var meta struct{ Starts []machine.Platform }
 		content, err := os.ReadFile(path)
 		testkit.Check(t, err)
 		testkit.Check(t, json.Unmarshal(content, &meta))
@@ -70,7 +71,7 @@ func TestARunAndABenchmarkDescribeTheDevice(t *testing.T) {
 		testkit.Check(t, err)
 		benchmark, err := trainer.Bench(context.Background(), config, trainer.BenchOptions{Duration: time.Millisecond})
 		testkit.Check(t, err)
-		for name, platform := range map[string]trainer.Platform{"meta.json": startsOf(t, dir)[0], "bench": benchmark.Platform} {
+		for name, platform := range map[string]machine.Platform{"meta.json": startsOf(t, dir)[0], "bench": benchmark.Platform} {
 			if !strings.Contains(platform.GPU, "stand-in") {
 				t.Errorf("%s names the GPU %q", name, platform.GPU)
 			}

@@ -17,13 +17,27 @@ import (
 	"mathtree/trainer/internal/rank"
 )
 
-// A Benchmark is what was measured. The trainer's type of that name explains each field.
+// A Benchmark is the speed of a recipe on this machine.
 type Benchmark struct {
-	TrainPerSecond, DecodePerSecond                                float64
-	PeakMegabytes, PeakDeviceMegabytes                             float64
-	UsefulGFLOPS, MatmulGFLOPS, GFLOPPerProblem, OperationsPerStep float64
-	Steps                                                          int
-	Epoch                                                          EpochEstimate
+	// Efficiency is UsefulGFLOPS over MatmulGFLOPS. It is 0, and absent from JSON, for a model that takes no steps.
+	Efficiency      float64 `json:"efficiency,omitempty"`
+	TrainPerSecond  float64 `json:"train_per_s"`
+	DecodePerSecond float64 `json:"decode_per_s"` // of the barely trained model that the timed steps leave
+	PeakMegabytes   float64 `json:"peak_rss_mb"`  // of training and decoding, without a save's snapshot
+	UsefulGFLOPS    float64 `json:"useful_gflops,omitempty"`
+	MatmulGFLOPS    float64 `json:"matmul_gflops"` // the best rate seen for a 2048³ product in the run's precision
+	GFLOPPerProblem float64 `json:"gflop_per_problem,omitempty"`
+	// PeakDeviceMegabytes is [cgo.Device.PeakMegabytes]. It is 0, and absent from JSON, on the CPU.
+	PeakDeviceMegabytes float64 `json:"peak_device_mb,omitempty"`
+	// OperationsPerStep is the mean [cgo.Cost.Operations] of two steps: what bounds the speed on a GPU.
+	OperationsPerStep float64 `json:"ops_per_step"`
+	Steps             int     `json:"steps"`
+	BatchSize         int     `json:"batch_size"`
+	Beam              int     `json:"beam"`
+	Data              string  `json:"data"`
+
+	Epoch Epoch `json:"epoch_estimate"`
+	machine.Platform
 }
 
 // Measure times a learner's steps for about a duration, then its search on a sample of problems, and then a save.
@@ -31,9 +45,12 @@ func Measure(
 	ctx context.Context, keys config.Config, learner *model.Learner, c *batches.Corpus, sample []dataset.Problem, duration time.Duration,
 ) (Benchmark, error) {
 	b := &bench{keys: keys, duration: duration, corpus: c, sample: sample, learner: learner}
-	// The reference is timed on both sides of training, in case the machine's speed drifts.
+	b.BatchSize, b.Beam, b.Data = keys.Train.StepSize(), keys.Search.Beam, keys.Data.String()
+	b.Platform = machine.PlatformOf(learner.Device)
+	// The reference is timed on both sides of training, in case the machine's speed drifts. Memory is read before
+	// anything is counted, since CUDA's route takes more than the CPU's.
 	for _, measure := range []func(context.Context) error{
-		b.timeMatmul, b.timeTraining, b.timeMatmul, b.timeDecoding, b.countOperations, b.estimateEpoch,
+		b.timeMatmul, b.timeTraining, b.timeMatmul, b.timeDecoding, b.readPeaks, b.count, b.estimateEpoch,
 	} {
 		if err := measure(ctx); err != nil {
 			return Benchmark{}, err
@@ -46,24 +63,11 @@ type bench struct {
 	Benchmark
 	keys     config.Config
 	duration time.Duration
+	learner  *model.Learner
 	corpus   *batches.Corpus
 	sample   []dataset.Problem // to decode
-	learner  *model.Learner
-}
-
-// repeat calls work with 0, 1, 2 and so on for about a duration, and returns the seconds until the device was done.
-func (b *bench) repeat(ctx context.Context, duration time.Duration, work func(int) error) (float64, error) {
-	started := time.Now()
-	for i := 0; i == 0 || time.Since(started) < duration; i++ {
-		if ctx.Err() != nil {
-			return 0, context.Cause(ctx)
-		}
-		if err := work(i); err != nil {
-			return 0, err
-		}
-	}
-	err := cgo.Run(b.learner.Device, (*cgo.Scope).Wait)
-	return time.Since(started).Seconds(), err
+	training Timing
+	pace     pace
 }
 
 // referenceMatrix is random, and converted or packed once for all its products, so that they run as fast as they can.
@@ -86,7 +90,7 @@ func (b *bench) timeMatmul(ctx context.Context) error {
 	started := time.Now()
 	for round := 0; round < rounds && (round == 0 || time.Since(started) < b.duration); round++ {
 		products := 0
-		seconds, err := b.repeat(ctx, b.duration/400, func(int) error {
+		seconds, err := repeat(ctx, b.learner.Device, 1, b.duration/400, func(int) error {
 			products++
 			return cgo.Train(b.learner.Device, func(s *cgo.Scope) { matrix.In(s).Linear(matrix, cgo.Tensor{}) })
 		})
@@ -98,85 +102,70 @@ func (b *bench) timeMatmul(ctx context.Context) error {
 	return nil
 }
 
-func (b *bench) timeTraining(ctx context.Context) error {
-	epoch := b.corpus.Batches(0)
-	if len(epoch) == 0 {
+func (b *bench) timeTraining(ctx context.Context) (err error) {
+	if !b.keys.Learns() {
 		return nil
 	}
-	var learned [][]dataset.Example
-	var next func() model.Planned
-	learn := func(int) error {
-		if len(learned)%len(epoch) == 0 {
-			next = b.corpus.Plans(b.learner, epoch, len(learned))
-		}
-		learned = append(learned, epoch[len(learned)%len(epoch)])
-		return b.learner.Learn(next())
-	}
-	for _, duration := range []time.Duration{0, b.duration / 10} { // on a GPU, the first step alone may take that long
-		if _, err := b.repeat(ctx, duration, learn); err != nil {
+	stepper := Stepper{Learner: b.learner, Corpus: b.corpus, Batches: b.corpus.Batches(0)}
+	// The first two warm up. On a GPU, the first step alone may take as long as the second of them.
+	for _, duration := range []time.Duration{0, b.duration / 10, b.duration} {
+		if b.training, err = stepper.Time(ctx, 1, duration); err != nil {
 			return err
 		}
 	}
-	warmUp := len(learned)
-	seconds, err := b.repeat(ctx, b.duration, learn)
-	if err != nil {
-		return err
-	}
-
-	var problems, gflop float64
-	for _, batch := range learned[warmUp:] {
-		for _, example := range batch {
-			problems++
-			gflop += b.learner.UsefulFLOP(example) / 1e9
-		}
-	}
-	b.Steps = len(learned) - warmUp
-	b.TrainPerSecond, b.UsefulGFLOPS, b.GFLOPPerProblem = problems/seconds, gflop/seconds, gflop/problems
-	_, err = b.learner.LossSum() // after a divergence, steps would have skipped their updates
-	return err
-}
-
-// countOperations reads the peak of memory first, since CUDA's route takes more than the CPU's.
-func (b *bench) countOperations(context.Context) (err error) {
-	b.PeakMegabytes = peakMegabytes()
-	if b.PeakDeviceMegabytes, err = b.learner.Device.PeakMegabytes(); err != nil {
-		return err
-	}
-	batches := b.corpus.Batches(0)
-	batches = batches[:min(len(batches), 2)]
-	for i, batch := range batches {
-		cost, err := b.learner.Count(b.learner.Plan(batch, b.corpus.Step(i+1)))
-		if err != nil {
-			return err
-		}
-		b.OperationsPerStep += float64(cost.Operations) / float64(len(batches))
-	}
+	b.pace.training = b.training.Seconds / b.training.Problems
+	b.Steps, b.TrainPerSecond = len(b.training.Batches), 1/b.pace.training
 	return nil
 }
 
 func (b *bench) timeDecoding(ctx context.Context) error {
-	batches := slices.Collect(slices.Chunk(b.sample, model.SearchBatch(b.keys.Search)))
-	if err := b.decode(spread(b.sample, 8)); err != nil { // CUDA loads each kernel when it is first used
+	if err := decode(b.learner, spread(b.sample, 8), b.keys); err != nil { // CUDA loads each kernel when it is first used
 		return err
 	}
-	problems := 0
-	seconds, err := b.repeat(ctx, b.duration/5, func(i int) error {
+	batches, problems := slices.Collect(slices.Chunk(b.sample, model.SearchBatch(b.keys.Search))), 0
+	seconds, err := repeat(ctx, b.learner.Device, 1, b.duration/5, func(i int) error {
 		problems += len(batches[i%len(batches)])
-		return b.decode(batches[i%len(batches)])
+		return decode(b.learner, batches[i%len(batches)], b.keys)
 	})
-	b.DecodePerSecond = float64(problems) / seconds
+	b.pace.decoding, b.DecodePerSecond = seconds/float64(problems), float64(problems)/seconds
 	return err
 }
 
-func (b *bench) decode(problems []dataset.Problem) error {
-	beams, err := b.learner.Predict(b.learner.Reread(problems), b.keys.Search)
+func decode(learner *model.Learner, problems []dataset.Problem, keys config.Config) error {
+	beams, err := learner.Predict(learner.Reread(problems), keys.Search)
 	for _, beam := range beams {
 		rank.Rank(nil, beam)
 	}
 	return err
 }
 
-func peakMegabytes() float64 {
+func (b *bench) readPeaks(context.Context) (err error) {
 	kibibytes, _ := strconv.ParseFloat(strings.TrimSuffix(machine.ProcField("/proc/self/status", "VmHWM"), " kB"), 64)
-	return kibibytes * 1024 / 1e6
+	b.PeakMegabytes = kibibytes * 1024 / 1e6
+	b.PeakDeviceMegabytes, err = b.learner.Device.PeakMegabytes()
+	return err
+}
+
+// count takes the operations from the first two steps of a run. It takes the useful work from two steps whose
+// problems are spread over those that were timed, from the shortest to the longest.
+func (b *bench) count(context.Context) error {
+	if !b.keys.Learns() {
+		return nil
+	}
+	epoch, timed := b.corpus.Batches(0), slices.Concat(b.training.Batches...)
+	slices.SortStableFunc(timed, func(a, b dataset.Example) int { return len(a.Words) - len(b.Words) })
+	first, typical := epoch[:min(len(epoch), 2)], spread(timed, 2*b.BatchSize)
+	for i, batch := range slices.AppendSeq(slices.Clip(first), slices.Chunk(typical, b.BatchSize)) {
+		cost, err := b.learner.Count(b.learner.Plan(batch, b.corpus.Step(i+1)))
+		if err != nil {
+			return err
+		} else if i < len(first) {
+			b.OperationsPerStep += float64(cost.Operations) / float64(len(first))
+		} else { // a multiply-add is two operations, done once forward and twice backward
+			b.GFLOPPerProblem += 6 * float64(cost.MultiplyAdds) / float64(len(typical)) / 1e9
+		}
+	}
+	b.UsefulGFLOPS = b.GFLOPPerProblem * b.TrainPerSecond
+	b.Efficiency = b.UsefulGFLOPS / b.MatmulGFLOPS
+	return nil
 }

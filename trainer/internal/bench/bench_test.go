@@ -1,10 +1,12 @@
 package bench
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"mathtree/cgo"
 	"mathtree/internal/testkit"
@@ -40,14 +42,14 @@ func TestBenchEstimatesAnEpochFromItsParts(t *testing.T) {
 	testkit.Check(t, err)
 	defer b.learner.Free()
 	temporary, valid := t.TempDir(), float64(len(b.corpus.Valid))
-	estimate := func(dir string, trainSeconds, validSeconds float64) EpochEstimate {
+	estimate := func(dir string, trainSeconds, validSeconds float64) Epoch {
 		t.Setenv("TMPDIR", dir)
-		b.Epoch, b.TrainPerSecond, b.DecodePerSecond = EpochEstimate{}, float64(len(b.corpus.Examples))/trainSeconds, valid/validSeconds
+		b.Epoch, b.pace = Epoch{}, pace{training: trainSeconds / float64(len(b.corpus.Examples)), decoding: validSeconds / valid}
 		testkit.Check(t, b.estimateEpoch(t.Context()))
 		return b.Epoch
 	}
 
-	if e := estimate(temporary, 4096, 512); e.WallSeconds != 4608+e.PauseSeconds || e.PauseSeconds == 0 || e.WriteSeconds == 0 {
+	if e := estimate(temporary, 4096, 512); math.Abs(e.WallSeconds-4608-e.PauseSeconds) > 1e-9 || e.PauseSeconds == 0 || e.WriteSeconds == 0 {
 		t.Errorf("a long epoch should hide the write: %+v", e)
 	}
 	if e := estimate(temporary, 1e-12, 1e-12); e.WallSeconds != e.WriteSeconds+e.PauseSeconds {
@@ -56,7 +58,24 @@ func TestBenchEstimatesAnEpochFromItsParts(t *testing.T) {
 	if left, err := os.ReadDir(temporary); err != nil || len(left) > 0 {
 		t.Errorf("the temporary folder holds %v, error %v", left, err)
 	}
-	if e := estimate(filepath.Join(temporary, "absent"), 4096, 512); e.WallSeconds < 4608 || !strings.Contains(e.SaveFailure, "TMPDIR") {
+	if e := estimate(filepath.Join(temporary, "absent"), 4096, 512); e.WallSeconds < 4607 || !strings.Contains(e.SaveFailure, "TMPDIR") {
 		t.Errorf("without a folder to save to, the estimate is %+v", e)
+	}
+}
+
+func TestAnEstimateGrowsByTheEpochFromOneTiming(t *testing.T) {
+	var estimator Estimator
+	var took []time.Duration
+	for _, epochs := range []string{"1", "2", "12"} {
+		keys, err := config.Load("", []string{
+			"data.name=synthetic", "encoder.embedding=4", "encoder.hidden=4", "search.max_nodes=3", "train.epochs=" + epochs,
+		})
+		testkit.Check(t, err)
+		estimate, err := estimator.Estimate(t.Context(), keys, 0)
+		testkit.Check(t, err)
+		took = append(took, estimate)
+	}
+	if epoch := took[1] - took[0]; epoch <= 0 || took[0] <= epoch || (took[2]-took[1]-10*epoch).Abs() > time.Microsecond {
+		t.Errorf("1, 2 and 12 epochs take %v", took)
 	}
 }

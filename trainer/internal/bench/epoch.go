@@ -11,8 +11,8 @@ import (
 	"mathtree/trainer/internal/rundir"
 )
 
-// An EpochEstimate is the wall time of an epoch, put together from measured rates and one measured save.
-type EpochEstimate struct {
+// An Epoch is the wall time of one, put together from a measured pace and one measured save.
+type Epoch struct {
 	WallSeconds  float64 `json:"wall_seconds"`
 	TrainSeconds float64 `json:"train_seconds"`
 	ValidSeconds float64 `json:"valid_seconds"`
@@ -22,18 +22,9 @@ type EpochEstimate struct {
 	SaveFailure string `json:"save_failure,omitempty"`
 }
 
-// epochSeconds is how long an epoch's steps and its validation take at the measured rates.
-func (b *bench) epochSeconds() (train, valid float64) {
-	if b.keys.Learns() {
-		train = float64(len(b.corpus.Examples)) / b.TrainPerSecond
-		train += float64(b.keys.RankerProblems(len(b.corpus.Examples))) / b.DecodePerSecond
-	}
-	return train, float64(len(b.corpus.Valid)) / b.DecodePerSecond
-}
-
 func (b *bench) estimateEpoch(ctx context.Context) error {
 	epoch := &b.Epoch
-	epoch.TrainSeconds, epoch.ValidSeconds = b.epochSeconds()
+	epoch.TrainSeconds, epoch.ValidSeconds = b.pace.epoch(b.keys, len(b.corpus.Examples), len(b.corpus.Valid))
 	if err := b.timeSaving(); err != nil { // the other figures need no disk
 		epoch.SaveFailure = err.Error()
 	}

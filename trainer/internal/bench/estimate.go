@@ -26,8 +26,16 @@ type loadedSet struct {
 	seconds float64
 }
 
-// A pace has the seconds that each stage takes for one problem of the sample.
+// A pace has the seconds that each stage takes for one problem. Every estimate of time is made from one.
 type pace struct{ pretraining, training, decoding float64 }
+
+// epoch is the seconds of an epoch's steps, with its ranker's searches, and those of its validation.
+func (p pace) epoch(keys config.Config, train, valid int) (steps, validation float64) {
+	if keys.Learns() {
+		steps = float64(train)*p.training + float64(keys.RankerProblems(train))*p.decoding
+	}
+	return steps, float64(valid) * p.decoding
+}
 
 // Estimate says how long a new run takes, in about the time given once the data is loaded. It takes longer if that is too
 // short to make the model and take a few steps of a few problems.
@@ -49,9 +57,10 @@ func (e *Estimator) Estimate(ctx context.Context, recipe config.Config, within t
 		}
 		e.paces[keys.String()] = p
 	}
-	train := float64(min(len(set.Train), cmp.Or(recipe.Data.TrainLimit, len(set.Train))))
-	epoch := train*p.training + float64(len(set.Valid)+recipe.RankerProblems(int(train)))*p.decoding
-	seconds := set.seconds + train*p.pretraining + float64(recipe.Train.Epochs)*epoch + float64(len(set.Test))*p.decoding
+	train := min(len(set.Train), cmp.Or(recipe.Data.TrainLimit, len(set.Train)))
+	steps, validation := p.epoch(recipe, train, len(set.Valid))
+	once := set.seconds + float64(train)*p.pretraining + float64(len(set.Test))*p.decoding
+	seconds := once + float64(recipe.Train.Epochs)*(steps+validation)
 	return time.Duration(seconds * float64(time.Second)), nil
 }
 
@@ -88,13 +97,13 @@ func timeStages(ctx context.Context, keys config.Config, train []dataset.Problem
 	}
 	pre := keys.Preprocess
 	keys.Preprocess.Word2Vec.Epochs, keys.Preprocess.Significance.Epochs = 1, 1
-	b := &bench{keys: keys}
 	sample, from := spread(train, 512), batches.Origin{Vocabulary: dataset.BuildVocabulary(train, keys.Data)}
-	if b.learner, b.corpus, err = batches.NewLearner(device, keys, &dataset.Splits{Train: sample}, from); err != nil {
+	learner, corpus, err := batches.NewLearner(device, keys, &dataset.Splits{Train: sample}, from)
+	if err != nil {
 		return p, err
 	}
-	defer b.learner.Free()
-	examples, steps := b.corpus.Examples, 0
+	defer learner.Free()
+	examples, steps := corpus.Examples, 0
 	usable := float64(len(examples)) / float64(len(sample))
 	// Frozen layers read a text only once. So their steps are timed on one text, and that first reading counts as a decoding.
 	frozen := keys.Encoder.IsPretrained() && keys.Encoder.Pretrained.TunedLayers >= 0
@@ -111,21 +120,21 @@ func timeStages(ctx context.Context, keys config.Config, train []dataset.Problem
 		work   func(n int) error
 	}{
 		{pre.Word2Vec.Enabled, len(examples), 0.05, usable * float64(pre.Word2Vec.Epochs), &p.pretraining, func(n int) error {
-			return b.learner.TrainVectors(ctx, spread(examples, n), 0)
+			return learner.TrainVectors(ctx, spread(examples, n), 0)
 		}},
 		{pre.Significance.Enabled, 64, 0.05, usable * float64(pre.Significance.Epochs), &p.pretraining, func(n int) error {
-			return b.learner.TrainClassifier(ctx, spread(examples, n), batches.Random(0, batches.SignificanceStream, 0))
+			return learner.TrainClassifier(ctx, spread(examples, n), batches.Random(0, batches.SignificanceStream, 0))
 		}},
 		{keys.Learns(), min(keys.Train.StepSize(), len(examples)), 0.9, usable, &p.training, func(n int) error {
 			steps++
-			return b.learner.Learn(b.learner.Plan(spread(examples, n), b.corpus.Step(steps)))
+			return learner.Learn(learner.Plan(spread(examples, n), corpus.Step(steps)))
 		}},
 		{true, min(model.SearchBatch(keys.Search), len(sample)), 1, 1, &p.decoding, func(n int) error {
-			return b.decode(spread(sample, n))
+			return decode(learner, spread(sample, n), keys)
 		}},
 	} {
 		if stage.wanted {
-			seconds, err := b.timeBatch(ctx, stage.batch, stage.share*time.Until(deadline).Seconds(), stage.work)
+			seconds, err := timeBatch(ctx, device, stage.batch, stage.share*time.Until(deadline).Seconds(), stage.work)
 			if err != nil {
 				return p, err
 			}
@@ -140,10 +149,10 @@ func timeStages(ctx context.Context, keys config.Config, train []dataset.Problem
 
 // timeBatch gives the seconds of work on a full batch. If it has no time for one, it extends the line from a batch of
 // one problem through the largest that it has time for.
-func (b *bench) timeBatch(ctx context.Context, full int, budget float64, work func(n int) error) (_ float64, err error) {
+func timeBatch(ctx context.Context, device *cgo.Device, full int, budget float64, work func(int) error) (_ float64, err error) {
 	timeOf := func(n int) (seconds float64) {
 		if err == nil {
-			seconds, err = b.repeat(ctx, 0, func(int) error { return work(n) })
+			seconds, err = repeat(ctx, device, 1, 0, func(int) error { return work(n) })
 		}
 		budget -= seconds
 		return seconds

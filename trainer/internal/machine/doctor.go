@@ -1,4 +1,4 @@
-// Package machine says what a machine offers, and how to mend what it lacks.
+// Package machine names the software and hardware that the process runs on, and says how to mend what is missing.
 package machine
 
 import (

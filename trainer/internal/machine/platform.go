@@ -1,7 +1,5 @@
 package machine
 
-// This file names the software and hardware that the process runs on.
-
 import (
 	"context"
 	"os"

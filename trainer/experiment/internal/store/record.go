@@ -7,6 +7,7 @@ import (
 	"mathtree/trainer"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
+	"mathtree/trainer/internal/machine"
 	"mathtree/trainer/internal/rundir"
 )
 
@@ -17,7 +18,7 @@ type Record struct {
 	Epochs     []checkpoint.Epoch
 	Hashes     map[string]string  `json:"data_sha256"`
 	Examples   string             `json:"examples_sha256"`
-	Starts     []trainer.Platform `json:"starts"`
+	Starts     []machine.Platform `json:"starts"`
 	StartsLost bool               `json:"starts_lost"`
 }
 

@@ -9,10 +9,10 @@ import (
 	"os"
 
 	"mathtree/configs"
+	"mathtree/internal/safewrite"
 	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/rundir"
-	"mathtree/trainer/internal/safewrite"
 )
 
 // ErrConfig matches, by [errors.Is], an error that a change to the config or to the call would mend.
@@ -65,7 +65,7 @@ func CopyConfig(name string, to Destination) error {
 		content, _ := io.ReadAll(io.LimitReader(file, int64(len(text))+1))
 		return string(content) == text
 	}}
-	if err := (safewrite.Guard{Force: to.Force}).Write(to.Path, unedited, []byte(text)); err != nil {
+	if err := to.guard().Write(unedited, safewrite.Files{to.Path: []byte(text)}); err != nil {
 		return fmt.Errorf("cannot write the copy: %w", err)
 	}
 	return nil

@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sys/unix"
+
+	"mathtree/internal/safewrite"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/rundir"
-	"mathtree/trainer/internal/safewrite"
 )
 
 // A Destination is a file to write. It is refused, with an error that matches [ErrConfig], if it is an input or one of
@@ -28,25 +30,32 @@ func (d Destination) ForPredictions(inputs ...string) (write func([]Outcome) err
 		return func([]Outcome) error { return nil }, nil
 	}
 	guard, kind := d.guard(inputs...), safewrite.Kind{Noun: "predictions that mathtree wrote", Recognises: holdsOutcomes}
-	explain := func(err error) error {
-		if err != nil {
-			err = fmt.Errorf("cannot write the predictions: %w", err)
-		}
-		return err
+	if _, err := d.check(guard, kind); err != nil {
+		return nil, fmt.Errorf("cannot write the predictions: %w", err)
 	}
-	_, err := guard.CheckWritable(d.Path, kind)
 	return func(outcomes []Outcome) error {
 		lines, err := rundir.Lines(outcomes)
-		if err == nil {
-			err = guard.Write(d.Path, kind, lines)
+		if err != nil {
+			return err
 		}
-		return explain(err)
-	}, explain(err)
+		return guard.Write(kind, safewrite.Files{d.Path: lines})
+	}, nil
+}
+
+// check is the guard's, for a file whose folder must be there, and open to this user.
+func (d Destination) check(guard safewrite.Guard, kind safewrite.Kind) (target string, err error) {
+	if target, err = guard.Check(d.Path, kind); err != nil || safewrite.IsStream(target) {
+		return target, err
+	}
+	if err := unix.Access(filepath.Dir(target), unix.W_OK); err != nil {
+		return "", fmt.Errorf("%s: %w; name a file in a folder that you may write to", d.Path, err)
+	}
+	return target, nil
 }
 
 // guard protects the inputs, and the files that any checkpoint among them was trained from.
 func (d Destination) guard(inputs ...string) safewrite.Guard {
-	guard := safewrite.Guard{Inputs: slices.Clone(inputs), Force: d.Force}
+	var files, hashes []string
 	for _, input := range inputs {
 		path := rundir.CheckpointAt(input)
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // to open a pipe is to use it up
@@ -54,13 +63,15 @@ func (d Destination) guard(inputs ...string) safewrite.Guard {
 		}
 		if file, err := checkpoint.Open(path); err == nil {
 			for _, member := range file.Members {
-				guard.Inputs = slices.AppendSeq(guard.Inputs, maps.Values(member.Config.Inputs()))
-				guard.Inputs = append(guard.Inputs, filesIn(member.Config.Encoder.Pretrained.Model)...)
-				guard.Hashes = slices.AppendSeq(guard.Hashes, maps.Values(member.Data))
+				files = slices.AppendSeq(files, maps.Values(member.Config.Inputs()))
+				files = append(files, filesIn(member.Config.Encoder.Pretrained.Model)...)
+				hashes = slices.AppendSeq(hashes, maps.Values(member.Data))
 			}
 			file.Close()
 		}
 	}
+	guard := rundir.Guard(d.Force, append(files, inputs...)...)
+	guard.Hashes = hashes
 	return guard
 }
 

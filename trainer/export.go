@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mathtree/internal/safewrite"
 	"mathtree/internal/settings"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/rundir"
-	"mathtree/trainer/internal/safewrite"
 )
 
 // ExportTo writes the model for sharing, in a form that [Open] reads too: without the state of its training, the paths
@@ -20,7 +20,7 @@ func (s *Solver) ExportTo(to Destination) error {
 	info, err := os.Stat(to.Path)
 	shared, parent, isFile := s.models.Shared(), filepath.Dir(to.Path), namesTorchScript(to.Path)
 	switch {
-	case filepath.Base(to.Path) == rundir.Weights && ledgerIn(parent).Exists():
+	case filepath.Base(to.Path) == rundir.Weights && exportedIn(parent).HasLedger():
 		return settings.Wrongf("%s must match the other files of its folder; export to %s/ instead", to.Path, parent)
 	case checkpoint.NamesSafetensors(to.Path):
 		return s.write(to, shared.WriteSafetensors)
@@ -52,17 +52,16 @@ func (s *Solver) writeFolder(to Destination, shared checkpoint.Models) error {
 	}
 	files, err := shared.PythonFiles()
 	if err == nil {
-		files[safewrite.Card], err = s.card(shared)
+		files[rundir.Card], err = s.card(shared)
 	}
 	if err != nil {
 		return err
 	}
-	ledger := ledgerIn(to.Path)
-	return to.guard(s.paths...).PlaceAll(ledger, safewrite.Kind{Noun: "as an export of mathtree's left it", Recognises: ledger.Lists}, files)
+	return to.guard(s.paths...).Write(exportedIn(to.Path), safewrite.Files(files).In(to.Path))
 }
 
-func ledgerIn(dir string) safewrite.Ledger {
-	return safewrite.Ledger(filepath.Join(dir, safewrite.ExportLedger))
+func exportedIn(dir string) safewrite.Kind {
+	return safewrite.Listed("as an export of mathtree's left it", filepath.Join(dir, rundir.ExportLedger))
 }
 
 // SaveTo writes a checkpoint for [Open], whose path must end in .pt or .pth. Unlike [Solver.ExportTo], it keeps all that the
@@ -81,12 +80,12 @@ func namesTorchScript(path string) bool {
 
 func (s *Solver) write(to Destination, fill func(*os.File) error) error {
 	kind := safewrite.Kind{Noun: "an export that mathtree wrote", Recognises: checkpoint.IsExport}
-	target, err := to.guard(s.paths...).CheckWritable(to.Path, kind)
+	target, err := to.check(to.guard(s.paths...), kind)
 	if err != nil {
 		return fmt.Errorf("cannot export: %w", err)
 	}
 	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
 		return settings.Wrongf("cannot export to %s, which is a pipe or a device; name a file", to.Path)
 	}
-	return safewrite.Replace(target, fill)
+	return safewrite.Write(target, fill)
 }

@@ -12,7 +12,6 @@ import (
 	"mathtree/internal/settings"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/rundir"
-	"mathtree/trainer/internal/safewrite"
 )
 
 // Options say where a run goes and who watches it.
@@ -59,7 +58,7 @@ func Train(ctx context.Context, config *Config, options Options) (Result, error)
 
 // openRun locks the folder, after whatever can fail without touching it.
 func openRun(config *Config, options Options) (*run, *dataset.Splits, error) {
-	if err := safewrite.CheckFolder(options.Dir); err != nil {
+	if _, err := rundir.Guard(false).Protect(options.Dir); err != nil {
 		return nil, nil, err
 	}
 	device, err := config.keys.Train.OpenDevice()

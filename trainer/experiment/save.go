@@ -8,16 +8,14 @@ import (
 	"os"
 	"path/filepath"
 
+	"mathtree/internal/safewrite"
 	"mathtree/internal/settings"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/internal/rundir"
-	"mathtree/trainer/internal/safewrite"
 )
 
-func (p *Plan) guard() safewrite.Guard {
-	return safewrite.Guard{Inputs: p.table.Inputs(), Force: p.Force}
-}
+func (p *Plan) guard() safewrite.Guard { return rundir.Guard(p.Force, p.table.Inputs()...) }
 
 var planKind = safewrite.Starting("a plan that mathtree wrote", "{\n  \"format\": 1,\n  \"name\": ")
 
@@ -57,7 +55,7 @@ func (p *Plan) save() error {
 	if err != nil {
 		return err
 	}
-	return guard.Place(path, kind, encoded)
+	return guard.Write(kind, safewrite.Files{path: encoded})
 }
 
 // hasBeenSaved looks for what a table leaves in its folder beside the plan.

@@ -10,9 +10,9 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/internal/hub"
+	"mathtree/internal/safewrite"
 	"mathtree/internal/settings"
 	"mathtree/trainer/experiment/internal/table"
-	"mathtree/trainer/internal/safewrite"
 )
 
 var scriptKind = safewrite.Starting("a script that mathtree wrote", "#!/bin/bash\n#SBATCH --job-name=\"")
@@ -59,10 +59,10 @@ func (p *Plan) writeScripts(ctx context.Context, program string, indices []int) 
 		if len(parts) > 1 {
 			path = filepath.Join(part.LogDir, fmt.Sprintf("%s-%dof%d.sh", stem, i+1, len(parts)))
 		}
-		if err := p.guard().Place(path, scriptKind, script); err != nil {
+		if err := p.guard().Write(scriptKind, safewrite.Files{path: script}); err != nil {
 			return nil, err
 		}
 		arrays = append(arrays, jobArray{Indices: part.Indices, Offset: part.Offset, Script: path})
 	}
-	return arrays, p.guard().Place(frozen, planKind, encoded)
+	return arrays, p.guard().Write(planKind, safewrite.Files{frozen: encoded})
 }

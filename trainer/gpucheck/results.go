@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"mathtree/internal/safewrite"
 	"mathtree/trainer/internal/rundir"
 )
 
@@ -116,10 +117,10 @@ func (r *results) record(t task, found outcome, took time.Duration) error {
 func (r *results) save() error {
 	encoded, err := rundir.Indented(r)
 	if err == nil {
-		err = rundir.WriteFile(filepath.Join(r.dir.Name(), resultsFile), encoded)
+		err = safewrite.Write(filepath.Join(r.dir.Name(), resultsFile), safewrite.Bytes(encoded))
 	}
 	if err != nil {
 		return err
 	}
-	return rundir.WriteFile(filepath.Join(r.dir.Name(), pageFile), []byte(r.page()))
+	return safewrite.Write(filepath.Join(r.dir.Name(), pageFile), safewrite.Bytes([]byte(r.page())))
 }

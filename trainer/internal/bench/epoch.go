@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"mathtree/internal/safewrite"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/rundir"
 )
@@ -49,10 +50,10 @@ func (b *bench) timeSaving() error {
 	}
 	defer os.RemoveAll(dir)
 	started = time.Now()
-	if err := rundir.Replace(filepath.Join(dir, rundir.Last), snapshot.Write); err != nil {
+	if err := safewrite.Write(filepath.Join(dir, rundir.Last), snapshot.Write); err != nil {
 		return err
 	}
-	if err := rundir.Replace(filepath.Join(dir, rundir.Best), snapshot.WriteWeights); err != nil {
+	if err := safewrite.Write(filepath.Join(dir, rundir.Best), snapshot.WriteWeights); err != nil {
 		return err
 	}
 	b.Epoch.WriteSeconds = time.Since(started).Seconds()

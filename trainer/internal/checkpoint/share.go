@@ -12,7 +12,6 @@ import (
 	"mathtree/dataset"
 	"mathtree/trainer/internal/export"
 	"mathtree/trainer/internal/rundir"
-	"mathtree/trainer/internal/safewrite"
 )
 
 // Shared is the models with no path of this machine, and no record of a user's problems. The weights are not copied.
@@ -67,8 +66,8 @@ func (m Models) PythonFiles() (map[string][]byte, error) {
 	source, tables, err2 := export.Python(script, weights)
 	configs, err3 := m.configs()
 	return map[string][]byte{
-		rundir.Weights: weights, safewrite.ConfigJSON: configs,
-		safewrite.PythonSource: source, safewrite.PythonTables: tables,
+		rundir.Weights: weights, rundir.ConfigJSON: configs,
+		rundir.PythonSource: source, rundir.PythonTables: tables,
 	}, errors.Join(err1, err2, err3)
 }
 

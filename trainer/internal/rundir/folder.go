@@ -4,10 +4,8 @@ package rundir
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"syscall"
 
 	"mathtree/internal/settings"
@@ -15,20 +13,6 @@ import (
 
 // Format is the version of the folder's layout, which meta.json records.
 const Format = 1
-
-// Weights is the file of an exported folder that holds the whole model.
-const Weights = "model.safetensors"
-
-// CheckpointAt takes a run folder for its best checkpoint, an exported one for its Weights, and any other path as it is.
-func CheckpointAt(path string) string {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if _, err := os.Stat(filepath.Join(path, Weights)); err == nil && !IsRun(path) {
-			return filepath.Join(path, Weights)
-		}
-		return filepath.Join(path, Best)
-	}
-	return path
-}
 
 // A Folder is a run's directory, locked against other processes until Close. It is this process's only while the file
 // that it holds open is still at its path, and it writes nothing after that.
@@ -53,11 +37,7 @@ func Open(dir string) (*Folder, error) {
 	if err := checkOwnership(dir); err != nil {
 		return nil, err
 	}
-	f, err := Hold(dir, Lock)
-	if err == nil && !f.lockless {
-		f.removeUnfinishedWrites()
-	}
-	return f, err
+	return Hold(dir, Lock)
 }
 
 // Hold makes the directory if need be, and locks a file in it.
@@ -100,21 +80,11 @@ func checkOwnership(dir string) error {
 	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := entry.Name(); slices.Contains(names, name) || shelved.MatchString(name) {
-			return settings.Wrongf("%s has a %s but no %s of a run; choose another folder", dir, name, Meta)
+		if isWrittenByRuns(entry.Name()) {
+			return settings.Wrongf("%s has a %s but no %s of a run; choose another folder", dir, entry.Name(), Meta)
 		}
 	}
 	return nil
-}
-
-// removeUnfinishedWrites clears what a killed process left: renameio names those files .NAME and a number.
-func (f *Folder) removeUnfinishedWrites() {
-	for _, name := range names {
-		leftovers, _ := fs.Glob(os.DirFS(f.dir), "."+name+"[0-9]*")
-		for _, leftover := range leftovers {
-			os.Remove(f.Path(leftover))
-		}
-	}
 }
 
 // Check fails once the folder has been deleted, moved or taken over.
@@ -153,7 +123,4 @@ func (f *Folder) Close() { f.held.Close() }
 func (f *Folder) Path(name string) string { return filepath.Join(f.dir, name) }
 
 // Has reports whether a file exists.
-func (f *Folder) Has(name string) bool {
-	_, err := os.Stat(f.Path(name))
-	return err == nil
-}
+func (f *Folder) Has(name string) bool { return Has(f.dir, name) }

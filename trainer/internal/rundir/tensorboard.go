@@ -1,15 +1,14 @@
 package rundir
 
-// This file writes scalars as TensorBoard's event files.
-
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
+
+	"mathtree/internal/safewrite"
 )
 
 // A Point is one value of the curve that Tag names.
@@ -25,17 +24,10 @@ const fileName = "events.out.tfevents.%06d.mathtree"
 
 // WriteEvents makes a folder hold exactly these points. Give it all so far, the earlier ones as they were before.
 //
-// A running TensorBoard keeps the file open, and would never see one renamed over it. So Write appends the bytes that
+// A running TensorBoard keeps the file open, and would never see one renamed over it. So this appends the bytes that
 // the file lacks, which also completes a record that a killed process left half written. A file that holds anything
 // else gives way to one with a later name.
 func WriteEvents(dir string, points []Point) error {
-	if err := write(dir, points); err != nil {
-		return fmt.Errorf("cannot write TensorBoard's events: %w", err)
-	}
-	return nil
-}
-
-func write(dir string, points []Point) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
@@ -58,23 +50,14 @@ func write(dir string, points []Point) error {
 			return err
 		}
 		if missing, ok := bytes.CutPrefix(wanted, present); ok && i == len(entries)-1 {
-			return appendTo(path, missing)
+			return safewrite.Append(path, missing)
 		}
 		if err := os.Remove(path); err != nil {
 			return err
 		}
 	}
-	return appendTo(filepath.Join(dir, fmt.Sprintf(fileName, serial+1)), wanted)
-}
-
-func appendTo(path string, content []byte) error {
-	if len(content) == 0 {
+	if wanted == nil {
 		return nil
 	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
+	return safewrite.Append(filepath.Join(dir, fmt.Sprintf(fileName, serial+1)), wanted)
 }

@@ -91,5 +91,5 @@ func TestOtherProgramsEventsAreKept(t *testing.T) {
 	if left := onlyFile(t, dir); left != theirs {
 		t.Errorf("%s is left", left)
 	}
-	testkit.WantError(t, WriteEvents(theirs, points), "cannot write TensorBoard's events")
+	testkit.WantError(t, WriteEvents(theirs, points), "not a directory")
 }

@@ -4,61 +4,24 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"mathtree/internal/safewrite"
 )
-
-// WriteFile replaces a file whole or not at all, and makes its folder if need be.
-func WriteFile(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return fmt.Errorf("cannot make the folder of %s: %w", path, err)
-	}
-	return Replace(path, writing(content))
-}
-
-func writing(content []byte) func(*os.File) error {
-	return func(file *os.File) error {
-		_, err := file.Write(content)
-		return err
-	}
-}
-
-// Replace has a temporary file filled, syncs it and renames it.
-func Replace(path string, fill func(*os.File) error) (err error) {
-	defer func() {
-		if onPath, ok := errors.AsType[*fs.PathError](err); ok {
-			err = onPath.Err // the path is the temporary one
-		}
-		if err != nil {
-			err = fmt.Errorf("cannot save %s: %w", path, err)
-		}
-	}()
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)),
-		renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, file.Cleanup()) }()
-	if err := fill(file.File); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
-}
 
 // Fill replaces a file of the run. The second check shows that the temporary file is in this folder, so the rename
 // would not find it in any that took this one's place.
-func (f *Folder) Fill(name string, fill func(*os.File) error) error {
+func (f *Folder) Fill(name string, fill safewrite.Content) error {
 	if err := f.Check(); err != nil {
 		return err
 	}
-	return Replace(f.Path(name), func(file *os.File) error { return errors.Join(fill(file), f.Check()) })
+	return safewrite.Write(f.Path(name), func(file *os.File) error { return errors.Join(fill(file), f.Check()) })
 }
 
 // Write replaces a file.
-func (f *Folder) Write(name string, content []byte) error { return f.Fill(name, writing(content)) }
+func (f *Folder) Write(name string, content []byte) error {
+	return f.Fill(name, safewrite.Bytes(content))
+}
 
 // Extend is Write for a file that only ever gains lines. One that would lose anything is set aside first.
 func (f *Folder) Extend(name string, content []byte) error {

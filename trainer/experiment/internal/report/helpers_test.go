@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"mathtree/internal/safewrite"
 	"mathtree/internal/testkit"
-	"mathtree/trainer/internal/safewrite"
 )
 
 const smallBudget = "Small budget: 2 epochs, not the paper's 80."

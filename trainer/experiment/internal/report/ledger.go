@@ -9,16 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/trainer/internal/safewrite"
+	"mathtree/internal/safewrite"
 )
 
 // The ledger has the hashes of all that reports have written in a folder, and the list the names of the last one's files.
 const ledgerFile, listFile = ".written", ".files"
 
-func ledgerIn(dir string) safewrite.Ledger { return safewrite.Ledger(filepath.Join(dir, ledgerFile)) }
-
 func writtenIn(dir string) safewrite.Kind {
-	return safewrite.Kind{Noun: "as a report of mathtree's left it", Recognises: ledgerIn(dir).Lists}
+	return safewrite.Listed("as a report of mathtree's left it", filepath.Join(dir, ledgerFile))
 }
 
 // filesIn names those of the last report in a folder. A user's copy of one, under a name of its own, is not among them.
@@ -34,13 +32,13 @@ func filesIn(dir, stems string) []string {
 }
 
 // IsIn reports whether a folder has had a report written in it.
-func IsIn(dir string) bool { return ledgerIn(dir).Exists() || isUnrecorded(dir) }
+func IsIn(dir string) bool { return writtenIn(dir).HasLedger() || isUnrecorded(dir) }
 
 // isUnrecorded finds a report without a ledger, as the first release wrote it. Any of its files may have been edited.
 func isUnrecorded(dir string) bool {
 	const mark = `content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"`
 	page, _ := os.ReadFile(filepath.Join(dir, Page))
-	return !ledgerIn(dir).Exists() && bytes.Contains(page, []byte(mark))
+	return !writtenIn(dir).HasLedger() && bytes.Contains(page, []byte(mark))
 }
 
 // setAside moves files into a new folder beside them.
@@ -49,10 +47,9 @@ func setAside(dir string, names []string, guard safewrite.Guard) error {
 	if err != nil {
 		return err
 	}
-	guard.Force = true // which still spares the inputs
 	for _, name := range names {
 		from, to := filepath.Join(dir, name), filepath.Join(aside, name)
-		if _, err := guard.Check(from, safewrite.Kind{}); err != nil {
+		if _, err := guard.Protect(from); err != nil {
 			return err
 		}
 		if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/trainer/internal/safewrite"
+	"mathtree/internal/safewrite"
 )
 
 // Page is the file that [Write] makes for a browser.
@@ -34,7 +34,7 @@ func Write(dir string, doc Document, guard safewrite.Guard) error {
 		}
 	}
 	files[listFile] = []byte(strings.Join(slices.Sorted(maps.Keys(files)), "\n") + "\n")
-	if err := guard.PlaceAll(ledgerIn(dir), writtenIn(dir), files); err != nil {
+	if err := guard.Write(writtenIn(dir), safewrite.Files(files).In(dir)); err != nil {
 		return err
 	}
 	guard.Force = false

@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"rsc.io/pdf"
 
+	"mathtree/internal/safewrite"
 	"mathtree/internal/testkit"
-	"mathtree/trainer/internal/safewrite"
 )
 
 // pdfText is the text of a figure, without spaces, which a PDF does not keep.

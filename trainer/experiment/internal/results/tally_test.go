@@ -55,7 +55,8 @@ func fabricate(t *testing.T, results ...string) (table.Table, store.Store) {
 			rundir.Predictions: predictions.String(),
 			rundir.Result:      fmt.Sprintf(`{"total": %d, "epochs": 80}`, len(verdicts)),
 		} {
-			testkit.Check(t, rundir.WriteFile(runs.Run(cell.Run, "test").Path(name), []byte(content)))
+			testkit.Check(t, os.MkdirAll(runs.Run(cell.Run, "test").Dir, 0o777))
+			testkit.Check(t, os.WriteFile(runs.Run(cell.Run, "test").Path(name), []byte(content), 0o666))
 		}
 		claim, err := runs.Run(cell.Run, "test").Claim()
 		testkit.Check(t, err)
@@ -136,7 +137,7 @@ func TestADamagedRunIsMissing(t *testing.T) {
 		{rundir.Config, "data.split = 'folds'\ntrain.epochs = 90", "trained with train.epochs = 90, not 80"},
 	} {
 		planned, runs := fabricate(t, "11", "1", "11", "1", "11", "1", "11", "1")
-		testkit.Check(t, rundir.WriteFile(runs.Run("run0", "test").Path(damage[0]), []byte(damage[1])))
+		testkit.Check(t, os.WriteFile(runs.Run("run0", "test").Path(damage[0]), []byte(damage[1]), 0o666))
 		tallyOf(t, planned, runs, "Partial: 1 of 8", damage[2])
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"mathtree/internal/safewrite"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/machine"
 	"mathtree/trainer/internal/rundir"
@@ -44,7 +45,7 @@ func (r Run) Trust() error {
 	if err != nil {
 		return err
 	}
-	return rundir.WriteFile(r.Path(rundir.Trusted), []byte(program+"\n"))
+	return safewrite.Write(r.Path(rundir.Trusted), safewrite.Bytes([]byte(program+"\n")))
 }
 
 // Discard makes the run new, and keeps its folder in the store's "replaced".

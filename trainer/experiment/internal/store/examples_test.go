@@ -19,8 +19,9 @@ func bare(t *testing.T, name string, outcomes ...trainer.Outcome) Run {
 	r := Store{"store"}.Run(name, "test")
 	lines, err := rundir.Lines(outcomes)
 	testkit.Check(t, err)
+	testkit.Check(t, os.MkdirAll(r.Dir, 0o777))
 	for file, content := range map[string][]byte{rundir.Result: []byte("{}"), rundir.Predictions: lines} {
-		testkit.Check(t, rundir.WriteFile(r.Path(file), content))
+		testkit.Check(t, os.WriteFile(r.Path(file), content, 0o666))
 	}
 	return r
 }
@@ -68,7 +69,7 @@ func TestAReleasedRunIsRefusedOnlyForAWarmUpThatIsNowShorter(t *testing.T) {
 		keys, err := config.Load("", []string{"data.name=svamp", "train.epochs=10", c.key})
 		testkit.Check(t, err)
 		old := Entry{"old", bare(t, c.key), keys}
-		testkit.Check(t, rundir.WriteFile(old.Run.Path(rundir.Metrics), []byte(c.metrics+"\n")))
+		testkit.Check(t, os.WriteFile(old.Run.Path(rundir.Metrics), []byte(c.metrics+"\n"), 0o666))
 		notes, err := CheckExamples([]Entry{old, {"another row", Store{"store"}.Run("new", "test"), keys}})
 		if got := fmt.Sprint(notes, err); !strings.Contains(got, cmp.Or(c.want, "[] <nil>")) {
 			t.Errorf("%s gives %s", c.key, got)

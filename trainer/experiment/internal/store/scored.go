@@ -11,6 +11,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/dataset/audit"
+	"mathtree/internal/safewrite"
 	"mathtree/trainer"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/rundir"
@@ -65,7 +66,7 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 	}
 	scored, err := m.score(data)
 	if err == nil && os.MkdirAll(filepath.Dir(path), 0o777) == nil { // a store that cannot be written is scored anew each time
-		_ = rundir.Replace(path, func(file *os.File) error { return json.NewEncoder(file).Encode(scored) })
+		_ = safewrite.Write(path, func(file *os.File) error { return json.NewEncoder(file).Encode(scored) })
 	}
 	return scored, err
 }

@@ -15,10 +15,10 @@ import (
 	"strings"
 
 	"mathtree/dataset"
+	"mathtree/internal/safewrite"
 	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/rundir"
-	"mathtree/trainer/internal/safewrite"
 )
 
 const (
@@ -45,7 +45,7 @@ func Open(dir string) (Store, error) {
 // Create makes the folder if need be.
 func (s Store) Create(guard safewrite.Guard) error {
 	label := safewrite.Kind{Noun: "the label of a store", Recognises: func(*os.File) bool { return true }} // Open has read it
-	return guard.Place(filepath.Join(s.Dir, labelFile), label, fmt.Appendf(nil, "{\"format\": %d}\n", format))
+	return guard.Write(label, safewrite.Files{labelFile: fmt.Appendf(nil, "{\"format\": %d}\n", format)}.In(s.Dir))
 }
 
 // ErrDamaged is for a file that [ReadVersioned] cannot decode.

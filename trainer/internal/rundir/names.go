@@ -2,7 +2,6 @@ package rundir
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"io"
 	"io/fs"
@@ -36,6 +35,16 @@ const (
 	Trusted          = ".trusted"
 )
 
+// The files of an exported folder.
+const (
+	Weights      = "model.safetensors" // the whole model
+	Card         = "README.md"
+	PythonSource = "model.py"
+	PythonTables = "tables.json"
+	ConfigJSON   = "config.json"
+	ExportLedger = ".exported"
+)
+
 var (
 	names      = []string{Meta, Config, Log, Metrics, Last, Best, Predictions, Result}
 	storeNames = []string{Recipe, Output, Failure, ValidPredictions, Claim, Trusted}
@@ -44,18 +53,24 @@ var (
 	derived = regexp.MustCompile(`\.damaged(-\d+)?$|^\..*\.sha256$`)
 )
 
-// Owner gives the run that a path belongs to, whether or not it has written that file yet, or else "". The path must
-// be absolute and clean.
-func Owner(path string) string {
-	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
-		name := filepath.Base(path)
-		ofRuns := slices.Contains(names, name) || name == Events || name == Lock ||
-			shelved.MatchString(name) || derived.MatchString(name)
-		if ofRuns && IsRun(dir) || (ofRuns || slices.Contains(storeNames, name)) && isStored(dir) {
-			return dir
-		}
+func isWrittenByRuns(name string) bool {
+	return slices.Contains(names, name) || shelved.MatchString(name)
+}
+
+// Has reports whether a folder has a file.
+func Has(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// CheckpointAt takes a run folder for its best checkpoint, an exported one for its Weights, and any other path as it is.
+func CheckpointAt(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return path
+	} else if Has(path, Weights) && !IsRun(path) {
+		return filepath.Join(path, Weights)
 	}
-	return ""
+	return filepath.Join(path, Best)
 }
 
 // IsRun reports whether a run has started in a folder. Where meta.json is damaged, the events or the log tell.
@@ -82,24 +97,4 @@ func formatOf(dir string) int {
 		return 0
 	}
 	return meta.Format
-}
-
-func isStored(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, Claim))
-	return err == nil
-}
-
-// Files lists a run's own files. The path is that of its folder, or of one of them.
-func Files(path string) (files []string) {
-	dir, _ := filepath.Abs(path)
-	dir = cmp.Or(Owner(dir), dir)
-	if IsRun(dir) {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if file := filepath.Join(dir, entry.Name()); Owner(file) == dir {
-				files = append(files, file)
-			}
-		}
-	}
-	return files
 }

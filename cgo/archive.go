@@ -44,7 +44,7 @@ func (m manifest) verify(file *os.File) error {
 	return nil
 }
 
-// An Archive reads what [Script.Write] wrote. It checks every checksum that it meets and runs none of the code.
+// An Archive reads what [Module.Write] wrote. It checks every checksum that it meets and runs none of the code.
 type Archive struct {
 	file    *os.File
 	records map[string]*zip.File

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"syscall"
 	"testing"
+
+	"mathtree/internal/script"
 )
 
 var stored = map[string][]float32{"a.b.c": {1.5, 2.5}, "a.b_c": {3.5, 4.5}, "a.empty": {}, "z": {5.5, 6.5}}
@@ -28,17 +30,17 @@ func keptTensors(t *testing.T, zeroed bool) map[string]Tensor {
 	return tensors
 }
 
-func writeArchive(t *testing.T, path string, script Script) error {
+func writeArchive(t *testing.T, path string, module Module) error {
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o666)
 	must(t, err)
 	defer file.Close()
-	script.Parameters = keptTensors(t, false)
-	return script.Write(openCPU(t), file)
+	module.Parameters = keptTensors(t, false)
+	return module.Write(openCPU(t), file)
 }
 
 func TestArchiveRoundTrip(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "module.pt")
-	must(t, writeArchive(t, path, Script{Files: map[string][]byte{"note": []byte("a\x00b")}}))
+	must(t, writeArchive(t, path, Module{Files: map[string][]byte{"note": []byte("a\x00b")}}))
 	archive, err := OpenArchive(path)
 	must(t, err)
 	defer archive.Close()
@@ -64,7 +66,7 @@ func TestArchiveRoundTrip(t *testing.T) {
 
 func TestDamagedArchiveIsRefused(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "module.pt")
-	must(t, writeArchive(t, path, Script{}))
+	must(t, writeArchive(t, path, Module{}))
 	content, err := os.ReadFile(path)
 	must(t, err)
 
@@ -81,9 +83,9 @@ func TestDamagedArchiveIsRefused(t *testing.T) {
 }
 
 func TestFailedWritesAreErrors(t *testing.T) {
-	if err := writeArchive(t, "/dev/full", Script{}); !errors.Is(err, syscall.ENOSPC) {
+	if err := writeArchive(t, "/dev/full", Module{}); !errors.Is(err, syscall.ENOSPC) {
 		t.Errorf("a full disk gave %v", err)
 	}
-	broken := Script{Methods: []Methods{{Source: "def f(self):\n    return nothing\n"}}}
+	broken := Module{Script: script.Script{Source: "def f(self):\n    return nothing\n"}}
 	wantError(t, writeArchive(t, filepath.Join(t.TempDir(), "module.pt"), broken), "undefined value nothing")
 }

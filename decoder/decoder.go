@@ -12,6 +12,7 @@ import (
 	"mathtree/cgo/nn"
 	"mathtree/dataset/expr"
 	"mathtree/encoder"
+	"mathtree/internal/script"
 )
 
 // A Problem is what a decoder knows of one, beside the encoder's memory. No decoder may change it.
@@ -98,11 +99,7 @@ type Decoder interface {
 // The memory is that of [encoder.Encoder.Script]. The result is up to count templates, each with its probability,
 // best first. An output that is no tree is an empty template. If it also defines search_all, whose first three arguments
 // and result are lists of those, that is called instead.
-type Script struct {
-	Source   string
-	Integers map[string][]int  // List[int] attributes
-	Parts    map[string]Script // for Source to call, by the names that their weights are under
-}
+type Script = script.Script
 
 // A Trainable is the Decoder of every Config that is no [Lookup].
 type Trainable interface {

@@ -1,13 +1,13 @@
 package encoder
 
 import (
-	"embed"
+	_ "embed" // for the TorchScript source
 	"fmt"
 	"strings"
-	"text/template"
 
 	"mathtree/cgo"
 	"mathtree/internal/layers"
+	"mathtree/internal/script"
 )
 
 const encodeArguments = "words: List[int], traits: Optional[List[List[int]]] = None) -> Tuple[Tensor, Tensor, Tensor]:"
@@ -78,45 +78,32 @@ func (e *Encoder) recurScript() string {
 	if e.config.joined() {
 		combine = "flatten"
 	}
-	return fmt.Sprintf(recurFormat, len(e.layers), e.config.Hidden, call, strings.Join(weights, ", "), combine)
+	return fmt.Sprintf(recurFormat, len(e.layers), e.config.Hidden, call, strings.Join(weights, ",\n        "), combine)
 }
 
-//go:embed *.tmpl
-var sources embed.FS
+//go:embed pretrained.tmpl
+var pretrainedScript string
 
-var templates = template.Must(template.ParseFS(sources, "*.tmpl")).Option("missingkey=error")
-
-func render(name string, data map[string]any) string {
-	var out strings.Builder
-	if err := templates.ExecuteTemplate(&out, name, data); err != nil {
-		panic(err) // a bug in the template
-	}
-	return out.String()
-}
-
-// AddScript gives the encoder's module the method encode(tokens, numbers, words, traits=None), and the modules that it calls.
-func (p pretrained) AddScript(script *cgo.Script, module string) {
-	tokenizer := module + ".tokenizer"
-	source, lists, integers := p.source.Tokenizer.Script()
-	for name, list := range lists {
-		script.Lists[tokenizer+"."+name], script.Indexes[tokenizer+"."+name+"_ids"] = list, tokenizer+"."+name
-	}
-	for name, values := range integers {
-		script.Integers[tokenizer+"."+name] = values
-	}
-	script.Define(tokenizer, source)
-	p.bert.AddScript(script, module+"."+bertName)
+// Script defines encode(tokens, numbers, words, traits=None).
+func (p pretrained) Script() script.Script {
+	source := script.Render(pretrainedScript, map[string]any{
+		"Keys": p.Pretrained, "Tokenizer": p.source.Tokenizer, "Arguments": encodeArguments,
+	})
 	if p.OwnWords {
-		script.Define(module, embedScript)
+		source += embedScript
 	}
 	if p.Recurrent {
-		script.Define(module, p.layers.recurScript())
+		source += p.layers.recurScript()
 	}
-	script.Define(module, render("pretrained.tmpl", map[string]any{"Keys": p.Pretrained, "Tokenizer": p.source.Tokenizer, "Arguments": encodeArguments}))
+	parts := map[string]script.Script{"tokenizer": p.source.Tokenizer.Script(), bertName: p.bert.Script()}
+	return script.Script{Source: source, Parts: parts}
 }
 
+//go:embed graph.tmpl
+var graphScript string
+
 // Script defines run(states, tokens, numbers, values), which is the layer for one text.
-func (l *GraphLayer) Script() string {
+func (l *GraphLayer) Script() script.Script {
 	var names []string
 	for _, graph := range l.graphs() {
 		names = append(names, graph.name)
@@ -125,5 +112,6 @@ func (l *GraphLayer) Script() string {
 	for k := range graphHeads {
 		heads[headName(k)] = names[k*len(names)/graphHeads]
 	}
-	return render("graph.tmpl", map[string]any{"Graphs": names, "Heads": heads, "Rounding": rounding, "Epsilon": graphEpsilon})
+	data := map[string]any{"Graphs": names, "Heads": heads, "Rounding": rounding, "Epsilon": graphEpsilon}
+	return script.Script{Source: script.Render(graphScript, data)}
 }

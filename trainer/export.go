@@ -29,7 +29,7 @@ func (s *Solver) ExportTo(to Destination) error {
 			"in .pt for TorchScript, or in .safetensors", to.Path)
 	}
 	for _, member := range s.models.Members {
-		if _, lack := member.Model.Script(); lack != nil {
+		if _, lack := member.Model.Scripts(); lack != nil {
 			return settings.Wrongf("cannot export for Python: %w; write the method Script, "+
 				"or export to .safetensors, which needs none", lack)
 		}

@@ -1,12 +1,38 @@
-// Package script holds what the TorchScript of every part shares.
+// Package script holds and renders TorchScript, in which each part of a model is written a second time to run in Python.
 package script
 
 import (
+	"iter"
+	"maps"
+	"slices"
 	"strings"
 	"text/template"
 
 	"mathtree/dataset/expr"
 )
+
+// A Script is a TorchScript module without its tensors. Its slices may be shared, and must not be changed.
+type Script struct {
+	Source   string              // its methods
+	Integers map[string][]int    // List[int] attributes
+	Lists    map[string][]string // List[str] attributes
+	Indexes  map[string]string   // Dict[str, int] attributes, each from the named list's items to their positions
+	Parts    map[string]Script   // submodules for Source to call, by the names that their weights are under
+}
+
+// Modules visits each module after its parts, with the prefix of its members' names: "decoder.", or "" for the root.
+func (s Script) Modules() iter.Seq2[string, Script] {
+	return func(yield func(string, Script) bool) {
+		for _, name := range slices.Sorted(maps.Keys(s.Parts)) {
+			for prefix, module := range s.Parts[name].Modules() {
+				if !yield(name+"."+prefix, module) {
+					return
+				}
+			}
+		}
+		yield("", s)
+	}
+}
 
 const memory = "Tuple[Tensor, Tensor, Tensor]"
 

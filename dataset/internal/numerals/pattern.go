@@ -10,15 +10,12 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"mathtree/internal/script"
 )
 
+// matcherScript defines matches(text, its code points, pattern).
+//
 //go:embed match.tmpl
-var matcher string
-
-// matcherScript defines matches(text, its code points, pattern), in a module that has the [Programs.Integers].
-var matcherScript = script.Characters + matcher
+var matcherScript string
 
 // The kinds of step, as match.tmpl numbers them.
 const (
@@ -40,11 +37,6 @@ type programs struct {
 	bounds           []int // each class as a count, and then the code points at which it starts and stops
 	entries, initial []int // each pattern's first step, and the class of the characters that it can start with
 	classes          map[string]int
-}
-
-// Integers are the script's lists, by name.
-func (p *programs) Integers() map[string][]int {
-	return map[string][]int{"steps": p.steps, "bounds": p.bounds, "entries": p.entries, "initial": p.initial}
 }
 
 // Add compiles a pattern, once, and returns its number. It must match no empty text, and have no anchors but ^, $ and \b.

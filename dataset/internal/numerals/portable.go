@@ -2,20 +2,16 @@ package numerals
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"mathtree/internal/script"
 )
 
 //go:embed rules.tmpl
 var rulesScript string
-
-// Script defines apply_rules(stage, text, settings), in a module that has the [Tables]. Its stages are cleaning, checking that the
-// text needs no composing, the rest of Plain, Quantities, setting off the tokens by spaces, and the two halves of Missed.
-var Script = matcherScript + strings.NewReplacer("{{.Before}}", fmt.Sprint(nearBefore), "{{.After}}", fmt.Sprint(nearAfter)).Replace(rulesScript)
 
 // Tables are the rules as a script takes them.
 type Tables struct {
@@ -47,6 +43,20 @@ func Portable() *Tables {
 		}
 	}
 	return t
+}
+
+// Script defines apply_rules(stage, text, settings). Its stages are cleaning, checking that the text needs no composing,
+// the rest of Plain, Quantities, setting off the tokens by spaces, and the two halves of Missed.
+func (t *Tables) Script() script.Script {
+	rules := script.Render(rulesScript, map[string]int{"Before": nearBefore, "After": nearAfter})
+	return script.Script{
+		Source: script.Characters + matcherScript + rules,
+		Lists:  map[string][]string{"patterns": t.InPython, "templates": t.Templates},
+		Integers: map[string][]int{
+			"steps": t.steps, "bounds": t.bounds, "entries": t.entries, "initial": t.initial,
+			"tests": t.Tests, "rules": t.Rules, "groups": t.Groups,
+		},
+	}
 }
 
 func (t *Tables) template(template string) int {

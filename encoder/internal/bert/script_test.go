@@ -31,14 +31,9 @@ func TestScriptGivesTheIDsOfWord(t *testing.T) {
 
 func saveScript(t *testing.T, tokenizer *Tokenizer) (path string) {
 	t.Helper()
-	source, lists, integers := tokenizer.Script()
-	script := cgo.Script{Lists: lists, Integers: integers, Indexes: map[string]string{}, Methods: []cgo.Methods{{Source: source}}}
-	for name := range lists {
-		script.Indexes[name+"_ids"] = name
-	}
 	file := must(os.Create(filepath.Join(t.TempDir(), "pieces.pt")))
 	defer file.Close()
-	if err := script.Write(must(cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu"})), file); err != nil {
+	if err := (cgo.Module{Script: tokenizer.Script()}).Write(must(cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu"})), file); err != nil {
 		t.Fatal(err)
 	}
 	return file.Name()

@@ -63,7 +63,7 @@ func (m Models) PythonFiles() (map[string][]byte, error) {
 		return nil, err
 	}
 	weights, err1 := m.safetensors()
-	source, tables, err2 := export.Python(script, weights)
+	source, tables, err2 := export.Python(script.Script, weights)
 	configs, err3 := m.configs()
 	return map[string][]byte{
 		rundir.Weights: weights, rundir.ConfigJSON: configs,

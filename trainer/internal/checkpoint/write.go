@@ -2,7 +2,6 @@ package checkpoint
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -15,7 +14,7 @@ import (
 )
 
 // script is the models as a TorchScript module, with their header.
-func (m Models) script() (script cgo.Script, err error) {
+func (m Models) script() (script cgo.Module, err error) {
 	var members []export.Member
 	var headers []storedHeader
 	for _, member := range m.Members {
@@ -24,14 +23,14 @@ func (m Models) script() (script cgo.Script, err error) {
 	}
 	var header any = headers[0]
 	if m.Rule == nil {
-		script, err = export.Script(members[0].Model, members[0].Config.Search)
+		script = export.Module(members[0].Model, members[0].Config.Search)
 	} else {
-		script, err = export.Ensemble(members, *m.Rule)
+		script = export.Ensemble(members, *m.Rule)
 		header = map[string]any{"format": ensembleFormat, "rule": m.Rule, "members": headers}
 	}
-	encoded, unencodable := json.Marshal(header)
+	encoded, err := json.Marshal(header)
 	script.Files = map[string][]byte{headerFile: encoded}
-	return script, errors.Join(err, unencodable)
+	return script, err
 }
 
 // WriteTorchScript fills an empty file with the models, without the state of their training.

@@ -1,88 +1,106 @@
-// Package export writes a model in the forms that run without mathtree.
+// Package export writes a model in the forms that run without mathtree: TorchScript, and plain Python made from that.
 package export
 
 import (
 	"embed"
+	"fmt"
 	"slices"
 	"strings"
-	"text/template"
 
 	"mathtree/cgo"
-	"mathtree/dataset"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
+	"mathtree/internal/script"
+	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
 	"mathtree/trainer/internal/preprocess"
 	"mathtree/trainer/internal/rank"
 )
 
 //go:embed *.tmpl
-var sources embed.FS
+var templates embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"maxBatchProblems": func() int { return model.MaxBatchProblems },
-	"maxBatchTokens":   func() int { return model.MaxBatchTokens },
-}).ParseFS(sources, "*.tmpl"))
+// render joins the templates of those names.
+func render(data map[string]any, names ...string) (source string) {
+	data["MaxBatchProblems"], data["MaxBatchTokens"] = model.MaxBatchProblems, model.MaxBatchTokens
+	for _, name := range names {
+		template, err := templates.ReadFile(name + ".tmpl")
+		if err != nil {
+			panic(err)
+		}
+		source += script.Render(string(template), data)
+	}
+	return source
+}
 
-const isString = `
-# TorchScript gets a string as the list of its characters, and so takes any such list for a string.
-def is_string(self, tokens: List[str]) -> bool:
-    return all([len(self.text.characters(token)) == 1 for token in tokens])
-`
-
-const isStringInPython = `
-def is_string(self, tokens: List[str]) -> bool:
-    return isinstance(tokens, str)
-`
-
-// Script is the model as a TorchScript module whose solve(tokens) does what [model.Model.Solve] does. If a part has no
-// script, the module holds only the weights.
-func Script(m *model.Model, search decoder.Search) (cgo.Script, error) {
-	script, lack := m.Script()
+// Module has a method solve(tokens) that does what [model.Model.Solve] does. If a part has no script, it holds only
+// the weights.
+func Module(m *model.Model, search decoder.Search) cgo.Module {
+	parts, lack := m.Scripts()
 	if lack != nil {
-		return script, nil
+		return cgo.Module{Parameters: m.Weights}
 	}
-	var solve strings.Builder
-	err := templates.ExecuteTemplate(&solve, "solve.tmpl", map[string]any{
-		"Search": search, "Reader": "self", "IsString": isString, "Classifies": m.Preprocess.Significance.Enabled, "IndexedNumbers": m.WordCount() - len(m.Vocabulary.Words),
-		"Pretrained": m.Pretrained != nil, "Graph": defines(script, "graph", "run"),
-		"EncodesAll": defines(script, "encoder", "encode_all"), "SearchesAll": defines(script, "decoder", "search_all"),
-		"Traits": len(m.Traits) > 0, "FirstTrait": m.WordCount(), "Ranks": preprocess.Ranks, "Rounding": preprocess.Rounding,
-		"Relations": m.Preprocess.Relations, "Endings": preprocess.Endings,
-		"PlainNumbers": m.PlainNumbers && (len(m.Traits) > 0 || m.Pretrained != nil), "Preference": m.Answers.Preference(search.PreferRound),
-		"PrefersRound": search.PreferRound > 1, "NearlyZero": rank.NearlyZero, "TooLarge": rank.TooLarge, "Operators": expr.OperatorCount,
-		"Ranker": m.HasRanker() && search.PreferRound > 1, "RankerSize": rank.RankerSize, "QuestionWords": rank.QuestionWords,
-	})
-	var symbols []string
+	parts["text"] = m.Vocabulary.Script()
+	var operators []string
 	for operator := range expr.Operator(expr.OperatorCount) {
-		symbols = append(symbols, operator.String())
+		operators = append(operators, operator.String())
 	}
-	script.Lists["words"], script.Indexes["word_ids"] = m.Vocabulary.Words, "words"
-	script.Lists["traits"], script.Indexes["trait_ids"] = m.Traits, "traits"
-	if m.Preprocess.Relations {
-		script.Lists["clause_ends"] = preprocess.ClauseEnds
-	}
-	script.Lists["symbols"] = slices.Concat(symbols, m.Vocabulary.Constants)
-	addText(&script, m.Vocabulary)
-	script.Define("", solve.String())
-	return script, err
+	source := render(map[string]any{
+		"Search": search, "Reader": "self", "Members": nil, "Classifies": m.Preprocess.Significance.Enabled,
+		"IndexedNumbers": m.WordCount() - len(m.Vocabulary.Words), "Pretrained": m.Pretrained != nil,
+		"PlainNumbers": m.PlainNumbers && (len(m.Traits) > 0 || m.Pretrained != nil),
+		"Graph":        parts["graph"].Source != "",
+		"EncodesAll":   strings.Contains(parts["encoder"].Source, "def encode_all("),
+		"SearchesAll":  strings.Contains(parts["decoder"].Source, "def search_all("),
+		"Traits":       len(m.Traits) > 0, "FirstTrait": m.WordCount(), "Ranks": preprocess.Ranks,
+		"Relations": m.Preprocess.Relations, "Endings": preprocess.Endings, "Rounding": preprocess.Rounding,
+		"PrefersRound": search.PreferRound > 1, "Preference": m.Answers.Preference(search.PreferRound),
+		"NearlyZero": rank.NearlyZero, "TooLarge": rank.TooLarge, "Ranker": m.HasRanker() && search.PreferRound > 1,
+		"RankerSize": rank.RankerSize, "QuestionWords": rank.QuestionWords,
+	}, "read", "traits", "relations", "round", "ranker", "solve", "choose")
+	return cgo.Module{Parameters: m.Weights, Script: script.Script{
+		Source: source, Parts: parts, Indexes: map[string]string{"word_ids": "words", "trait_ids": "traits"},
+		Lists: map[string][]string{
+			"words": m.Vocabulary.Words, "traits": m.Traits, "clause_ends": preprocess.ClauseEnds,
+			"symbols": slices.Concat(operators, m.Vocabulary.Constants),
+		},
+	}}
 }
 
-func defines(script cgo.Script, module, method string) bool {
-	return slices.ContainsFunc(script.Methods, func(m cgo.Methods) bool {
-		return m.Module == module && strings.Contains(m.Source, "def "+method+"(")
-	})
+// A Member is a model of an ensemble.
+type Member struct {
+	Model  *model.Model
+	Config config.Config
 }
 
-// addText adds the submodule that reads raw text.
-func addText(script *cgo.Script, vocabulary *dataset.Vocabulary) {
-	source, lists, integers := vocabulary.Script()
-	text := cgo.Script{Lists: lists, Integers: integers, Indexes: map[string]string{}}
-	for name := range lists {
-		if table, isKeys := strings.CutSuffix(name, "_keys"); isKeys {
-			text.Indexes[table+"_ids"] = name
+// MemberName is the submodule of an ensemble's member, counted from 0.
+func MemberName(member int) string { return fmt.Sprint("member", member+1) }
+
+// Ensemble is [Module] for several models. If one has no script, the module has no solve of its own.
+func Ensemble(members []Member, rule rank.Rule) cgo.Module {
+	whole := cgo.Module{Parameters: map[string]cgo.Tensor{}, Script: script.Script{Parts: map[string]script.Script{}}}
+	var described []map[string]any
+	models, rounder, preferRound, runs := 0, "", 1.0, true
+	for i, member := range members {
+		name, search, learns := MemberName(i), member.Config.Search, member.Config.Learns()
+		own := Module(member.Model, search)
+		for path, weight := range own.Parameters {
+			whole.Parameters[name+"."+path] = weight
+		}
+		whole.Script.Parts[name], runs = own.Script, runs && own.Script.Source != ""
+		described = append(described, map[string]any{"Name": name, "Search": search, "Learns": learns})
+		if learns {
+			models++
+		}
+		if search.PreferRound > preferRound {
+			rounder, preferRound = name, search.PreferRound
 		}
 	}
-	text.Define("", source)
-	script.Nest("text", text)
+	if runs {
+		whole.Script.Source = render(map[string]any{
+			"Search": decoder.Search{}, "Reader": "self." + MemberName(0), "Members": described, "Models": models,
+			"Rounder": rounder, "Sums": rule.Name == rank.Sum, "Threshold": rule.Threshold, "SameValue": rank.SameValue,
+		}, "ensemble", "choose")
+	}
+	return whole
 }

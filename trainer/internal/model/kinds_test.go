@@ -65,7 +65,7 @@ func TestEveryDecoderLearnsOnStatesAlone(t *testing.T) {
 		if testkit.Check(t, err); cost.Uploads != 1 || cost.Downloads != 0 {
 			t.Errorf("a step of %s costs %+v", name, cost)
 		}
-		_, lack := learner.Script()
+		_, lack := learner.Scripts()
 		testkit.WantError(t, lack, `there is no script for the encoder "own"`)
 		if work := learner.UsefulFLOP(batch[0]); work != 0 {
 			t.Errorf("%s counts %v FLOP without its encoder's", name, work)
@@ -147,7 +147,7 @@ func TestAnEncodersMistakesAreNamed(t *testing.T) {
 		learner := newLearner(t, config, vocabulary, batch, false)
 		_, _, err := learner.Gradients(batch)
 		testkit.WantError(t, err, want)
-		_, err = learner.Script()
+		_, err = learner.Scripts()
 		testkit.WantError(t, err, `no script for the encoder "layered" that names its weight layer.bias`)
 
 		config.Decoder.Name = "retrieval"

@@ -12,10 +12,11 @@ func TestEveryShippedScriptNamesItsWeights(t *testing.T) {
 	splits, vocabulary := testkit.Data(t, "synthetic")
 	batch := examplesOf(splits.Train[:8], vocabulary)
 	for name, switches := range everyModel() {
-		script, err := newLearner(t, configWithoutDropout(t, small, switches), vocabulary, batch, false).Script()
+		learner := newLearner(t, configWithoutDropout(t, small, switches), vocabulary, batch, false)
+		parts, err := learner.Scripts()
 		testkit.Check(t, err)
-		for weight := range script.Parameters {
-			if part, path, _ := strings.Cut(weight, "."); part != "graph" && !names(script, part, path) {
+		for weight := range learner.Weights {
+			if part, path, _ := strings.Cut(weight, "."); part != "graph" && !names(parts[part], path) {
 				t.Errorf("the script of %s does not name %s", name, weight)
 			}
 		}

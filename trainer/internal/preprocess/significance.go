@@ -9,6 +9,7 @@ import (
 	"mathtree/cgo/nn"
 	"mathtree/dataset"
 	"mathtree/encoder"
+	"mathtree/internal/script"
 )
 
 // Significance is the [preprocess.significance] table.
@@ -103,6 +104,6 @@ def predict(self, words: List[List[int]], numbers: List[List[int]]) -> List[List
 `
 
 // Script is Predict, as the method predict(words, numbers).
-func (c *Classifier) Script() []cgo.Methods {
-	return []cgo.Methods{{Module: ClassifierName + ".encoder", Source: c.encoder.Script()}, {Module: ClassifierName, Source: predictScript}}
+func (c *Classifier) Script() script.Script {
+	return script.Script{Source: predictScript, Parts: map[string]script.Script{"encoder": {Source: c.encoder.Script()}}}
 }

@@ -1,13 +1,9 @@
 package script
 
-// This file cuts a string into characters, in TorchScript, whose strings are bytes, and in Python.
-
-const charactersHead = `
+// Characters is a method that cuts a string into characters, since TorchScript's strings are bytes.
+const Characters = `
 # Each character, with its code point and its UTF-8.
-def characters(self, text: str) -> List[Tuple[str, int, List[int]]]:`
-
-// Characters is the method in TorchScript.
-const Characters = charactersHead + `
+def characters(self, text: str) -> List[Tuple[str, int, List[int]]]:
     found: List[Tuple[str, int, List[int]]] = []
     start = 0
     while start < len(text):
@@ -23,7 +19,13 @@ const Characters = charactersHead + `
     return found
 `
 
-// CharactersInPython takes its place in plain Python.
-const CharactersInPython = charactersHead + `
-    return [(character, ord(character), list(character.encode())) for character in text]
-`
+// Lower changes only A to Z, as TorchScript does, so that Go and an exported model read a word alike.
+func Lower[Text string | []byte](text Text) string {
+	lower := append([]byte(nil), text...)
+	for i, b := range lower {
+		if 'A' <= b && b <= 'Z' {
+			lower[i] = b - 'A' + 'a'
+		}
+	}
+	return string(lower)
+}

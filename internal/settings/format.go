@@ -36,7 +36,11 @@ func Value(of any, key string) string {
 }
 
 // A Difference is a key with two values, each written as in TOML.
-type Difference struct{ Key, Old, New string }
+type Difference struct {
+	Key string `json:"key"`
+	Old string `json:"other"`
+	New string `json:"value"`
+}
 
 // Diff lists the keys at which two structs of one type differ, in field order.
 func Diff(before, after any) []Difference {

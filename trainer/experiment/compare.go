@@ -78,10 +78,10 @@ func Compare(ctx context.Context, first, second string, options CompareOptions) 
 		return Output{}, fmt.Errorf("%s and %s have no problems to be compared on; name some with --data", first, second)
 	}
 	c.First.Accuracy, c.Second.Accuracy = t.Rows[0].Score.Mean, t.Rows[1].Score.Mean
-	c.Total, c.OnlyFirst, c.OnlySecond = t.Comparisons[0].Problems, t.Comparisons[0].OnlyRow, t.Comparisons[0].OnlyAgainst
-	test := results.McNemar(c.OnlyFirst, c.OnlySecond)
-	c.P, c.Test = test.P, test.Method
-	document := t.Document()
+	test := t.Comparisons[0]
+	c.Total, c.OnlyFirst, c.OnlySecond = test.Problems, test.OnlyRow, test.OnlyAgainst
+	c.P, c.Test = test.McNemarP, test.McNemarForm
+	document := results.Document(t)
 	document.Banner = copiesLeftOut(c.LeftOut)
 	for _, s := range []side{c.First, c.Second} {
 		if s.Search != "" || trainer.LeaksAmong(s.outcomes) != nil {

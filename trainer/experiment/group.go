@@ -16,7 +16,7 @@ func Group(outcomes []trainer.Outcome, fields []string) (Output, error) {
 		return Output{}, settings.Wrongf("%w", err)
 	}
 	var tables []string
-	for _, section := range t.FieldSections() {
+	for _, section := range results.FieldSections(t) {
 		tables = append(tables, report.Document{Title: section.Title, Sections: []report.Section{{Table: section.Table}}}.String())
 	}
 	return Output{Text: strings.Join(tables, "\n\n"), Data: t.Rows[0].By}, nil

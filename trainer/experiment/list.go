@@ -17,9 +17,8 @@ import (
 )
 
 type listing struct {
-	Title       string      `json:"title"`
-	Small       bool        `json:"small"`
-	Banner      []string    `json:"banner,omitempty"`
+	Title string `json:"title"`
+	results.Standing
 	Runs        []listedRun `json:"runs"`
 	Jobs        int         `json:"jobs"`
 	SecondsLeft *float64    `json:"seconds_left"` // nil if that of some run is unknown
@@ -27,22 +26,15 @@ type listing struct {
 }
 
 type listedRun struct {
-	Index       int         `json:"index"`
-	Variant     string      `json:"variant"`
-	Dir         string      `json:"dir"`
-	State       store.State `json:"state"`
-	Failure     string      `json:"failure,omitempty"`
-	EpochsDone  int         `json:"epochs_done"`
-	Epochs      int         `json:"epochs"`
-	SecondsLeft *float64    `json:"seconds_left"`
+	Index   int    `json:"index"`
+	Variant string `json:"variant"`
+	progress
+	SecondsLeft *float64 `json:"seconds_left"`
 }
 
 func describe(r run) listedRun {
-	listed := listedRun{
-		Index: r.index, Variant: r.variant, Dir: r.folder.Dir,
-		EpochsDone: r.folder.EpochsDone(), Epochs: r.Config.Train.Epochs,
-	}
-	if listed.State, listed.Failure = r.folder.State(); listed.State == store.Finished {
+	listed := listedRun{Index: r.index, Variant: r.variant, progress: progressOf(r.folder, r.Config.Train.Epochs)}
+	if listed.State == store.Finished {
 		listed.SecondsLeft = new(0.0)
 	}
 	return listed
@@ -59,7 +51,7 @@ func (p *Plan) List(ctx context.Context, workers Workers) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	list := listing{Title: p.table.Title, Small: p.table.Small, Banner: results.Banner(p.table), Jobs: len(slots)}
+	list := listing{Title: p.table.Title, Standing: results.StandingOf(p.table), Jobs: len(slots)}
 	untimed := map[string]bool{}
 	for _, r := range p.runs {
 		if list.Runs = append(list.Runs, describe(r)); list.Runs[r.index].State != store.Finished {
@@ -143,20 +135,13 @@ func (l *listing) total() {
 }
 
 func (l *listing) document(runs []run) report.Document {
-	table := report.Table{Columns: []report.Column{
-		{Title: "Index"}, {Title: "Model"}, {Title: "Run"}, {Title: "State"}, {Title: "Epochs"}, {Title: "Time left"},
-	}}
+	section := report.Section{Title: "Runs", Notes: l.Notes}
 	for i, r := range l.Runs {
-		var cells []report.Cell
-		for _, text := range []string{
-			fmt.Sprint(r.Index), r.Variant, runs[i].Run, string(r.State),
-			fmt.Sprintf("%d/%d", r.EpochsDone, r.Epochs), roughly(r.SecondsLeft),
-		} {
-			cells = append(cells, report.TextCell(text))
-		}
-		table.Rows = append(table.Rows, cells)
+		section.Table = append(section.Table, []report.Cell{
+			report.Count("Index", r.Index), report.Text("Model", r.Variant), report.Text("Run", runs[i].Run),
+			report.Text("State", string(r.State)), r.epochs(), report.Text("Time left", roughly(r.SecondsLeft)),
+		})
 	}
-	section := report.Section{Title: "Runs", Table: table, Notes: l.Notes}
 	return report.Document{Title: l.Title, Banner: l.Banner, Sections: []report.Section{section}}
 }
 

@@ -119,6 +119,14 @@ func Open(dir string) (*Plan, error) {
 		alone := table.Table{Title: name, Part: "test", Measure: "accuracy", Variants: []table.Variant{{Row: table.Row{Name: name, Label: name, Run: dir}}}}
 		return &Plan{name: name, dir: dir, table: alone, saved: true, single: true}, err
 	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		name, isTable := strings.CutSuffix(info.Name(), ".toml")
+		if !isTable {
+			name = "NAME"
+		}
+		return nil, settings.Wrongf(`%s is a file; name a run's folder, or the one that "mathtree reproduce" makes for a `+
+			"table, such as %s", dir, defaultDir(name))
+	}
 	plan, err := read(filepath.Join(dir, planFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf(`%s has no %s; name a run's folder, or that of a "mathtree reproduce", such as runs/tables/NAME`,

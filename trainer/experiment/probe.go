@@ -29,7 +29,7 @@ func Probe(ctx context.Context, solver *trainer.Solver, problems []dataset.Probl
 	} else if original.Unscorable == original.Total {
 		return Output{}, nil, errors.New("no record has an answer and a text that can be read")
 	}
-	results, problems := []probed{sumUp("original", original.Outcomes, nil)}, solver.Reread(problems)
+	probes, problems := []probed{sumUp("original", original.Outcomes, nil)}, solver.Reread(problems)
 	for _, p := range perturbations {
 		var perturbed []dataset.Problem
 		var before []trainer.Outcome
@@ -42,15 +42,15 @@ func Probe(ctx context.Context, solver *trainer.Solver, problems []dataset.Probl
 		if err != nil {
 			return Output{}, nil, err
 		}
-		results = append(results, sumUp(p.Name, after.Outcomes, before))
+		probes = append(probes, sumUp(p.Name, after.Outcomes, before))
 		for _, o := range after.Outcomes {
 			o.ID = p.Name + ":" + o.ID
 			all = append(all, o)
 		}
 	}
-	document := probeDocument(results)
+	document := probeDocument(probes)
 	document.Banner = append(copiesLeftOut(leftOut), leaksIn("The model", original.Outcomes)...)
-	data := map[string]any{"seed": seed, "probes": results, "search": solver.Search(), "copies_left_out": leftOut}
+	data := map[string]any{"seed": seed, "probes": probes, "search": solver.Search(), "copies_left_out": leftOut}
 	return Output{Text: document.String(), Data: data}, all, nil
 }
 
@@ -68,12 +68,13 @@ func sumUp(name string, after, before []trainer.Outcome) probed {
 	return result
 }
 
-func probeDocument(results []probed) report.Document {
-	table := report.Table{Columns: report.Columns("Probe", "Problems", "Accuracy (%)", "95% over problems", "Before (%)", "McNemar p")}
-	for _, r := range results {
-		table.Rows = append(table.Rows, []report.Cell{
-			report.TextCell(strings.ReplaceAll(r.Name, "_", " ")), report.CountCell(r.Problems), report.PercentCell(r.Accuracy),
-			report.IntervalCell(r.Interval), report.PercentCell(r.Before), report.PCell(r.P),
+func probeDocument(probes []probed) report.Document {
+	var table report.Table
+	for _, p := range probes {
+		table = append(table, []report.Cell{
+			report.Text("Probe", strings.ReplaceAll(p.Name, "_", " ")), report.Count("Problems", p.Problems),
+			report.Percent("Accuracy (%)", p.Accuracy), report.Interval("95% over problems", p.Interval),
+			report.Percent("Before (%)", p.Before), report.P("McNemar p", p.P),
 		})
 	}
 	return report.Document{Title: "Probes", Sections: []report.Section{{Table: table, Notes: []string{

@@ -31,21 +31,20 @@ func (p *Plan) Report() (_ Output, missing int, _ error) {
 	if err := p.save(); err != nil {
 		return Output{}, 0, err
 	}
-	tallied, err := results.New(p.table, p.store)
+	tallied, err := results.New(p.table, p.store, notes...)
 	if err != nil {
 		return Output{}, 0, err
 	}
-	tallied.Protocol = append(tallied.Protocol, notes...)
 	if p.single {
 		_ = tallied.GroupBy(tallied.Fields()) // which it has
 	}
-	document, dir := tallied.Document(), p.reportDir()
+	document, dir := results.Document(tallied), p.reportDir()
 	document.Label = cmp.Or(document.Label, "tab:"+notInLabel.ReplaceAllString(p.name, "-"))
-	document.Paths = slices.Concat(p.table.Inputs(), tallied.Paths(), []string{p.store.Dir})
+	document.Paths = append(document.Paths, p.store.Dir)
 	if err := report.Write(dir, document, p.guard()); err != nil {
 		return Output{}, 0, fmt.Errorf("cannot write the report: %w", err)
 	}
-	return Output{document.String() + "\n\nThe report is in " + dir, struct {
+	return Output{document.Brief() + "\n\nThe report is in " + dir, struct {
 		*results.Tally
 		Report string `json:"report"`
 	}{tallied, dir}}, len(tallied.Missing), nil

@@ -16,15 +16,29 @@ import (
 	"mathtree/trainer/internal/rundir"
 )
 
+// progress is how far a run has come.
+type progress struct {
+	Dir        string      `json:"dir"`
+	State      store.State `json:"state"`
+	Failure    string      `json:"failure,omitempty"`
+	EpochsDone int         `json:"epochs_done"`
+	Epochs     int         `json:"epochs"`
+}
+
+func progressOf(r store.Run, epochs int) progress {
+	state, failure := r.State()
+	return progress{r.Dir, state, failure, r.EpochsDone(), epochs}
+}
+
+func (p progress) epochs() report.Cell {
+	return report.Text("Epochs", fmt.Sprintf("%d/%d", p.EpochsDone, p.Epochs))
+}
+
 type foundRun struct {
-	Dir              string      `json:"dir"`
-	State            store.State `json:"state"`
-	Failure          string      `json:"failure,omitempty"`
-	EpochsDone       int         `json:"epochs_done"`
-	Epochs           int         `json:"epochs"`
-	ValidAccuracy    *float64    `json:"valid_accuracy"` // the best so far
-	Accuracy         *float64    `json:"accuracy"`
-	UnleakedAccuracy *float64    `json:"unleaked_accuracy"`
+	progress
+	ValidAccuracy    *float64 `json:"valid_accuracy"` // the best so far
+	Accuracy         *float64 `json:"accuracy"`
+	UnleakedAccuracy *float64 `json:"unleaked_accuracy"`
 	// Keys has each key in which the runs differ, with this run's value as in TOML.
 	Keys map[string]string `json:"keys"`
 
@@ -52,7 +66,7 @@ func Runs(dir string) (Output, error) {
 		return Output{}, err
 	}
 	varying := varyingKeys(runs)
-	table := report.Table{Columns: report.Columns("Run", "State", "Epochs", "Validation (%)", "Test (%)", "Leak-free (%)", "Keys that differ")}
+	var table report.Table
 	notes := []string{"A key in which the runs differ is left out where it has its default."}
 	for _, r := range runs {
 		var shown []string
@@ -67,10 +81,10 @@ func Runs(dir string) (Output, error) {
 		if r.Failure != "" {
 			notes = append(notes, r.Dir+": "+r.Failure)
 		}
-		table.Rows = append(table.Rows, []report.Cell{
-			report.TextCell(r.Dir), report.TextCell(string(r.State)), report.TextCell(fmt.Sprintf("%d/%d", r.EpochsDone, r.Epochs)),
-			report.PercentCell(r.ValidAccuracy), report.PercentCell(r.Accuracy), report.PercentCell(r.UnleakedAccuracy),
-			report.TextCell(strings.Join(shown, " ")),
+		table = append(table, []report.Cell{
+			report.Text("Run", r.Dir), report.Text("State", string(r.State)), r.epochs(),
+			report.Percent("Validation (%)", r.ValidAccuracy), report.Percent("Test (%)", r.Accuracy),
+			report.Percent("Leak-free (%)", r.UnleakedAccuracy), report.Text("Keys that differ", strings.Join(shown, " ")),
 		})
 	}
 	document := report.Document{Title: "No runs in " + dir}
@@ -81,8 +95,8 @@ func Runs(dir string) (Output, error) {
 }
 
 func list(dir string) *foundRun {
-	run, listed := store.Run{Dir: dir, Part: "test"}, &foundRun{Dir: dir, Keys: map[string]string{}}
-	listed.State, listed.Failure = run.State()
+	run := store.Run{Dir: dir, Part: "test"}
+	listed := &foundRun{progress: progressOf(run, 0), Keys: map[string]string{}}
 	if keys, err := config.Load(run.Path(rundir.Config), nil); err == nil {
 		listed.keys, listed.Epochs = &keys, keys.Train.Epochs
 	} else if listed.Failure == "" {
@@ -90,7 +104,7 @@ func list(dir string) *foundRun {
 	}
 	epochs, _ := rundir.ReadLines[checkpoint.Epoch](run.Path(rundir.Metrics)) // the state tells of damage
 	for _, epoch := range epochs {
-		if listed.EpochsDone++; epoch.Best {
+		if epoch.Best {
 			listed.ValidAccuracy = epoch.ValidAccuracy
 		}
 	}

@@ -43,15 +43,12 @@ func (p *Plan) RunOne(ctx context.Context, workers Workers, index int) (Output, 
 	if failure != nil {
 		return Output{}, fmt.Errorf("%s: %w", r.folder.Dir, failure)
 	}
-	banner, news := results.Banner(p.table), fmt.Sprintf("run %d (%s) is finished in %s", index, report.Plain(r.variant), r.folder.Dir)
-	return Output{
-		Text: strings.Join(append(banner, news), "\n"),
-		Data: struct {
-			listedRun
-			Small  bool     `json:"small"`
-			Banner []string `json:"banner,omitempty"`
-		}{describe(r), p.table.Small, banner},
-	}, nil
+	standing := results.StandingOf(p.table)
+	news := fmt.Sprintf("run %d (%s) is finished in %s", index, report.Plain(r.variant), r.folder.Dir)
+	return Output{strings.Join(append(standing.Banner, news), "\n"), struct {
+		listedRun
+		results.Standing
+	}{describe(r), standing}}, nil
 }
 
 // train calls failed, if it is set, for each run that it leaves unfinished.
@@ -67,7 +64,7 @@ func (p *Plan) train(ctx context.Context, workers Workers, runs []run, failed fu
 		return ctx.Err() == nil && r.folder.Vouch() == nil && r.folder.Finished()
 	})
 	q := &queue{waiting: left, log: workers.logger(), awaited: map[string]bool{}}
-	for _, statement := range results.Banner(p.table) {
+	for _, statement := range results.StandingOf(p.table).Banner {
 		q.log.Info().Msg(statement)
 	}
 	q.log.Info().Int("runs", len(runs)).Int("left", len(left)).Int("jobs", len(slots)).Str("store", p.store.Dir).

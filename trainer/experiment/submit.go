@@ -20,8 +20,7 @@ type submission struct {
 	Indices []int      `json:"indices"`       // of all arrays
 	Script  string     `json:"script,omitempty"`
 	Arrays  []jobArray `json:"arrays,omitempty"`
-	Small   bool       `json:"small"`
-	Banner  []string   `json:"banner,omitempty"`
+	results.Standing
 }
 
 type jobArray struct {
@@ -63,7 +62,7 @@ func (p *Plan) Submit(ctx context.Context, program string, fetch func(dataSet st
 		}
 	}
 
-	s := submission{Indices: indices, Small: p.table.Small, Banner: results.Banner(p.table)}
+	s := submission{Indices: indices, Standing: results.StandingOf(p.table)}
 	news := "Nothing was submitted: every run is finished or running."
 	if len(indices) > 0 {
 		var err error

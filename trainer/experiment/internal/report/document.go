@@ -15,50 +15,18 @@ type Document struct {
 	// and CSV too, so a statement should be one short sentence.
 	Banner   []string
 	Sections []Section
-	// Curves are learning curves: a chart for each measure, with a series for each run or variant.
-	Curves []Figure
-	Errors []Mistake
+	Errors   []Mistake
 }
 
-// A Section is a table, the notes under it, and its figures. Any of them may be absent, and one with none is left out.
+// A Section is a table, what is said under it, and its figures. Any may be absent, and a section with none is left out.
 type Section struct {
-	Name    string // the stem of its CSV file; made safe and unique, and taken from Title if empty
+	Name    string // the stem of its files; made safe and unique, and taken from Title if empty
 	Title   string
 	Table   Table
-	Notes   []string // the protocol, and what is missing
+	Notes   []string // what no reader may miss
+	Method  []string // how the table came about; it follows the notes, and is left out with the table
 	Figures []Figure
-
-	caption, label string // in LaTeX
 }
-
-// A Table has a cell for each column in each row. A short row is padded with empty cells.
-type Table struct {
-	Columns []Column
-	Rows    [][]Cell
-}
-
-// A Column is a heading.
-type Column struct {
-	Title string
-	// Published marks figures that a paper gives. Every output then says so in the heading.
-	Published bool
-	// DataOnly keeps a column to the CSV, such as a bound of an interval that another column shows as text.
-	DataOnly bool
-	// Best, if set, picks the number that LaTeX sets in bold.
-	Best func([]float64) float64
-}
-
-// A Cell is shown as its text, or as its number if it has no text. CSV takes the number if there is one.
-type Cell struct {
-	Text   string
-	Number *float64 // NaN and infinities count as absent
-}
-
-// TextCell is a cell without a number.
-func TextCell(text string) Cell { return Cell{Text: text} }
-
-// NumberCell is a number and how to show it, as in NumberCell(74.31, "74.3 ± 0.2").
-func NumberCell(number float64, text string) Cell { return Cell{Text: text, Number: &number} }
 
 // A Figure is a line chart, or a grouped bar chart if it has categories.
 type Figure struct {
@@ -85,17 +53,20 @@ type Point struct {
 	Low, High float64
 }
 
-// A Mistake is a problem that a run got wrong.
+// A Mistake is a problem that a run got wrong. Its JSON is what page.js takes.
 type Mistake struct {
-	Run, ID, Text   string
-	Gold, Predicted Expression
-	Kind            string
-	Failure         string // why the prediction has no answer
+	Run       string     `json:"run"`
+	ID        string     `json:"id"`
+	Text      string     `json:"text"`
+	Gold      Expression `json:"gold"`
+	Predicted Expression `json:"predicted"`
+	Kind      string     `json:"kind,omitempty"`
+	Failure   string     `json:"failure,omitempty"` // why the prediction has no answer
 }
 
 // An Expression is a tree and its value. It may be empty.
 type Expression struct {
-	Prefix []string // + - * / and ^ take two operands; any other token is a leaf
-	Infix  string
-	Answer *float64
+	Prefix []string `json:"prefix"` // + - * / and ^ take two operands; any other token is a leaf
+	Infix  string   `json:"infix"`
+	Answer string   `json:"answer"` // from [Digits]
 }

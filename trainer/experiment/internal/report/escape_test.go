@@ -29,10 +29,11 @@ var (
 )
 
 func TestTextStaysText(t *testing.T) {
-	harmless := htmlTag.FindAllString(read(t, written(t, everywhere("word")), Page), -1)
+	harmless := htmlTag.FindAllString(read(t, written(t, everywhere("word")), pageFile), -1)
 	for _, c := range awkward {
-		doc := prepared(everywhere(c.text))
-		dir, section := written(t, doc), doc.Sections[0]
+		doc := everywhere(c.text)
+		dir, section := written(t, doc), doc.public().Sections[0]
+		figure := "figures/" + section.Figures[0].Name
 		for name, want := range map[string]string{
 			"report.md": "\n- " + c.markdown + "\n", "report.tex": "\n" + c.latex + ` \\`,
 		} {
@@ -40,22 +41,22 @@ func TestTextStaysText(t *testing.T) {
 				t.Errorf("%s lacks %q:\n%s", name, want, content)
 			}
 		}
-		for _, name := range []string{section.file(".csv"), section.Figures[0].file(".csv"), errorsFile} {
+		for _, name := range []string{"tables/" + section.Name + ".csv", figure + ".csv", errorsFile} {
 			cells := slices.Concat(records(t, read(t, dir, name))...)
 			if !slices.Contains(cells, c.csv) || c.csv != c.text && slices.Contains(cells, c.text) {
 				t.Errorf("%s has %q, want %q", name, cells, c.csv)
 			}
 		}
-		texts := svgTexts(t, read(t, dir, section.Figures[0].file(".svg")))
+		texts := svgTexts(t, read(t, dir, figure+".svg"))
 		if count := strings.Count(strings.Join(texts, "\n"), c.text); count != 6 {
 			t.Errorf("the figure has %q, want %q as title, banner, both axes, category and series", texts, c.text)
 		}
 
-		page := read(t, dir, Page)
+		page := read(t, dir, pageFile)
 		if !slices.Equal(htmlTag.FindAllString(page, -1), harmless) {
 			t.Errorf("%q changes the page's elements", c.text)
 		}
-		var listed []listedMistake
+		var listed []Mistake
 		testkit.Check(t, json.Unmarshal([]byte(pageData.FindStringSubmatch(page)[1]), &listed))
 		if listed[0].Text != c.text || !strings.Contains(html.UnescapeString(page), ">"+c.text+"</td>") {
 			t.Errorf("the page loses %q", c.text)
@@ -69,7 +70,7 @@ func TestControlCharactersReachNoOutput(t *testing.T) {
 	var all strings.Builder
 	all.WriteString(doc.String())
 	dir := written(t, doc)
-	for _, name := range []string{Page, "report.md", "report.tex", errorsFile, "tables/t.csv", "figures/f.svg"} {
+	for _, name := range []string{pageFile, "report.md", "report.tex", errorsFile, "tables/t.csv", "figures/f.svg"} {
 		all.WriteString(read(t, dir, name))
 	}
 	for _, unwanted := range []string{"\x1b", "\x00", "\u202e", "\xff", "\t=", "J\nb", ",=a"} {
@@ -82,12 +83,12 @@ func TestControlCharactersReachNoOutput(t *testing.T) {
 func TestLaTeXCompiles(t *testing.T) {
 	doc := sample()
 	table := &doc.Sections[0].Table
-	if !strings.Contains(string(latex(prepared(doc))), "xeCJK") {
+	if !strings.Contains(read(t, written(t, doc), latexFile), "xeCJK") {
 		t.Error("a report with Chinese does not load xeCJK")
 	}
-	table.Rows[1][0] = TextCell("χ² ≥ 3 × 2 − 1, " + strings.Repeat("and so on ", 9))
+	(*table)[1][0] = Text("Model", "χ² ≥ 3 × 2 − 1, "+strings.Repeat("and so on ", 9))
 	for _, c := range awkward {
-		table.Rows = append(table.Rows, []Cell{TextCell(c.text)})
+		*table = append(*table, append([]Cell{Text("Model", c.text)}, (*table)[1][1:]...))
 	}
 	log := runIn(t, written(t, doc), "pdflatex", "-halt-on-error", "-interaction=nonstopmode", "report.tex")
 	if !strings.Contains(log, "Output written on report.pdf") {

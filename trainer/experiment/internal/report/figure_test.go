@@ -18,7 +18,7 @@ func drawn(t *testing.T, figure Figure) (svgLines []string, pdf string) {
 
 func drawnWith(t *testing.T, figure Figure, fonts *systemFonts) (svgLines []string, pdf string) {
 	t.Helper()
-	svg, content, err := drawFigure(figure.prepared(stems{}), nil, fonts)
+	svg, content, err := drawFigure(figure.layOut(stems{}, Plain), nil, fonts)
 	testkit.Check(t, err)
 	if strings.Contains(string(svg), "NaN") || strings.Contains(string(svg), "Inf") {
 		t.Errorf("%v is drawn at no finite place", figure.Series)

@@ -28,25 +28,24 @@ func sample() Document {
 		Sections: []Section{{
 			Name: "accuracy", Title: "Answer accuracy", Notes: []string{"Five folds, pooled."},
 			Table: Table{
-				Columns: []Column{
-					{Title: "Model"}, {Title: "Ours"}, {Title: "Change", DataOnly: true},
-					{Title: "Paper", Published: true},
+				{
+					Text("Model", "GTS"), Cell{Heading: "Ours", Text: "74.3 ± 0.2", number: new(74.31)}, Text("Empty", ""),
+					Difference("Change", new(-0.005)).DataOnly(), Percent("Paper", new(0.743)).Published(),
 				},
-				Rows: [][]Cell{
-					{TextCell("GTS"), NumberCell(74.31, "74.3 ± 0.2"), NumberCell(-0.5, ""), NumberCell(74.3, "")},
-					{TextCell("检索"), TextCell("not run")},
-				},
+				{Text("Model", "检索"), Text("Ours", "not run"), Text("Empty", ""), Text("Change", ""), Text("Paper", "")},
 			},
 			Figures: []Figure{{
 				Name: "bars", Title: "Accuracy by tree size", XLabel: "Nodes", YLabel: "Accuracy (%)",
 				Categories: []string{"3", "5", "≥ 7"}, Series: series,
 			}},
+		}, {
+			Title:   "Learning curves",
+			Figures: []Figure{{Name: "lines", Title: "Validation", XLabel: "Epoch", YLabel: "Accuracy (%)", Series: series}},
 		}},
-		Curves: []Figure{{Name: "lines", Title: "Validation", XLabel: "Epoch", YLabel: "Accuracy (%)", Series: series}},
 		Errors: []Mistake{{
 			Run: "gts", ID: "17", Text: "小明 有 17 个 苹果 ， 又 买 了 8 个",
-			Gold:      Expression{[]string{"+", "17", "8"}, "17 + 8", new(25.0)},
-			Predicted: Expression{[]string{"/", "17", "-", "8", "8"}, "17 / (8 - 8)", nil}, Failure: "division by zero",
+			Gold:      Expression{[]string{"+", "17", "8"}, "17 + 8", "25"},
+			Predicted: Expression{[]string{"/", "17", "-", "8", "8"}, "17 / (8 - 8)", ""}, Failure: "division by zero",
 		}},
 	}
 }
@@ -55,7 +54,7 @@ func sample() Document {
 func everywhere(text string) Document {
 	expression := Expression{Prefix: []string{text}, Infix: text}
 	figure := Figure{text, text, text, text, []string{text}, nil, []Series{{Name: text, Points: []Point{{Y: 1}}}}}
-	table := Table{[]Column{{Title: text}}, [][]Cell{{TextCell(text)}, {TextCell(text)}}}
+	table := Table{{Text(text, text)}, {Text(text, text)}}
 	return Document{
 		Title: text, Banner: []string{text},
 		Sections: []Section{{Name: text, Title: text, Table: table, Notes: []string{text}, Figures: []Figure{figure}}},

@@ -28,7 +28,7 @@ func filesIn(dir, stems string) []string {
 		names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(listed, name) })
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return !named.MatchString(name) })
-	return append(names, listFile, markdownFile, latexFile, errorsFile, Page)
+	return append(names, listFile, markdownFile, latexFile, errorsFile, pageFile)
 }
 
 // IsIn reports whether a folder has had a report written in it.
@@ -37,7 +37,7 @@ func IsIn(dir string) bool { return writtenIn(dir).HasLedger() || isUnrecorded(d
 // isUnrecorded finds a report without a ledger, as the first release wrote it. Any of its files may have been edited.
 func isUnrecorded(dir string) bool {
 	const mark = `content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"`
-	page, _ := os.ReadFile(filepath.Join(dir, Page))
+	page, _ := os.ReadFile(filepath.Join(dir, pageFile))
 	return !writtenIn(dir).HasLedger() && bytes.Contains(page, []byte(mark))
 }
 

@@ -10,8 +10,8 @@ import (
 // absoluteFolder finds what an error may say of the machine, beside the paths that are known.
 var absoluteFolder = regexp.MustCompile(`(^|[\s"'(=])/(?:[^\s/]+/)+`)
 
-// public is the document without the folders of its paths.
-func (doc Document) public() Document {
+// public lays the document out without the folders of its paths.
+func (doc Document) public() layout {
 	paths := slices.Compact(slices.Sorted(slices.Values(doc.Paths)))
 	var pairs []string
 	for _, path := range slices.Backward(paths) { // so each comes before its own beginning
@@ -20,23 +20,10 @@ func (doc Document) public() Document {
 		}
 	}
 	known := strings.NewReplacer(pairs...).Replace
-	note := func(text string) string { return absoluteFolder.ReplaceAllString(known(text), "$1") }
-	figure := func(f Figure) Figure {
-		f.Title, f.Categories = known(f.Title), mapped(f.Categories, known)
-		f.Series = mapped(f.Series, func(s Series) Series { s.Name = known(s.Name); return s })
-		return f
-	}
-	doc.Title, doc.Banner, doc.Curves = known(doc.Title), mapped(doc.Banner, note), mapped(doc.Curves, figure)
-	doc.Errors = mapped(doc.Errors, func(m Mistake) Mistake { m.Run, m.Failure = known(m.Run), known(m.Failure); return m })
-	doc.Sections = mapped(doc.Sections, func(s Section) Section {
-		s.Name, s.Title, s.Notes, s.Figures = known(s.Name), known(s.Title), mapped(s.Notes, note), mapped(s.Figures, figure)
-		s.Table.Columns = mapped(s.Table.Columns, func(c Column) Column { c.Title = known(c.Title); return c })
-		s.Table.Rows = mapped(s.Table.Rows, func(row []Cell) []Cell {
-			return mapped(row, func(c Cell) Cell { c.Text = known(c.Text); return c })
-		})
-		return s
-	})
-	return doc
+	return doc.layOut(
+		func(text string) string { return Plain(known(text)) },
+		func(note string) string { return Plain(absoluteFolder.ReplaceAllString(known(note), "$1")) },
+	)
 }
 
 // lastName keeps only as many of a path's folders as tell it from the others.

@@ -10,35 +10,49 @@ import (
 // In a Chinese locale ± would count as two cells, though terminals give it one by default.
 func init() { text.OverrideRuneWidthEastAsianWidth(false) }
 
-// String is the banner, the tables and their notes, for a terminal.
+// String is the banner, the tables and what is said under them, for a terminal.
 func (doc Document) String() string {
-	doc = prepared(doc)
-	blocks := []string{strings.Join(append([]string{doc.Title}, doc.Banner...), "\n")}
-	for _, section := range doc.Sections {
-		var lines []string
-		if g := gridOf(section.Table); len(g.Columns) > 0 {
-			lines = append(lines, terminalTable(g))
+	l := doc.layOut(Plain, Plain)
+	return strings.Join(append([]string{l.heading()}, l.blocks()...), "\n\n")
+}
+
+// Brief is [Document.String] for a document whose files have its method. The first section, which is the result, comes
+// last, where it does not scroll away.
+func (doc Document) Brief() string {
+	doc.Sections = mapped(doc.Sections, func(s Section) Section { s.Method = nil; return s })
+	l := doc.layOut(Plain, Plain)
+	blocks := l.blocks()
+	return strings.Join(append(blocks[1:], l.heading(), blocks[0]), "\n\n")
+}
+
+func (l layout) heading() string { return strings.Join(append([]string{l.Title}, l.Banner...), "\n") }
+
+// blocks leaves out the sections that have only figures.
+func (l layout) blocks() (blocks []string) {
+	for _, s := range l.Sections {
+		lines := s.Notes
+		if s.Head != nil {
+			lines = append([]string{s.boxed()}, lines...)
 		}
-		if lines = append(lines, section.Notes...); len(lines) == 0 {
+		if len(lines) == 0 {
 			continue
-		}
-		if section.Title != "" && section.Title != doc.Title {
-			lines = append([]string{section.Title}, lines...)
+		} else if s.Title != "" && s.Title != l.Title {
+			lines = append([]string{s.Title}, lines...)
 		}
 		blocks = append(blocks, strings.Join(lines, "\n"))
 	}
-	return strings.Join(blocks, "\n\n")
+	return blocks
 }
 
-func terminalTable(g grid) string {
-	asRow := func(cells []string) table.Row { return mapped(cells, func(cell string) any { return cell }) }
+func (g grid) boxed() string {
+	asRow := func(cells []gridCell) table.Row { return mapped(cells, func(c gridCell) any { return c.Text }) }
 	writer := table.NewWriter()
 	writer.SetStyle(table.StyleLight)
 	writer.Style().Format.Header = text.FormatDefault
-	writer.AppendHeader(asRow(g.headings()))
+	writer.AppendHeader(asRow(g.Head))
 	writer.AppendRows(mapped(g.Rows, asRow))
-	configs := make([]table.ColumnConfig, len(g.Columns))
-	for i, column := range g.Columns {
+	configs := make([]table.ColumnConfig, len(g.Head))
+	for i, column := range g.Head {
 		configs[i].Number = i + 1
 		if column.Numeric {
 			configs[i].Align, configs[i].AlignHeader = text.AlignRight, text.AlignRight

@@ -2,7 +2,6 @@ package report
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,18 +11,12 @@ import (
 	"mathtree/internal/safewrite"
 )
 
-// Page is the file that [Write] makes for a browser.
-const Page = "report.html"
-
-const errorsFile, markdownFile, latexFile = "errors.csv", "report.md", "report.tex"
-
-func (s Section) file(extension string) string { return "tables/" + s.Name + extension }
-func (f Figure) file(extension string) string  { return "figures/" + f.Name + extension }
+const pageFile, errorsFile, markdownFile, latexFile = "report.html", "errors.csv", "report.md", "report.tex"
 
 // Write puts the document into a folder in every format. Nothing is written until all is rendered and the guard has
 // passed it, and each file is replaced whole. The unedited files of an earlier report that this one lacks are removed.
 func Write(dir string, doc Document, guard safewrite.Guard) error {
-	files, err := render(prepared(doc.public()))
+	files, err := render(doc.public())
 	if err != nil {
 		return err
 	}
@@ -57,34 +50,4 @@ func Check(dir, stems string, guard safewrite.Guard) error {
 		}
 	}
 	return nil
-}
-
-// render gives each file's content by its path in the folder.
-func render(doc Document) (files map[string][]byte, err error) {
-	files = map[string][]byte{
-		markdownFile: markdown(doc),
-		latexFile:    latex(doc),
-		errorsFile:   csvOf(errorsTable(doc.Errors), doc.Banner),
-	}
-	figures := doc.Curves
-	for _, section := range doc.Sections {
-		figures = append(figures, section.Figures...)
-		if len(section.Table.Columns) > 0 {
-			files[section.file(".csv")] = csvOf(section.Table, doc.Banner)
-		}
-		if len(gridOf(section.Table).Columns) > 0 {
-			files[section.file(".tex")] = []byte(latexTable(section, doc.Banner))
-		}
-	}
-	fonts := newSystemFonts()
-	for _, figure := range figures {
-		svg, pdf, err := drawFigure(figure, doc.Banner, fonts)
-		if err != nil {
-			return nil, fmt.Errorf("cannot draw %q: %w", figure.Title, err)
-		}
-		files[figure.file(".svg")], files[figure.file(".pdf")] = svg, pdf
-		files[figure.file(".csv")] = csvOf(pointsTable(figure), doc.Banner)
-	}
-	files[Page], err = page(doc, files)
-	return files, err
 }

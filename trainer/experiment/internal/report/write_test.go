@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,7 +74,7 @@ Five folds, pooled.
 
 func TestCSVHasCleanNumbers(t *testing.T) {
 	doc := sample()
-	doc.Sections[0].Table.Rows[1] = append(doc.Sections[0].Table.Rows[1], NumberCell(math.NaN(), ""))
+	doc.Sections[0].Table[1][4].number = new(math.NaN())
 	dir := written(t, doc)
 	want := [][]string{
 		{"Model", "Ours", "Change", "Paper (published)", "Caveat"},
@@ -92,19 +93,19 @@ func TestFileNamesAreSafeAndUnique(t *testing.T) {
 	for i := range sections {
 		sections[i].Table = sample().Sections[0].Table
 	}
-	doc := prepared(Document{Sections: sections})
+	doc := Document{Sections: sections}.public()
 	want := []string{"up", "up-2", "up-2-2", "table", "table-2", strings.Repeat("a", 60)}
-	if diff := cmp.Diff(want, mapped(doc.Sections, func(s Section) string { return s.Name })); diff != "" {
+	if diff := cmp.Diff(want, mapped(doc.Sections, func(s laidSection) string { return s.Name })); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestALongLaTeXTableKeepsEveryRow(t *testing.T) {
-	section := Section{Table: Table{Columns: Columns("Name")}, Notes: []string{"the note"}}
+	section := Section{Name: "long", Notes: []string{"the note"}}
 	for range 81 {
-		section.Table.Rows = append(section.Table.Rows, []Cell{TextCell("a row")})
+		section.Table = append(section.Table, []Cell{Text("Name", "a row")})
 	}
-	got := latexTable(section, []string{"Partial."})
+	got := read(t, written(t, Document{Banner: []string{"Partial."}, Sections: []Section{section}}), "tables/long.tex")
 	for part, want := range map[string]int{"a row": 81, `\toprule`: 3, "Partial.": 3, "the note": 1} {
 		if count := strings.Count(got, part); count != want {
 			t.Errorf("%q stands %d times, want %d", part, count, want)
@@ -113,6 +114,33 @@ func TestALongLaTeXTableKeepsEveryRow(t *testing.T) {
 }
 
 func TestAnUnwritableFolderIsAnError(t *testing.T) {
-	file := filepath.Join(written(t, Document{}), Page)
+	file := filepath.Join(written(t, Document{}), pageFile)
 	testkit.WantError(t, Write(file, Document{}, safewrite.Guard{}), "not a directory")
+}
+
+func TestTheBriefEndsWithTheResultAndHasNoMethod(t *testing.T) {
+	table := Table{{Text("A", "1")}}
+	doc := Document{Title: "Title", Banner: []string{"Partial."}, Sections: []Section{
+		{Title: "Results", Table: table, Notes: []string{"A note."}, Method: []string{"The method."}},
+		{Title: "Other", Notes: []string{"Aside."}},
+		{Title: "Empty", Method: []string{"Unsaid."}},
+	}}
+	const results = "Title\nPartial.\n\nResults\n┌───┐\n│ A │\n├───┤\n│ 1 │\n└───┘\nA note."
+	want := []string{"Other\nAside.\n\n" + results, results + "\nThe method.\n\nOther\nAside."}
+	if diff := cmp.Diff(want, []string{doc.Brief(), doc.String()}); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTheBestIsMarkedWithItsTiesIfItHasARival(t *testing.T) {
+	var table Table
+	for i, share := range []float64{0.7431, 0.7, 0.7434} {
+		cell := Percent("Ours", &share).Competing(slices.Max)
+		table = append(table, []Cell{cell, cell.Competing(slices.Min), cell.If(i == 0)})
+	}
+	g, _ := table.layOut(Plain)
+	got := mapped(g.Rows, func(row []gridCell) []bool { return mapped(row, func(c gridCell) bool { return c.Best }) })
+	if diff := cmp.Diff([][]bool{{true, false, false}, {false, true, false}, {true, false, false}}, got); diff != "" {
+		t.Error(diff)
+	}
 }

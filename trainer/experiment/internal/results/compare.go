@@ -3,6 +3,9 @@ package results
 import (
 	"fmt"
 	"slices"
+
+	"mathtree/internal/settings"
+	"mathtree/trainer/internal/config"
 )
 
 // A Comparison is a paired test of two rows, on the seeds and folds that both have finished.
@@ -19,18 +22,25 @@ type Comparison struct {
 	OnlyRow     int      `json:"only_row"`
 	OnlyAgainst int      `json:"only_against"`
 	McNemarP    float64  `json:"mcnemar_p"`
+	McNemarForm string   `json:"-"`
 	PairedTP    *float64 `json:"paired_t_p"` // over seeds
 
 	sides [2]side
 }
 
 type side struct {
-	*variant
-	trials [][]outcome
+	title    string
+	outcomes []outcome // of the first seed
 }
 
-// compare gives nothing if the two share no finished run, and a note if they cannot be paired.
-func (m measure) compare(row, against *variant) (_ *Comparison, note string) {
+// compare gives nothing if the two cannot be paired, and then a note that says why.
+func (m measure) compare(row, against Row) (_ *Comparison, note string) {
+	refuse := func(why string) (*Comparison, string) {
+		return nil, fmt.Sprintf("%s and %s %s, so they are not compared.", row.Title(), against.Title(), why)
+	}
+	if row.repeats(against) {
+		return refuse("differ in no key that has an effect")
+	}
 	seeds, folds := common(row.seeds, against.seeds), common(row.folds, against.folds)
 	rowSeeds, againstSeeds := seeds, seeds
 	if len(seeds) > 0 && row.hasNoSeeds() {
@@ -39,25 +49,25 @@ func (m measure) compare(row, against *variant) (_ *Comparison, note string) {
 		seeds, rowSeeds, againstSeeds = row.seeds, row.seeds, make([]int, len(row.seeds))
 	}
 	if len(seeds) == 0 || len(folds) == 0 || len(row.firstTrial()) == 0 {
-		return nil, fmt.Sprintf("%s and %s have no finished seed and fold in common, so they are not compared.",
-			row.Title(), against.Title())
+		return refuse("have no finished seed and fold in common")
 	}
 	first, second := row.trials(rowSeeds, folds), against.trials(againstSeeds, folds)
 	for _, trial := range slices.Concat(first, second) {
 		if !slices.EqualFunc(trial, first[0], sameProblem) {
-			return nil, fmt.Sprintf("%s and %s were scored on different problems, so they are not compared.",
-				row.Title(), against.Title())
+			return refuse("were scored on different problems")
 		}
 	}
 
 	a, b := m.score(first, nil), m.score(second, nil)
 	c := &Comparison{
-		Row: row.Name, Against: against.Name, Value: row.Value, sides: [2]side{{row, first}, {against, second}},
-		Difference: a.Mean - b.Mean, Seeds: len(seeds), Problems: a.Problems,
+		Row: row.Name, Against: against.Name, Value: row.Value,
+		Difference: a.Mean - b.Mean, Seeds: len(seeds), Problems: a.Problems, PairedTP: pairedT(a.BySeed, b.BySeed),
+		sides: [2]side{{row.Title(), first[0]}, {against.Title(), second[0]}},
 	}
 	if row.Published != nil && against.Published != nil {
-		c.Published = fraction(new(*row.Published - *against.Published))
-		if a, b := m.score(row.plainTrials(rowSeeds, folds), nil), m.score(against.plainTrials(againstSeeds, folds), nil); a != nil && b != nil {
+		c.Published = fraction(new(*row.variant.Published - *against.variant.Published))
+		a, b := m.score(row.plain.trials(rowSeeds, folds), nil), m.score(against.plain.trials(againstSeeds, folds), nil)
+		if a != nil && b != nil {
 			c.Plain = new(a.Mean - b.Mean)
 		}
 	}
@@ -69,10 +79,7 @@ func (m measure) compare(row, against *variant) (_ *Comparison, note string) {
 			c.OnlyAgainst++
 		}
 	}
-	c.McNemarP = McNemar(c.OnlyRow, c.OnlyAgainst).P
-	if test, ok := PairedT(a.BySeed, b.BySeed); ok {
-		c.PairedTP = &test.P
-	}
+	c.McNemarP, c.McNemarForm = mcNemar(c.OnlyRow, c.OnlyAgainst)
 	return c, ""
 }
 
@@ -94,4 +101,32 @@ func sameProblem(a, b outcome) bool { return a.ID == b.ID && a.GoldExpression ==
 
 func common(a, b []int) []int {
 	return slices.DeleteFunc(slices.Clone(a), func(item int) bool { return !slices.Contains(b, item) })
+}
+
+// hasKeys is false for a row that has only a published figure, or that borrows the cells of others.
+func (v *variant) hasKeys() bool {
+	return v.Ensemble == nil && v.hasProblems()
+}
+
+func (v *variant) tunes(key string) bool {
+	return v.tries != nil && slices.ContainsFunc(v.tries[0].Settings, func(s string) bool { return settings.KeyOf(s) == key })
+}
+
+// findDifferences holds the row's keys against those of the row that it is set against, or else of the first with any.
+func (r *Row) findDifferences(rows []*variant) {
+	other := reference(rows, r.variant, (*variant).hasKeys)
+	if !r.hasKeys() || other == r.variant {
+		return
+	}
+	r.DiffersFrom, r.other = other.Name, other
+	for _, d := range config.Differences(other.Cells[0].Config.Config, r.Cells[0].Config.Config) {
+		if !r.tunes(d.Key) && !other.tunes(d.Key) {
+			r.Differences = append(r.Differences, d)
+		}
+	}
+}
+
+// repeats finds a row that trains just what another does. Runs from outside may differ in their code or their files.
+func (r Row) repeats(other Row) bool {
+	return r.other == other.variant && r.Differences == nil && r.tries == nil && other.tries == nil && r.Run == "" && other.Run == ""
 }

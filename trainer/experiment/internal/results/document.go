@@ -1,16 +1,21 @@
 package results
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
+	"mathtree/trainer"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/table"
 )
 
 const allStems = "results|groups|by.*|tests|tuning|kinds|comparisons|cases.*|sweep|loss|validation"
 
-// Stems is a regular expression for the name of any table or figure that a table's [Tally.Document] may have.
+// Stems is a regular expression for the name of any table or figure that a table's [Document] may have.
 func Stems(planned table.Table) string {
 	stems := "results|kinds|loss|validation"
 	for stem, has := range map[string]bool{
@@ -27,109 +32,301 @@ func Stems(planned table.Table) string {
 }
 
 // Document is the whole report.
-func (t *Tally) Document() report.Document {
-	sections := []report.Section{t.results(), t.tests()}
-	sections = append(sections, t.grouped("groups", t.table.GroupedBy, t.table.Groups, func(row Row) []GroupScore { return row.Groups }))
-	sections = append(append(sections, t.FieldSections()...), t.comparisons(), t.differences())
-	if t.table.Cases > 0 {
-		for _, c := range t.Comparisons {
-			sections = append(sections, c.cases(t.table.Cases))
+func Document(t *Tally) report.Document {
+	sections := slices.Concat(
+		[]report.Section{results(t), tests(t), groups(t, "")}, FieldSections(t),
+		[]report.Section{comparisons(t), {Title: "How the rows differ", Notes: differences(t.Rows)}},
+	)
+	for _, c := range t.Comparisons {
+		sections = append(sections, cases(c, t.table.Cases))
+	}
+	doc := report.Document{
+		Title: t.Title, Label: t.table.Label, Banner: t.Banner, Stems: allStems, Paths: t.table.Inputs(),
+		Sections: append(sections, kinds(t), tuning(t), curves(t)), Errors: mistakes(t.trained()),
+	}
+	for _, row := range t.trained() { // a run from outside names files that the table does not
+		c := row.Cells[0].Config
+		if doc.Paths = slices.AppendSeq(doc.Paths, maps.Values(c.Inputs())); filepath.IsAbs(c.Encoder.Pretrained.Model) {
+			doc.Paths = append(doc.Paths, c.Encoder.Pretrained.Model)
 		}
 	}
-	return report.Document{
-		Title: t.Title, Label: t.table.Label, Banner: t.Banner, Sections: append(sections, t.kinds(), t.tuning()),
-		Curves: t.curves(), Errors: t.mistakes(), Stems: allStems,
-	}
+	return doc
 }
 
-func (t *Tally) unit() string { return t.measure.title + " (%)" }
-
-// contest is a column of the measure, whose best figure is marked.
-func (t *Tally) contest(title string, cell func(Row) report.Cell) column[Row] {
-	c := shown(title, cell)
-	if c.Best = slices.Max[[]float64]; t.Measure == "invalid_templates" {
-		c.Best = slices.Min[[]float64]
+// cell is the mean and its spread, or empty for no score.
+func (s *Score) cell(heading string) report.Cell {
+	if s == nil {
+		return report.Text(heading, "")
 	}
-	return c
+	cell := report.Percent(heading, &s.Mean)
+	if s.SD != nil {
+		cell.Text += " ± " + report.Percent("", s.SD).Text
+	}
+	return cell
 }
 
-func (t *Tally) results() report.Section {
-	of := func(cell func(*Score) report.Cell) func(Row) report.Cell {
-		return ofScore(func(row Row) *Score { return row.Score }, cell)
-	}
-	unleaked := func(row Row) *Score { return row.Unleaked }
-	table := tabulate(t.Rows,
-		shown(t.table.Sweep.Label, func(row Row) report.Cell { return report.TextCell(row.Value) }),
-		shown("Model", func(row Row) report.Cell { return report.TextCell(row.Label) }),
-		t.contest(t.unit(), resultCell),
-		t.contest("Plain search (%)", ofScore(func(row Row) *Score { return row.Plain }, meanCell)),
-		published(t.unit(), func(row Row) report.Cell { return report.PercentCell(row.Published) }),
-		t.contest("Without leaks (%)", ofScore(unleaked, meanCell)),
-		shown(measures["accuracy"].title+" (%)", ofScore(t.accuracyBeside, meanCell)),
-		dataOnly("SD", of(func(s *Score) report.Cell { return report.PercentCell(s.SD) })),
-		shown("Seeds", of(func(s *Score) report.Cell { return report.CountCell(len(s.BySeed)) })),
-		shown("Problems", of(func(s *Score) report.Cell { return report.CountCell(s.Problems) })),
-		shown("Not leaked", ofScore(unleaked, func(s *Score) report.Cell { return report.CountCell(s.Problems) })),
-		shown("95% over problems", of(problemsIntervalCell)),
-		dataOnly("Low over problems", of(func(s *Score) report.Cell { return boundCell(&s.OverProblems, 0) })),
-		dataOnly("High over problems", of(func(s *Score) report.Cell { return boundCell(&s.OverProblems, 1) })),
-		shown("95% over seeds", of(func(s *Score) report.Cell { return report.IntervalCell(s.OverSeeds) })),
-		dataOnly("Low over seeds", of(func(s *Score) report.Cell { return boundCell(s.OverSeeds, 0) })),
-		dataOnly("High over seeds", of(func(s *Score) report.Cell { return boundCell(s.OverSeeds, 1) })),
-		shown("Runs counted", t.countedCell),
-	)
-	return report.Section{
-		Name: "results", Title: "Results", Table: table, Figures: t.resultFigures(),
-		Notes: slices.Concat(t.gaps(), t.remarks(), t.Protocol),
-	}
-}
+func (s *Score) problems() int { return cmp.Or(s, &Score{}).Problems }
 
-func resultCell(row Row) report.Cell {
-	switch {
-	case row.Runs == 0:
-		return report.TextCell("published only")
-	case row.Score == nil:
-		return report.TextCell("missing")
-	}
-	return meanCell(row.Score)
-}
-
-// accuracyBeside is for a table that measures something else.
-func (t *Tally) accuracyBeside(row Row) *Score {
-	if t.Measure == "accuracy" {
+func (s *Score) overProblems() *[2]float64 {
+	if s == nil {
 		return nil
 	}
-	return measures["accuracy"].score(row.trials(row.seeds, row.folds), nil)
+	return &s.OverProblems
 }
 
-func (t *Tally) countedCell(row Row) report.Cell {
-	if t.Complete || row.Runs == 0 {
-		return report.Cell{}
+// intervalCells has an interval as text, and for the CSV its bounds.
+func intervalCells(over string, interval *[2]float64) []report.Cell {
+	bounds := cmp.Or(interval, &[2]float64{})
+	return []report.Cell{
+		report.Interval("95% over "+over, interval),
+		report.Percent("Low over "+over, &bounds[0]).If(interval != nil).DataOnly(),
+		report.Percent("High over "+over, &bounds[1]).If(interval != nil).DataOnly(),
 	}
-	return report.TextCell(fmt.Sprintf("%d of %d", row.Counted, row.Runs))
 }
 
-func (t *Tally) comparisons() report.Section {
-	table := tabulate(t.Comparisons,
-		shown("Model", func(c Comparison) report.Cell { return report.TextCell(c.sides[0].Title()) }),
-		shown("Against", func(c Comparison) report.Cell { return report.TextCell(c.sides[1].Title()) }),
-		shown("Difference", func(c Comparison) report.Cell { return report.DifferenceCell(&c.Difference) }),
-		shown("With plain search", func(c Comparison) report.Cell { return report.DifferenceCell(c.Plain) }),
-		published("Difference", func(c Comparison) report.Cell { return report.DifferenceCell(c.Published) }),
-		shown("Only model", func(c Comparison) report.Cell { return report.CountCell(c.OnlyRow) }),
-		shown("Only other", func(c Comparison) report.Cell { return report.CountCell(c.OnlyAgainst) }),
-		shown("McNemar p", func(c Comparison) report.Cell { return report.PCell(&c.McNemarP) }),
-		shown("Paired t p", func(c Comparison) report.Cell { return report.PCell(c.PairedTP) }),
-	)
-	notes := t.unpaired
-	if len(t.Comparisons) > 0 {
-		notes = append([]string{
-			"Differences are in points, on the seeds and folds that both rows have finished. The tests are " +
-				"two-sided, with no correction for their number.",
-			`"Only" counts the problems ` + t.measure.meaning + " in more seeds of one row than of the other. " +
-				"McNemar's test of those counts asks whether other problems would agree, and is blind to the luck " +
-				"of training; the paired t test asks whether other seeds would, and needs two.",
-		}, notes...)
+func results(t *Tally) report.Section {
+	section := report.Section{
+		Name: "results", Title: "Results", Figures: resultFigures(t),
+		Notes: slices.Concat(gaps(t.Rows), remarks(t), t.caveats), Method: t.method,
 	}
-	return report.Section{Name: "comparisons", Title: "Paired tests", Table: table, Notes: notes}
+	unit, best, accuracy := t.measure.unit(), t.measure.best, measures["accuracy"]
+	for _, row := range t.Rows {
+		main, score := row.Score.cell(unit).Competing(best), cmp.Or(row.Score, &Score{})
+		if row.Runs == 0 {
+			main.Text = "published only"
+		} else if row.Score == nil {
+			main.Text = "missing"
+		}
+		section.Table = append(section.Table, slices.Concat([]report.Cell{
+			report.Text(t.table.Sweep.Label, row.Value),
+			report.Text("Model", row.Label),
+			main,
+			row.Plain.cell("Plain search (%)").Competing(best),
+			report.Percent(unit, row.Published).Published(),
+			row.Unleaked.cell("Without leaks (%)").Competing(best),
+			accuracy.score(row.trials(row.seeds, row.folds), nil).cell(accuracy.unit()).If(t.Measure != "accuracy"),
+			report.Percent("SD", score.SD).DataOnly(),
+			report.Count("Seeds", len(score.BySeed)).If(row.Score != nil),
+			report.Count("Problems", score.Problems).If(row.Score != nil),
+			report.Count("Not leaked", row.Unleaked.problems()).If(row.Unleaked != nil),
+		}, intervalCells("problems", row.Score.overProblems()), intervalCells("seeds", score.OverSeeds), []report.Cell{
+			report.Text("Runs counted", fmt.Sprintf("%d of %d", row.Counted, row.Runs)).If(!t.Complete && row.Runs > 0),
+		}))
+	}
+	return section
+}
+
+func tests(t *Tally) report.Section {
+	section := report.Section{Name: "tests", Title: t.measure.unit() + " on other problems", Method: []string{
+		"Every run of a row solves these problems, so ± is over seeds and folds alike. The intervals are over problems. " +
+			"Copies of what a run trained on are left out as they are by eval, and the count is the largest among the row's runs.",
+	}}
+	for _, row := range t.Rows {
+		cells := []report.Cell{report.Text("Model", row.Title())}
+		for _, test := range row.Tests {
+			cells = append(cells,
+				test.Score.cell(test.Data).Competing(t.measure.best),
+				test.Unleaked.cell(test.Data+", without leaks"),
+				report.Interval(test.Data+", 95%", test.Score.overProblems()),
+				report.Count(test.Data+", copies left out", test.LeftOut).If(test.LeftOut > 0),
+			)
+		}
+		if slices.ContainsFunc(row.Tests, func(test TestScore) bool { return test.Score != nil }) {
+			section.Table = append(section.Table, cells)
+		}
+	}
+	return section
+}
+
+// FieldSections has a table for each field of [Tally.GroupBy].
+func FieldSections(t *Tally) (sections []report.Section) {
+	for _, field := range t.fields {
+		sections = append(sections, groups(t, field))
+	}
+	return sections
+}
+
+// groups has a line for each value of a field, or without one, for each group that the table defines. It counts the
+// problems of the first row that has any.
+func groups(t *Tally, field string) report.Section {
+	at := slices.IndexFunc(t.Rows, func(row Row) bool { return row.Score != nil })
+	if at < 0 {
+		return report.Section{}
+	}
+	counted, heading := t.Rows[at], cmp.Or(field, t.table.GroupedBy)
+	section := report.Section{Name: "by-" + field, Title: t.measure.unit() + " by " + field}
+	if field == "" {
+		section = report.Section{Name: "groups", Title: t.measure.unit() + " in each group"}
+	}
+	for g, group := range counted.groupsBy(field) {
+		planned, problems := table.Group{PublishedCount: -1}, group.Score.problems()
+		if field == "" {
+			planned = t.table.Groups[g]
+		}
+		section.Table = append(section.Table, []report.Cell{
+			report.Text(heading, group.Label),
+			report.Count("Problems", problems),
+			report.Count("Problems", planned.PublishedCount).If(planned.PublishedCount >= 0).Published(),
+			report.Percent("Share (%)", new(float64(problems)/float64(counted.Score.Problems))),
+			report.Percent("Share (%)", fraction(planned.PublishedShare)).Published(),
+		})
+	}
+	figure := scoreFigure(t, section.Name, heading)
+	for _, row := range t.trained() {
+		bars := newBars(row.Title(), colourOf(t.Rows, row), t.showsPlain && field == "")
+		for g, group := range row.groupsBy(field) {
+			bars.add(group)
+			section.Table[g] = append(section.Table[g],
+				group.Score.cell(row.Title()),
+				group.Plain.cell(row.Title()+", plain search"),
+				report.Percent(row.Title(), group.Published).Published(),
+				report.Interval(row.Title()+", 95%", group.Score.overProblems()),
+			)
+		}
+		figure.Series, figure.Categories = append(figure.Series, bars.ours, bars.published), bars.labels
+	}
+	section.Figures = drawn(figure)
+	section.Method = []string{"The runs and the protocol are those of the results; the intervals are over problems."}
+	if slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Score != nil && row.Score.Problems != counted.Score.Problems }) {
+		section.Method = append(section.Method, "Problems are counted for "+counted.Title()+".")
+	}
+	return section
+}
+
+func comparisons(t *Tally) report.Section {
+	section := report.Section{Name: "comparisons", Title: "Paired tests", Notes: t.unpaired, Method: []string{
+		"Differences are in points, on the seeds and folds that both rows have finished. The tests are " +
+			"two-sided, with no correction for their number.",
+		`"Only" counts the problems ` + t.measure.meaning + " in more seeds of one row than of the other. " +
+			"McNemar's test of those counts asks whether other problems would agree, and is blind to the luck " +
+			"of training; the paired t test asks whether other seeds would, and needs two.",
+	}}
+	for _, c := range t.Comparisons {
+		section.Table = append(section.Table, []report.Cell{
+			report.Text("Model", c.sides[0].title),
+			report.Text("Against", c.sides[1].title),
+			report.Difference("Difference", &c.Difference),
+			report.Difference("With plain search", c.Plain),
+			report.Difference("Difference", c.Published).Published(),
+			report.Count("Only model", c.OnlyRow),
+			report.Count("Only other", c.OnlyAgainst),
+			report.P("McNemar p", &c.McNemarP),
+			report.P("Paired t p", c.PairedTP),
+		})
+	}
+	return section
+}
+
+// cases shows the first few problems that only one side solved, for each side.
+func cases(c Comparison, most int) report.Section {
+	first, second := c.sides[0], c.sides[1]
+	section := report.Section{
+		Name: "cases-" + first.title + "-" + second.title, Title: "Cases: " + first.title + " and " + second.title,
+	}
+	var counts [2]int
+	for winner := range c.sides {
+		for i, a := range first.outcomes {
+			b := second.outcomes[i]
+			if a.Correct == b.Correct || a.Correct != (winner == 0) {
+				continue
+			}
+			if counts[winner]++; counts[winner] <= most {
+				section.Table = append(section.Table, []report.Cell{
+					report.Text("Id", a.ID), report.Text("Problem", a.text()), report.Text("Gold", strings.Join(a.gold, " ")),
+					report.Text(first.title, a.verdict()), report.Text(second.title, b.verdict()),
+				})
+			}
+		}
+	}
+	section.Method = []string{fmt.Sprintf("With the first seed, %d problems are solved only by %s and %d only by %s. "+
+		"These are the first of each kind in the data, not a choice. Expressions are in prefix order.",
+		counts[0], first.title, counts[1], second.title)}
+	return section
+}
+
+func (o outcome) text() string { return strings.Join(o.Tokens, " ") }
+
+func (o outcome) verdict() string {
+	said := strings.Join(o.Prefix, " ")
+	if said == "" && o.Answer != nil {
+		said = fmt.Sprint(*o.Answer)
+	}
+	if o.Correct {
+		return "right: " + said
+	}
+	return "wrong: " + cmp.Or(said, o.Failure)
+}
+
+func kinds(t *Tally) report.Section {
+	section := report.Section{Name: "kinds", Title: "Kinds of error", Method: []string{
+		`The counts are of the first seed. Each error has one kind, and also counts under "lower in beam" if the search ` +
+			"found a right answer too.",
+	}}
+	rows := slices.DeleteFunc(t.trained(), func(row Row) bool { return len(row.Errors) == 0 })
+	for _, row := range rows {
+		cells := []report.Cell{report.Text("Model", row.Title())}
+		for _, kind := range append(slices.Clone(trainer.MistakeKinds), lowerInBeam) {
+			heading := strings.ToUpper(kind[:1]) + strings.ReplaceAll(kind[1:], "_", " ")
+			occurs := slices.ContainsFunc(rows, func(row Row) bool { return row.Errors[kind] > 0 })
+			cells = append(cells, report.Count(heading, row.Errors[kind]).If(occurs))
+		}
+		section.Table = append(section.Table, cells)
+	}
+	return section
+}
+
+func tuning(t *Tally) report.Section {
+	section := report.Section{Name: "tuning", Title: "Tuning", Method: []string{
+		"Each figure is the validation accuracy of the best epoch, as the mean over seeds. Each fold chooses alone, " +
+			"once all its runs are finished, and only the runs that it chooses count in the other tables.",
+	}}
+	var folds []int
+	for _, row := range t.Rows {
+		for _, cell := range row.Cells {
+			folds = distinct(folds, cell.Config.Data.Fold)
+		}
+	}
+	slices.Sort(folds)
+	for _, row := range t.Rows {
+		for _, try := range row.Tuning {
+			cells := []report.Cell{report.Text("Model", row.Title()), report.Text("Settings", strings.Join(try.Settings, ", "))}
+			for _, fold := range folds {
+				accuracy, finished := try.Validation[fold]
+				cell := report.Percent("Validation (%)", &accuracy).If(finished)
+				if len(folds) > 1 {
+					cell.Heading = fmt.Sprint("Fold ", fold, " (%)")
+				}
+				if slices.Contains(try.ChosenFor, fold) {
+					cell.Text = "chosen: " + cell.Text
+				}
+				cells = append(cells, cell)
+			}
+			section.Table = append(section.Table, cells)
+		}
+	}
+	return section
+}
+
+// maxMistakes keeps the page small enough for a browser.
+const maxMistakes = 20_000
+
+// mistakes are those of each row's first seed.
+func mistakes(rows []Row) (all []report.Mistake) {
+	for _, row := range rows {
+		name, wrong := row.Title(), slices.DeleteFunc(row.firstTrial(), func(o outcome) bool { return o.Correct })
+		if len(row.seeds) > 1 {
+			name += ", first seed"
+		}
+		if most := maxMistakes / len(rows); len(wrong) > most {
+			name, wrong = fmt.Sprintf("%s (the first %d of %d)", name, most, len(wrong)), wrong[:most]
+		}
+		for _, o := range wrong {
+			all = append(all, report.Mistake{
+				Run: name, ID: o.ID, Text: o.text(), Failure: o.Failure, Kind: strings.ReplaceAll(o.Error, "_", " "),
+				Gold:      report.Expression{Prefix: o.gold, Infix: o.GoldExpression, Answer: report.Digits(o.GoldAnswer)},
+				Predicted: report.Expression{Prefix: o.Prefix, Infix: o.Expression, Answer: report.Digits(o.Answer)},
+			})
+		}
+	}
+	return all
 }

@@ -3,7 +3,6 @@ package results
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"mathtree/trainer"
 	"mathtree/trainer/experiment/internal/store"
@@ -40,15 +39,6 @@ func gatherEnsemble(planned table.Variant, members []*variant, runs store.Store)
 	})
 }
 
-func membersOf(ensemble *variant, rows []*variant) (members []*variant) {
-	for _, name := range ensemble.Ensemble.Members {
-		if member := find(rows, name, ensemble.Value); member != nil {
-			members = append(members, member)
-		}
-	}
-	return members
-}
-
 func join(members []run, ensemble table.Ensemble, runs store.Store) (run, error) {
 	joined := run{Record: store.Record{Hashes: members[0].Hashes}}
 	joined.model.Options = trainer.EnsembleOptions{Device: members[0].model.Options.Device, Rule: ensemble.Rule}
@@ -67,32 +57,4 @@ func join(members []run, ensemble table.Ensemble, runs store.Store) (run, error)
 	joined.outcomes, joined.threshold = withGold(scored.Outcomes), scored.Threshold
 	joined.model.Options.Threshold = scored.Threshold // so that other tests need not choose it again
 	return joined, err
-}
-
-// describeEnsemble says what a row joins, and how.
-func (t *Tally) describeEnsemble(v *variant) string {
-	var labels, thresholds []string
-	for _, name := range v.Ensemble.Members {
-		labels = append(labels, t.Rows[slices.IndexFunc(t.Rows, func(row Row) bool { return row.Name == name })].Label)
-	}
-	if len(labels) == 1 {
-		labels[0] = "the seeds of " + labels[0]
-	}
-	text := fmt.Sprintf("%s joins %s, by the rule %q.", v.Title(), strings.Join(labels, " and "), v.Ensemble.Rule)
-	for _, r := range v.counted() {
-		if r.threshold != nil {
-			thresholds = distinct(thresholds, fmt.Sprintf("%.3g", *r.threshold))
-		}
-	}
-	if len(thresholds) == 0 {
-		return text
-	}
-	text += " Retrieval answers above a similarity of " + strings.Join(thresholds, ", ")
-	switch {
-	case v.Ensemble.Threshold >= 0:
-		return text + "."
-	case t.Part == "valid":
-		return text + ", chosen on these same problems, which flatters the figure."
-	}
-	return text + ", chosen on the validation part."
 }

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"mathtree/trainer/experiment/internal/report"
-	"mathtree/trainer/internal/checkpoint"
 )
 
 // drawn leaves out series without points, and figures without series.
@@ -17,115 +16,114 @@ func drawn(figures ...report.Figure) []report.Figure {
 	return slices.DeleteFunc(figures, func(f report.Figure) bool { return len(f.Series) == 0 })
 }
 
-// A pair is our series and the published one beside it.
-type pair struct{ ours, published report.Series }
-
-func (t *Tally) newPair(name string, row Row) *pair {
-	return &pair{report.Series{Name: name, Colour: t.colourOf(row)}, report.Series{Name: name, Published: true, Colour: t.colourOf(row)}}
-}
-
 // colourOf is the same for a row in every figure, and at every value of the sweep.
-func (t *Tally) colourOf(row Row) int {
-	return 1 + slices.IndexFunc(t.Rows, func(r Row) bool { return r.Name == row.Name })
+func colourOf(rows []Row, row Row) int {
+	return 1 + slices.IndexFunc(rows, func(r Row) bool { return r.Name == row.Name })
 }
 
-func (p *pair) add(x float64, score *Score, published *float64) {
-	if score != nil {
-		p.ours.Points = append(p.ours.Points, report.Point{
-			X: x, Y: report.Percent(score.Mean), Low: report.Percent(score.OverProblems[0]), High: report.Percent(score.OverProblems[1]),
-		})
+func (s *Score) point(x float64) report.Point {
+	low, high := report.InPercent(s.OverProblems[0]), report.InPercent(s.OverProblems[1])
+	return report.Point{X: x, Y: report.InPercent(s.Mean), Low: low, High: high}
+}
+
+// bars are our series and the published one beside it.
+type bars struct {
+	ours, published report.Series
+	labels          []string
+	plain           bool // ours is of the plain search
+}
+
+func newBars(name string, colour int, plain bool) *bars {
+	b := &bars{ours: report.Series{Name: name, Colour: colour}, plain: plain}
+	if b.published = (report.Series{Name: name, Colour: colour, Published: true}); plain {
+		b.ours.Name += ", plain search"
 	}
-	if published != nil {
-		p.published.Points = append(p.published.Points, report.Point{X: x, Y: report.Percent(*published)})
+	return b
+}
+
+func (b *bars) add(g GroupScore) {
+	x := float64(len(b.labels))
+	if b.labels = append(b.labels, g.Label); b.plain {
+		g.Score = g.Plain
+	}
+	if g.Score != nil {
+		b.ours.Points = append(b.ours.Points, g.Score.point(x))
+	}
+	if g.Published != nil {
+		b.published.Points = append(b.published.Points, report.Point{X: x, Y: report.InPercent(*g.Published)})
 	}
 }
 
-func (t *Tally) figure(name, xLabel string) report.Figure {
-	return report.Figure{Name: name, Title: t.Title, XLabel: xLabel, YLabel: t.unit() + ", 95% over problems"}
+func scoreFigure(t *Tally, name, xLabel string) report.Figure {
+	return report.Figure{Name: name, Title: t.Title, XLabel: xLabel, YLabel: t.measure.unit() + ", 95% over problems"}
 }
 
-func (t *Tally) resultFigures() []report.Figure {
+func resultFigures(t *Tally) []report.Figure {
 	switch {
 	case t.table.Sweep.Key != "":
-		return drawn(t.sweepFigure())
+		return drawn(sweepFigure(t))
 	case len(t.table.Groups) > 0 || t.table.Cases > 0: // the results are then not what the table is about
 		return nil
 	}
-	figure, bars := t.figure("results", ""), t.newPair(t.plainly(t.measure.title), Row{})
-	for i, row := range t.Rows {
-		figure.Categories, figure.Colours = append(figure.Categories, row.Label), append(figure.Colours, t.colourOf(row))
-		bars.add(float64(i), t.besidePublished(row.Score, row.Plain), row.Published)
+	figure, bars := scoreFigure(t, "results", ""), newBars(t.measure.title, 0, t.showsPlain)
+	for _, row := range t.Rows {
+		figure.Colours = append(figure.Colours, colourOf(t.Rows, row))
+		bars.add(GroupScore{Label: row.Label, Score: row.Score, Plain: row.Plain, Published: row.Published})
 	}
-	figure.Series = []report.Series{bars.ours, bars.published}
+	figure.Series, figure.Categories = []report.Series{bars.ours, bars.published}, bars.labels
 	return drawn(figure)
 }
 
 // sweepFigure has a line for each row, or bars if the sweep is not over numbers.
-func (t *Tally) sweepFigure() report.Figure {
-	var values, names []string
-	numeric := true
-	for _, row := range t.Rows {
+func sweepFigure(t *Tally) report.Figure {
+	figure := scoreFigure(t, "sweep", t.table.Sweep.Label)
+	figure.Series = make([]report.Series, len(t.Rows)) // those that stay empty are not drawn
+	numeric := !slices.ContainsFunc(t.Rows, func(row Row) bool {
 		_, err := strconv.ParseFloat(row.Value, 64)
-		values, names, numeric = distinct(values, row.Value), distinct(names, row.Name), numeric && err == nil
-	}
-	figure := t.figure("sweep", t.table.Sweep.Label)
-	if !numeric {
-		figure.Categories = values
-	}
-	for _, name := range names {
-		var line *pair
-		for _, row := range t.Rows {
-			if row.Name != name {
-				continue
-			}
-			if line == nil {
-				line = t.newPair(row.Label, row)
-			}
-			x := float64(slices.Index(values, row.Value))
-			if numeric {
-				x, _ = strconv.ParseFloat(row.Value, 64)
-			}
-			line.add(x, row.Score, nil)
+		return err != nil
+	})
+	for _, row := range t.Rows {
+		colour := colourOf(t.Rows, row)
+		line := &figure.Series[colour-1]
+		line.Name, line.Colour = row.Label, colour
+		x, _ := strconv.ParseFloat(row.Value, 64)
+		if !numeric {
+			figure.Categories = distinct(figure.Categories, row.Value)
+			x = float64(slices.Index(figure.Categories, row.Value))
 		}
-		figure.Series = append(figure.Series, line.ours)
+		if row.Score != nil {
+			line.Points = append(line.Points, row.Score.point(x))
+		}
 	}
 	return figure
 }
 
-func (t *Tally) curves() []report.Figure {
+func curves(t *Tally) report.Section {
 	loss := report.Figure{Name: "loss", Title: "Training loss, mean of the runs", XLabel: "Epoch", YLabel: "Loss"}
 	valid := report.Figure{
 		Name: "validation", Title: "Validation accuracy, mean of the runs", XLabel: "Epoch", YLabel: "Accuracy (%)",
 	}
 	for _, row := range t.trained() {
-		loss.Series = append(loss.Series, row.curve(t.colourOf(row), func(e checkpoint.Epoch) (float64, bool) {
-			return e.Loss, e.Step > 0
-		}))
-		valid.Series = append(valid.Series, row.curve(t.colourOf(row), func(e checkpoint.Epoch) (float64, bool) {
-			if e.ValidAccuracy == nil {
-				return 0, false
-			}
-			return report.Percent(*e.ValidAccuracy), true
-		}))
-	}
-	return drawn(loss, valid)
-}
-
-func (v *variant) curve(colour int, value func(checkpoint.Epoch) (float64, bool)) report.Series {
-	series := report.Series{Name: v.Title(), Colour: colour}
-	for epoch, runs := 0, v.counted(); ; epoch++ {
-		var values []float64
-		for _, r := range runs {
-			if epoch >= len(r.Epochs) {
-				continue
-			}
-			if y, ok := value(r.Epochs[epoch]); ok {
-				values = append(values, y)
+		losses, accuracies := map[int][]float64{}, map[int][]float64{}
+		for _, r := range row.counted() {
+			for i, epoch := range r.Epochs {
+				if epoch.Step > 0 {
+					losses[i] = append(losses[i], epoch.Loss)
+				}
+				if epoch.ValidAccuracy != nil {
+					accuracies[i] = append(accuracies[i], report.InPercent(*epoch.ValidAccuracy))
+				}
 			}
 		}
-		if len(values) == 0 {
+		curve := func(byEpoch map[int][]float64) report.Series {
+			series := report.Series{Name: row.Title(), Colour: colourOf(t.Rows, row)}
+			for i := 0; byEpoch[i] != nil; i++ {
+				mean, _ := meanAndSD(byEpoch[i])
+				series.Points = append(series.Points, report.Point{X: float64(i + 1), Y: mean})
+			}
 			return series
 		}
-		series.Points = append(series.Points, report.Point{X: float64(epoch + 1), Y: Summarise(values).Mean})
+		loss.Series, valid.Series = append(loss.Series, curve(losses)), append(valid.Series, curve(accuracies))
 	}
+	return report.Section{Title: "Learning curves", Figures: drawn(loss, valid)}
 }

@@ -2,67 +2,84 @@ package results
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"math"
 	"slices"
-
-	"mathtree/trainer/experiment/internal/report"
-	"mathtree/trainer/experiment/internal/table"
+	"strconv"
+	"strings"
 )
 
-// grouped has a line for each group, and counts the problems of the first row that has any. planned is nil for the groups
-// of a field.
-func (t *Tally) grouped(name, heading string, planned []table.Group, groupsOf func(Row) []GroupScore) report.Section {
-	at := slices.IndexFunc(t.Rows, func(row Row) bool { return row.Score != nil })
-	if at < 0 {
-		return report.Section{}
-	}
-	counted, groups := t.Rows[at], groupsOf(t.Rows[at])
-	problems := func(g int) int { return cmp.Or(groups[g].Score, &Score{}).Problems }
-	columns := []column[int]{
-		shown(heading, func(g int) report.Cell { return report.TextCell(groups[g].Label) }),
-		shown("Problems", func(g int) report.Cell { return report.CountCell(problems(g)) }),
-		published("Problems", func(g int) report.Cell {
-			if planned == nil || planned[g].PublishedCount < 0 {
-				return report.Cell{}
-			}
-			return report.CountCell(planned[g].PublishedCount)
-		}),
-		shown("Share (%)", func(g int) report.Cell {
-			return report.PercentCell(new(float64(problems(g)) / float64(counted.Score.Problems)))
-		}),
-		published("Share (%)", func(g int) report.Cell {
-			if planned == nil {
-				return report.Cell{}
-			}
-			return report.PercentCell(fraction(planned[g].PublishedShare))
-		}),
-	}
-	figure, indices := t.figure(name, heading), make([]int, len(groups))
-	for g, group := range groups {
-		indices[g], figure.Categories = g, append(figure.Categories, group.Label)
-	}
-	for _, row := range t.trained() {
-		own, bars := groupsOf(row), t.newPair(row.Title(), row)
-		if planned != nil {
-			bars.ours.Name = t.plainly(row.Title())
+// A GroupScore is a row's figure on one group of problems.
+type GroupScore struct {
+	Field     string   `json:"field,omitempty"`
+	Label     string   `json:"label"`
+	Score     *Score   `json:"score"`
+	Plain     *Score   `json:"plain,omitempty"`
+	Published *float64 `json:"published"`
+}
+
+// groupsBy has the values of a field, or without one, the groups that the table defines.
+func (r Row) groupsBy(field string) []GroupScore {
+	return slices.DeleteFunc(slices.Concat(r.Groups, r.By), func(g GroupScore) bool { return g.Field != field })
+}
+
+// label finds a field by its name in any letter case.
+func (o outcome) label(field string) string {
+	for name, value := range o.Labels {
+		if _, exact := o.Labels[field]; name == field || !exact && strings.EqualFold(name, field) {
+			return value
 		}
-		score := func(g int) *Score { return own[g].Score }
-		columns = append(columns,
-			shown(row.Title(), ofScore(score, meanCell)),
-			shown(t.plainly(row.Title()), ofScore(func(g int) *Score { return own[g].Plain }, meanCell)),
-			published(row.Title(), func(g int) report.Cell { return report.PercentCell(own[g].Published) }),
-			shown(row.Title()+", 95%", ofScore(score, problemsIntervalCell)),
-		)
-		for g, group := range own {
-			if planned != nil {
-				group.Score = t.besidePublished(group.Score, group.Plain)
-			}
-			bars.add(float64(g), group.Score, group.Published)
+	}
+	return ""
+}
+
+// Fields lists the fields that can group the problems.
+func (t *Tally) Fields() []string {
+	names := map[string]string{}
+	for _, row := range t.Rows {
+		for _, o := range row.firstTrial() {
+			maps.Copy(names, o.Labels)
 		}
-		figure.Series = append(figure.Series, bars.ours, bars.published)
 	}
-	notes := []string{"The runs and the protocol are those of the results; the intervals are over problems."}
-	if slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Score != nil && row.Score.Problems != counted.Score.Problems }) {
-		notes = append(notes, "Problems are counted for "+counted.Title()+".")
+	return slices.Sorted(maps.Keys(names))
+}
+
+// GroupBy scores every row on each value of each field. The error names a field that no problem has.
+func (t *Tally) GroupBy(fields []string) (err error) {
+	for _, field := range fields {
+		values := map[string]bool{}
+		for _, row := range t.Rows {
+			for _, o := range row.firstTrial() {
+				values[o.label(field)] = true
+			}
+		}
+		if len(values) == 0 || slices.Contains(t.fields, field) {
+			continue
+		} else if len(values) == 1 && values[""] {
+			err = fmt.Errorf("no problem has a field %q that sorts them into at most 100 groups; the fields that do are: %s",
+				field, cmp.Or(strings.Join(t.Fields(), ", "), "none"))
+			continue
+		}
+		t.fields = append(t.fields, field)
+		for i, row := range t.Rows {
+			trials := row.trials(row.seeds, row.folds)
+			for _, value := range slices.SortedFunc(maps.Keys(values), numbersFirst) {
+				score := t.measure.score(trials, func(o outcome) bool { return o.label(field) == value })
+				t.Rows[i].By = append(t.Rows[i].By, GroupScore{Field: field, Label: cmp.Or(value, "(none)"), Score: score})
+			}
+		}
 	}
-	return noted(report.Section{Name: name, Title: t.unit() + " in each group", Table: tabulate(indices, columns...), Figures: drawn(figure)}, notes...)
+	return err
+}
+
+// numbersFirst puts grade 10 after grade 9.
+func numbersFirst(a, b string) int {
+	value := func(text string) float64 {
+		if number, err := strconv.ParseFloat(text, 64); err == nil {
+			return number
+		}
+		return math.Inf(1)
+	}
+	return cmp.Or(cmp.Compare(value(a), value(b)), strings.Compare(a, b))
 }

@@ -12,50 +12,56 @@ import (
 	"mathtree/dataset"
 )
 
-// protocol says how the figures came about. Each statement names the rows that it is for, unless it is for all.
-func (t *Tally) protocol() []string {
+// writeProtocol says how the figures came about. What may mislead a reader who has only the console is a caveat.
+func writeProtocol(t *Tally) {
 	part := map[string]string{"test": "test", "valid": "validation"}[t.Part]
-	notes := []string{fmt.Sprintf("%s: the percentage of %s problems %s. A seed's folds are pooled; ± is the standard "+
+	t.method = []string{fmt.Sprintf("%s: the percentage of %s problems %s. A seed's folds are pooled; ± is the standard "+
 		"deviation over seeds. The 95%% intervals are Wilson's over problems and Student's over seeds.",
 		t.measure.title, part, t.measure.meaning)}
+	say := func(isCaveat bool, notes ...string) {
+		if isCaveat {
+			t.caveats = append(t.caveats, notes...)
+		} else {
+			t.method = append(t.method, notes...)
+		}
+	}
 	if len(t.table.Budget) > 0 {
-		notes = append(notes, "Small budget: "+strings.Join(t.table.Budget, "; ")+".")
+		say(true, "Small budget: "+strings.Join(t.table.Budget, "; ")+".")
 	}
-	for _, topic := range []struct {
-		name     string
-		describe func(*variant) string
-	}{{"Data", describeData}, {"Epoch", t.describeEpoch}, {"Seeds", describeSeeds}, {"Ran on", describeMachines}} {
-		notes = append(notes, t.byRows(topic.name, topic.describe)...)
-	}
+	inherits := slices.ContainsFunc(t.trained(), func(row Row) bool { return row.Cells[0].Config.Train.InitFrom != "" })
+	say(inherits, byRows(t.Rows, "Data", describeData)...)
+	say(t.Part == "valid", byRows(t.Rows, "Epoch", func(v *variant) string { return describeEpoch(v, t.Part) })...)
+	say(false, slices.Concat(byRows(t.Rows, "Seeds", describeSeeds), byRows(t.Rows, "Ran on", describeMachines))...)
 	if slices.ContainsFunc(t.Rows, Row.isRanked) {
-		notes = append(notes, t.byRows("Search", describeSearch)...)
+		say(true, byRows(t.Rows, "Search", describeSearch)...)
 	}
 	if t.showsPlain {
-		notes = append(notes, "A plain search takes the likeliest expression, whatever its value. Compare published figures with that.")
+		say(true, "A plain search takes the likeliest expression, whatever its value. Compare published figures with that.")
 	}
-	return append(notes, t.notPlain...)
+	t.Protocol = slices.Concat(t.method, t.caveats)
 }
 
-func (t *Tally) byRows(topic string, describe func(*variant) string) (notes []string) {
+// byRows has the statements on a topic. Each names the rows that it is for, unless it is for all.
+func byRows(rows []Row, topic string, describe func(*variant) string) (notes []string) {
 	var statements []string
-	rows := map[string][]string{}
-	for _, row := range t.Rows {
+	titles := map[string][]string{}
+	for _, row := range rows {
 		if row.Counted > 0 && row.Predictions == "" {
 			statement := describe(row.variant)
-			statements, rows[statement] = distinct(statements, statement), append(rows[statement], row.Title())
+			statements, titles[statement] = distinct(statements, statement), append(titles[statement], row.Title())
 		}
 	}
 	for _, statement := range statements {
 		subject := topic
 		if len(statements) > 1 {
-			subject += " (" + strings.Join(rows[statement], "; ") + ")"
+			subject += " (" + strings.Join(titles[statement], "; ") + ")"
 		}
 		notes = append(notes, subject+": "+statement+".")
 	}
 	return notes
 }
 
-func distinct(list []string, item string) []string {
+func distinct[T comparable](list []T, item T) []T {
 	if slices.Contains(list, item) {
 		return list
 	}
@@ -141,7 +147,7 @@ func describeHashes(runs []run) string {
 	return "SHA-256 " + listed
 }
 
-func (t *Tally) describeEpoch(v *variant) string {
+func describeEpoch(v *variant, part string) string {
 	first := v.counted()[0]
 	switch {
 	case v.Ensemble != nil:
@@ -155,7 +161,7 @@ func (t *Tally) describeEpoch(v *variant) string {
 	if train := first.cell.Config.Train; train.Patience > 0 {
 		epochs = fmt.Sprintf("up to %d, with a patience of %d,", train.Epochs, train.Patience)
 	}
-	if t.Part == "valid" {
+	if part == "valid" {
 		return "the best of " + epochs + " on these same problems, which flatters the figures"
 	}
 	return "the best of " + epochs + " on the validation part"
@@ -188,6 +194,47 @@ func describeMachines(v *variant) string {
 	return strings.Join(machines, "; ")
 }
 
+func describeSearch(v *variant) string {
+	keys := v.counted()[0].cell.Config
+	switch {
+	case !v.isRanked():
+		return "plain"
+	case v.Ensemble != nil || v.tries != nil && len(v.folds) > 1:
+		return "favours round answers wherever its runs do"
+	case keys.Ranker.Enabled:
+		return fmt.Sprintf("a ranker weighs the beam's values, and round answers are favoured (search.prefer_round = %v)", keys.Search.PreferRound)
+	}
+	return fmt.Sprintf("favours round answers (search.prefer_round = %v)", keys.Search.PreferRound)
+}
+
+// describeEnsemble says what a row joins, and how.
+func describeEnsemble(t *Tally, v *variant) string {
+	var labels, thresholds []string
+	for _, name := range v.Ensemble.Members {
+		labels = append(labels, t.Rows[slices.IndexFunc(t.Rows, func(row Row) bool { return row.Name == name })].Label)
+	}
+	if len(labels) == 1 {
+		labels[0] = "the seeds of " + labels[0]
+	}
+	text := fmt.Sprintf("%s joins %s, by the rule %q.", v.Title(), strings.Join(labels, " and "), v.Ensemble.Rule)
+	for _, r := range v.counted() {
+		if r.threshold != nil {
+			thresholds = distinct(thresholds, fmt.Sprintf("%.3g", *r.threshold))
+		}
+	}
+	if len(thresholds) == 0 {
+		return text
+	}
+	text += " Retrieval answers above a similarity of " + strings.Join(thresholds, ", ")
+	switch {
+	case v.Ensemble.Threshold >= 0:
+		return text + "."
+	case t.Part == "valid":
+		return text + ", chosen on these same problems, which flatters the figure."
+	}
+	return text + ", chosen on the validation part."
+}
+
 // numbers words an ascending list as "1 to 20" or "0, 2".
 func numbers(list []int) string {
 	if last := len(list) - 1; last > 1 && list[last]-list[0] == last {
@@ -201,14 +248,11 @@ func numbers(list []int) string {
 }
 
 // remarks are what the table's author says, and what a reader would otherwise take for a finding.
-func (t *Tally) remarks() (notes []string) {
+func remarks(t *Tally) (notes []string) {
 	if t.table.Source != "" {
 		notes = append(notes, "Published figures: "+t.table.Source+".")
 	}
 	notes = append(notes, t.table.Notes...)
-	if t.remark != nil {
-		notes = append(notes, fmt.Sprintf("Not grouped: %v.", t.remark))
-	}
 	if slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Unleaked != nil }) {
 		notes = append(notes, "The figure without leaks leaves out problems with the same wording as one that the run trained on, whatever their numbers.")
 	}
@@ -221,7 +265,7 @@ func (t *Tally) remarks() (notes []string) {
 			continue
 		}
 		if row.Ensemble != nil {
-			notes = append(notes, t.describeEnsemble(row.variant))
+			notes = append(notes, describeEnsemble(t, row.variant))
 		} else if row.Predictions != "" {
 			notes = distinct(notes, describeFile(row.variant))
 		} else if row.Tuning != nil {
@@ -237,13 +281,13 @@ func (t *Tally) remarks() (notes []string) {
 }
 
 // gaps has a note for each failure, and one for each row's other missing runs.
-func (t *Tally) gaps() (notes []string) {
-	for _, row := range t.Rows {
+func gaps(rows []Row) (notes []string) {
+	for _, row := range rows {
 		var absent []string
-		for _, m := range t.Missing {
-			if m.Variant == row.Title() && m.Reason != "" {
+		for _, m := range row.missing {
+			if m.Reason != "" {
 				notes = append(notes, fmt.Sprintf("Failed: %s, %s: %s", m.Variant, m.Run, m.Reason))
-			} else if m.Variant == row.Title() {
+			} else {
 				absent = append(absent, fmt.Sprintf("%s (%s)", m.Run, m.State))
 			}
 		}
@@ -253,6 +297,24 @@ func (t *Tally) gaps() (notes []string) {
 		if len(absent) > 0 {
 			notes = append(notes, fmt.Sprintf("Missing: %s, %s.", row.Title(), strings.Join(absent, ", ")))
 		}
+	}
+	return notes
+}
+
+func differences(rows []Row) (notes []string) {
+	for _, row := range rows {
+		if row.other == nil {
+			continue
+		}
+		var keys []string
+		for _, d := range row.Differences {
+			keys = append(keys, fmt.Sprintf("%s = %s, not %s", d.Key, d.New, d.Old))
+		}
+		if row.tries != nil || row.other.tries != nil {
+			keys = append(keys, "the keys that are tuned")
+		}
+		notes = distinct(notes, fmt.Sprintf("%s differs from %s in %s.",
+			row.Label, row.other.Label, cmp.Or(strings.Join(keys, "; "), "no key that has an effect")))
 	}
 	return notes
 }

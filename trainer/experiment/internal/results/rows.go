@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,12 +15,12 @@ import (
 )
 
 // gatherRows has a variant for each row at each value of the sweep. Ensembles and files draw on the others, and so come last.
-func (t *Tally) gatherRows(runs store.Store) (rows []*variant, err error) {
-	for planned := t.table.Variants; len(planned) > 0; {
+func gatherRows(whole table.Table, runs store.Store) (rows []*variant, err error) {
+	for planned := whole.Variants; len(planned) > 0; {
 		var choices []*variant
 		for first := planned[0]; len(planned) > 0 && planned[0].Name == first.Name && planned[0].Value == first.Value; planned = planned[1:] {
 			choices = append(choices, gather(planned[0], func(cell table.Cell, _ place) (run, store.State, string) {
-				return read(cell, runs.Run(cell.Run, t.Part))
+				return read(cell, runs.Run(cell.Run, whole.Part))
 			}))
 		}
 		switch first := choices[0]; {
@@ -35,7 +36,13 @@ func (t *Tally) gatherRows(runs store.Store) (rows []*variant, err error) {
 		if row.Ensemble == nil {
 			continue
 		}
-		members := membersOf(row, rows)
+		var members []*variant
+		for _, name := range row.Ensemble.Members {
+			isMember := func(v *variant) bool { return v.Name == name && v.Value == row.Value && len(v.Cells) > 0 }
+			if at := slices.IndexFunc(rows, isMember); at >= 0 {
+				members = append(members, rows[at])
+			}
+		}
 		if len(members) != len(row.Ensemble.Members) || len(members) == 0 {
 			return nil, fmt.Errorf("the plan is damaged: it lacks the members of the row %s", row.Name)
 		}
@@ -43,7 +50,7 @@ func (t *Tally) gatherRows(runs store.Store) (rows []*variant, err error) {
 	}
 	for i, row := range rows {
 		if row.Predictions != "" {
-			if rows[i], err = gatherFile(row.Variant, rows, t.Part); err != nil {
+			if rows[i], err = gatherFile(row, rows, whole.Part); err != nil {
 				return nil, fmt.Errorf("the row %s: %w", row.Name, err)
 			}
 		}
@@ -51,11 +58,23 @@ func (t *Tally) gatherRows(runs store.Store) (rows []*variant, err error) {
 	return rows, nil
 }
 
-func find(rows []*variant, name, value string) *variant {
-	if at := slices.IndexFunc(rows, func(v *variant) bool { return v.Name == name && v.Value == value && len(v.Cells) > 0 }); at >= 0 {
-		return rows[at]
+// reference is the row that v is set against, or else the first at its value of the sweep, among those that fit.
+// It is nil if none does.
+func reference(rows []*variant, v *variant, fits func(*variant) bool) (first *variant) {
+	for _, other := range rows {
+		if other.Value != v.Value || !fits(other) {
+			continue
+		} else if other.Name == v.Against {
+			return other
+		}
+		first = cmp.Or(first, other)
 	}
-	return nil
+	return first
+}
+
+// hasProblems finds a row whose config says what it is scored on.
+func (v *variant) hasProblems() bool {
+	return v.Predictions == "" && len(v.Cells) > 0 && v.Cells[0].Config.Data.Split != ""
 }
 
 func failed(planned table.Variant, what string, err error) *variant {
@@ -76,17 +95,13 @@ func gatherRun(planned table.Variant) *variant {
 
 // gatherFile marks a file of predictions on the problems of the row that it is set against, or else of the first.
 // It is an error if those are no longer to be had.
-func gatherFile(planned table.Variant, rows []*variant, part string) (*variant, error) {
-	hasProblems := func(v *variant) bool {
-		return v != nil && v.Predictions == "" && v.Value == planned.Value && len(v.Cells) > 0 && v.Cells[0].Config.Data.Split != ""
-	}
-	candidates := append([]*variant{find(rows, planned.Against, planned.Value)}, rows...)
-	at := slices.IndexFunc(candidates, hasProblems)
-	if at < 0 {
+func gatherFile(row *variant, rows []*variant, part string) (*variant, error) {
+	planned, other := row.Variant, reference(rows, row, (*variant).hasProblems)
+	if other == nil {
 		return failed(planned, planned.Predictions, errors.New("no other row says which problems it answers")), nil
 	}
-	planned.Cells = slices.Clone(candidates[at].Cells[:candidates[at].allFolds])
-	folds, err := candidates[at].problems(part)
+	planned.Cells = slices.Clone(other.Cells[:other.allFolds])
+	folds, err := other.problems(part)
 	if err != nil {
 		return nil, err
 	}

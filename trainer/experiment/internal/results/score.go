@@ -2,25 +2,31 @@ package results
 
 import (
 	"math"
+	"slices"
 )
 
 // A measure is a share of the problems.
 type measure struct {
 	title, meaning string
+	best           func([]float64) float64
 	counts         func(outcome) bool
 }
 
+var highest, lowest = slices.Max[[]float64], slices.Min[[]float64]
+
 var measures = map[string]measure{
 	"accuracy": {
-		"Accuracy", "that got the right value", func(o outcome) bool { return o.Correct },
+		"Accuracy", "that got the right value", highest, func(o outcome) bool { return o.Correct },
 	},
 	"exact_match": {
-		"Exact match", "that got the gold tree", func(o outcome) bool { return o.ExactMatch },
+		"Exact match", "that got the gold tree", highest, func(o outcome) bool { return o.ExactMatch },
 	},
 	"invalid_templates": {
-		"Invalid templates", "that got no valid tree", func(o outcome) bool { return o.InvalidTemplate },
+		"Invalid templates", "that got no valid tree", lowest, func(o outcome) bool { return o.InvalidTemplate },
 	},
 }
+
+func (m measure) unit() string { return m.title + " (%)" }
 
 // A Score is a measure, from 0 to 1, with the folds of each seed pooled.
 type Score struct {
@@ -50,17 +56,26 @@ func (m measure) score(trials [][]outcome, keep func(outcome) bool) *Score {
 			s.BySeed, s.Problems = append(s.BySeed, float64(hits)/float64(total)), total
 		}
 	}
-	summary := Summarise(s.BySeed)
-	// Seeds share their problems, so more of them do not narrow this interval.
-	wilson, ok := Wilson(int(math.Round(summary.Mean*float64(s.Problems))), s.Problems)
-	if !ok {
+	if s.BySeed == nil {
 		return nil
 	}
-	s.Mean, s.OverProblems = summary.Mean, [2]float64{wilson.Low, wilson.High}
-	if interval, ok := summary.Interval(); ok {
-		s.SD, s.OverSeeds = &summary.SD, &[2]float64{max(interval.Low, 0), min(interval.High, 1)}
+	mean, sd := meanAndSD(s.BySeed)
+	hits := math.Round(mean * float64(s.Problems)) // seeds share their problems, so more of them do not narrow this interval
+	s.Mean, s.OverProblems = mean, wilson(hits, float64(s.Problems)-hits)
+	if len(s.BySeed) > 1 {
+		bounds := student(mean, sd, len(s.BySeed))
+		s.SD, s.OverSeeds = &sd, &[2]float64{max(bounds[0], 0), min(bounds[1], 1)}
 	}
 	return &s
+}
+
+// unleaked is nil unless some problems are known to be leaked, and some are not.
+func (m measure) unleaked(trials [][]outcome) *Score {
+	all := slices.Concat(trials...)
+	if slices.ContainsFunc(all, func(o outcome) bool { return o.Leaked == nil }) || !slices.ContainsFunc(all, func(o outcome) bool { return *o.Leaked }) {
+		return nil
+	}
+	return m.score(trials, func(o outcome) bool { return !*o.Leaked })
 }
 
 // fraction turns a published percentage into the unit of a score.

@@ -1,59 +1,34 @@
 package results
 
-// This file has the summaries, intervals and paired tests of a results table. Nothing here returns NaN or an
-// infinity: what too few values cannot give is reported as absent.
-
 import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// upperQuantile leaves 2.5% in each tail, so every interval here has 95% confidence.
+// upperQuantile leaves 2.5% in each tail, so every interval has 95% confidence. The tests are two-sided too.
 const upperQuantile = 0.975
 
-// A Summary describes repeated measurements, such as one accuracy a seed.
-type Summary struct {
-	N    int
-	Mean float64 // 0 without values
-	SD   float64 // the sample standard deviation, over N-1; 0 below two values
+// meanAndSD needs one value. The standard deviation is the sample's, over n-1.
+func meanAndSD(values []float64) (mean, sd float64) {
+	if slices.Min(values) == slices.Max(values) { // summing would round, and leave a spread where there is none
+		return values[0], 0
+	}
+	return stat.MeanStdDev(values, nil)
 }
 
-// An Interval is a two-sided 95% confidence interval.
-type Interval struct{ Low, High float64 }
-
-// Summarise takes finite values.
-func Summarise(values []float64) Summary {
-	switch {
-	case len(values) == 0:
-		return Summary{}
-	case slices.Min(values) == slices.Max(values): // summing would round, and leave a spread where there is none
-		return Summary{N: len(values), Mean: values[0]}
-	}
-	mean, sd := stat.MeanStdDev(values, nil)
-	return Summary{N: len(values), Mean: mean, SD: sd}
+// student is Student's t interval for the mean of n values. It needs two.
+func student(mean, sd float64, n int) [2]float64 {
+	margin := distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(upperQuantile) * stat.StdErr(sd, float64(n))
+	return [2]float64{mean - margin, mean + margin}
 }
 
-// Interval is Student's t interval for the mean. It needs two values.
-func (s Summary) Interval() (interval Interval, ok bool) {
-	if s.N < 2 {
-		return Interval{}, false
-	}
-	margin := s.student().Quantile(upperQuantile) * s.standardError()
-	return Interval{s.Mean - margin, s.Mean + margin}, true
-}
-
-func (s Summary) standardError() float64 { return s.SD / math.Sqrt(float64(s.N)) }
-
-func (s Summary) student() distuv.StudentsT { return distuv.StudentsT{Sigma: 1, Nu: float64(s.N - 1)} }
-
-// Wilson is the score interval for the proportion correct/total, within 0 and 1. It needs one trial.
-func Wilson(correct, total int) (interval Interval, ok bool) {
-	if total < 1 || correct < 0 || correct > total {
-		return Interval{}, false
-	}
+// wilson is the score interval for the share of hits. It needs one trial.
+func wilson(hits, misses float64) [2]float64 {
 	z := distuv.UnitNormal.Quantile(upperQuantile)
 	lowerBound := func(hits, misses float64) float64 {
 		if hits == 0 {
@@ -61,6 +36,31 @@ func Wilson(correct, total int) (interval Interval, ok bool) {
 		}
 		return (hits + z*z/2 - z*math.Sqrt(hits*misses/(hits+misses)+z*z/4)) / (hits + misses + z*z)
 	}
-	right, wrong := float64(correct), float64(total-correct)
-	return Interval{lowerBound(right, wrong), 1 - lowerBound(wrong, right)}, true
+	return [2]float64{lowerBound(hits, misses), 1 - lowerBound(misses, hits)}
+}
+
+// mcNemar compares two rows on the same problems, from the counts of those that only one of them solved.
+func mcNemar(onlyFirst, onlySecond int) (p float64, method string) {
+	const few = 25 // below this many, the chi-squared approximation is poor
+	fewer, more := float64(min(onlyFirst, onlySecond)), float64(max(onlyFirst, onlySecond))
+	if fewer+more >= few {
+		excess := more - fewer - 1
+		p = distuv.ChiSquared{K: 1}.Survival(excess * excess / (fewer + more))
+		return p, "McNemar's chi-squared test with continuity correction"
+	}
+	if p = 1; fewer < more {
+		p = min(1, 2*mathext.RegIncBeta(more, fewer+1, 0.5)) // twice the binomial distribution's lower tail
+	}
+	return p, "McNemar's exact test"
+}
+
+// pairedT gives the p of the mean of first[i]-second[i], or nil if those differences do not vary.
+func pairedT(first, second []float64) *float64 {
+	n := float64(len(first))
+	mean, sd := meanAndSD(floats.SubTo(make([]float64, len(first)), first, second))
+	// Equal differences still vary by the rounding of the subtraction, which would pass for overwhelming evidence.
+	if rounding := 1e-14 * max(floats.Norm(first, math.Inf(1)), floats.Norm(second, math.Inf(1))); sd <= rounding {
+		return nil
+	}
+	return new(2 * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Survival(math.Abs(mean/stat.StdErr(sd, n))))
 }

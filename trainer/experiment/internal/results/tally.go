@@ -1,13 +1,16 @@
 // Package results turns the finished runs of a table into its figures, and those into a report's document.
+//
+// A row's runs are gathered into a variant, and the variants are scored and compared in a [Tally], which is what --json
+// prints. [Document] only words and arranges what a tally holds.
 package results
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
@@ -16,25 +19,40 @@ import (
 
 // A Tally is a table's figures so far. Shares, the published ones too, are from 0 to 1.
 type Tally struct {
-	Title       string       `json:"title"`
-	Small       bool         `json:"small"`
+	Title string `json:"title"`
+	Standing
 	Complete    bool         `json:"complete"`
-	Banner      []string     `json:"banner,omitempty"`
 	Part        string       `json:"part"`
 	Measure     string       `json:"measure"`
 	Rows        []Row        `json:"rows"`
 	Comparisons []Comparison `json:"comparisons,omitempty"`
-	Protocol    []string     `json:"protocol"`
+	Protocol    []string     `json:"protocol"` // the method, then the caveats
 	Missing     []Missing    `json:"missing,omitempty"`
 
-	table    table.Table
-	measure  measure
-	fields   []string // that group the problems
-	remark   error    // on a field that does not
-	unpaired []string // why some comparisons are absent
-	// showsPlain is set where ranked searches would otherwise stand beside published figures.
-	showsPlain bool
-	notPlain   []string // why some rows then lack the plain search's figures
+	table           table.Table
+	measure         measure
+	fields          []string // that group the problems
+	method, caveats []string
+	unpaired        []string // why some comparisons are absent
+	showsPlain      bool     // ranked searches would otherwise stand beside published figures
+}
+
+// A Standing says what sets a table apart from the experiment that its file describes.
+type Standing struct {
+	Small  bool     `json:"small"`
+	Banner []string `json:"banner,omitempty"`
+}
+
+// StandingOf is that of a table before any run is read.
+func StandingOf(planned table.Table) Standing {
+	s := Standing{Small: planned.Small}
+	if planned.Small {
+		s.Banner = append(s.Banner, "Small budget: not the full settings, so do not compare with published figures.")
+	}
+	if len(planned.Overrides) > 0 {
+		s.Banner = append(s.Banner, "Changed by --set: "+report.Plain(strings.Join(planned.Overrides, ", "))+".")
+	}
+	return s
 }
 
 // A Row is a variant's figures. Its score is nil until a run is finished, and for one that is only published.
@@ -54,49 +72,51 @@ type Row struct {
 	Tests     []TestScore    `json:"tests,omitempty"`
 	Tuning    []Try          `json:"tuning,omitempty"`
 	// Differences are from the row DiffersFrom: the one that it is set against, or else the first with a recipe.
-	DiffersFrom string       `json:"differs_from,omitempty"`
-	Differences []Difference `json:"differences,omitempty"`
+	DiffersFrom string                `json:"differs_from,omitempty"`
+	Differences []settings.Difference `json:"differences,omitempty"`
 
 	*variant `json:"-"`
 	other    *variant // the one named DiffersFrom
 }
 
-// A GroupScore is a row's figure on one group of problems.
-type GroupScore struct {
-	Field     string   `json:"field,omitempty"`
-	Label     string   `json:"label"`
-	Score     *Score   `json:"score"`
-	Plain     *Score   `json:"plain,omitempty"`
-	Published *float64 `json:"published"`
+// A TestScore is a row's figure on another set or file. Each run is a trial of its own.
+type TestScore struct {
+	Data     string `json:"data"`
+	Score    *Score `json:"score"`
+	Unleaked *Score `json:"unleaked,omitempty"`
+	LeftOut  int    `json:"copies_left_out,omitempty"` // by the run that trained on the most
 }
 
-// New reads what the store has of a table. A run that cannot be read is missing, and no error.
-func New(planned table.Table, runs store.Store) (*Tally, error) {
+// New reads what the store has of a table. A run that cannot be read is missing, and no error. The caveats join its own.
+func New(planned table.Table, runs store.Store, caveats ...string) (*Tally, error) {
 	t := &Tally{
-		Title: planned.Title, Small: planned.Small, Part: planned.Part, Measure: planned.Measure, table: planned,
+		Title: planned.Title, Standing: StandingOf(planned), Part: planned.Part, Measure: planned.Measure,
+		table: planned, measure: measures[planned.Measure], caveats: caveats,
 	}
-	var known bool
-	if t.measure, known = measures[planned.Measure]; !known {
+	if t.measure.counts == nil {
 		return nil, fmt.Errorf("this build has no measure %q; upgrade mathtree", planned.Measure)
 	}
-	variants, err := t.gatherRows(runs)
+	variants, err := gatherRows(planned, runs)
 	if err != nil {
 		return nil, err
 	}
 	t.searchPlainly(variants, runs)
+	cells := 0
 	for _, v := range variants {
 		row := t.rowOf(v)
 		row.Tests = t.testsOf(v, runs)
+		row.findDifferences(variants)
 		t.Rows, t.Missing = append(t.Rows, row), append(t.Missing, v.missing...)
+		cells += row.Runs * max(len(row.Tuning), 1)
 	}
-	t.remark = t.GroupBy(planned.By)
-	t.Complete = len(t.Missing) == 0
-	t.findDifferences()
+	if err := t.GroupBy(planned.By); err != nil {
+		t.caveats = append(t.caveats, fmt.Sprintf("Not grouped: %v.", err))
+	}
+	if t.Complete = len(t.Missing) == 0; !t.Complete {
+		t.Banner = append(t.Banner, fmt.Sprintf("Partial: %d of %d runs are missing.", len(t.Missing), cells))
+	}
 	t.compareRows()
-	t.Banner, t.Protocol = Banner(planned), t.protocol()
-	if !t.Complete {
-		t.Banner = append(t.Banner, fmt.Sprintf("Partial: %d of %d runs are missing.", len(t.Missing), t.cellCount()))
-	}
+	writeProtocol(t)
 	return t, nil
 }
 
@@ -108,7 +128,8 @@ type Side struct {
 
 // Of tallies outcomes that come from no table. Two sides must have the same problems in one order, and are compared.
 func Of(title string, cases int, sides ...Side) *Tally {
-	t := &Tally{Title: title, Complete: true, Measure: "accuracy", measure: measures["accuracy"], table: table.Table{Cases: cases}}
+	t := &Tally{Title: title, Complete: true, Measure: "accuracy", measure: measures["accuracy"]}
+	t.table.Cases = cases
 	for i, side := range sides {
 		planned := table.Variant{Row: table.Row{Name: fmt.Sprint(i), Label: side.Name}, Cells: []table.Cell{{Run: fmt.Sprint(i)}}}
 		if i+1 < len(sides) {
@@ -123,7 +144,7 @@ func Of(title string, cases int, sides ...Side) *Tally {
 }
 
 func (t *Tally) rowOf(v *variant) Row {
-	trials, plain := v.trials(v.seeds, v.folds), v.plainTrials(v.seeds, v.folds)
+	trials, plain := v.trials(v.seeds, v.folds), v.plain.trials(v.seeds, v.folds)
 	row := Row{
 		Name: v.Name, Label: v.Label, Value: v.Value, variant: v, Runs: len(v.Cells), Counted: len(v.counted()),
 		Score: t.measure.score(trials, nil), Unleaked: t.measure.unleaked(trials), Published: fraction(v.Published),
@@ -140,16 +161,64 @@ func (t *Tally) rowOf(v *variant) Row {
 	return row
 }
 
+const lowerInBeam = "lower_in_beam"
+
+// errorsOf counts by kind. It is empty for the runs of a build that did not sort their errors.
+func errorsOf(outcomes []outcome) map[string]int {
+	counts := map[string]int{}
+	for _, o := range outcomes {
+		if o.Error != "" {
+			counts[o.Error]++
+		}
+		if o.RightRank > 0 {
+			counts[lowerInBeam]++
+		}
+	}
+	return counts
+}
+
+// searchPlainly scores ranked runs again if the table has published figures, since those are of a plain search.
+func (t *Tally) searchPlainly(rows []*variant, runs store.Store) {
+	cites := slices.ContainsFunc(rows, func(v *variant) bool { return v.Published != nil }) ||
+		slices.ContainsFunc(t.table.Groups, func(g table.Group) bool { return len(g.Published) > 0 })
+	if t.showsPlain = cites && slices.ContainsFunc(rows, (*variant).isRanked); !t.showsPlain {
+		return
+	}
+	for _, v := range rows {
+		var err error
+		if v.plain, err = v.unranked(runs); err != nil {
+			t.caveats = append(t.caveats, fmt.Sprintf("%s has no figure for a plain search: %v.", v.Title(), err))
+		}
+	}
+}
+
+func (t *Tally) testsOf(v *variant, runs store.Store) (scores []TestScore) {
+	for _, data := range t.table.Tests {
+		var trials [][]outcome
+		leftOut := 0
+		for _, r := range v.counted() {
+			if r.model.Runs == nil { // a file of predictions
+				break
+			}
+			scored, err := runs.Score(r.model, data)
+			if err != nil {
+				v.missing, trials = append(v.missing, Missing{v.Title(), r.cell.Run + " on " + data, store.Failed, err.Error()}), nil
+				break
+			}
+			trials, leftOut = append(trials, withGold(scored.Outcomes)), max(leftOut, *cmp.Or(scored.LeftOut, new(0)))
+		}
+		scores = append(scores, TestScore{data, t.measure.score(trials, nil), t.measure.unleaked(trials), leftOut})
+	}
+	return scores
+}
+
 func (t *Tally) compareRows() {
 	for _, row := range t.Rows {
 		other := slices.IndexFunc(t.Rows, func(r Row) bool { return r.Name == row.Against && r.Value == row.Value })
 		if row.Against == "" || other < 0 {
 			continue
 		}
-		if row.repeats(t.Rows[other]) {
-			t.unpaired = append(t.unpaired, fmt.Sprintf("%s and %s differ in no key that has an effect, so they are not compared.",
-				row.Title(), t.Rows[other].Title()))
-		} else if comparison, note := t.measure.compare(row.variant, t.Rows[other].variant); comparison != nil {
+		if comparison, note := t.measure.compare(row, t.Rows[other]); comparison != nil {
 			t.Comparisons = append(t.Comparisons, *comparison)
 		} else {
 			t.unpaired = append(t.unpaired, note)
@@ -157,36 +226,7 @@ func (t *Tally) compareRows() {
 	}
 }
 
-func (t *Tally) cellCount() (count int) {
-	for _, row := range t.Rows {
-		count += row.Runs * max(len(row.Tuning), 1)
-	}
-	return count
-}
-
-// Paths lists the files and folders that the configs of the rows name.
-func (t *Tally) Paths() (paths []string) {
-	for _, row := range t.trained() {
-		c := row.Cells[0].Config
-		if paths = slices.AppendSeq(paths, maps.Values(c.Inputs())); filepath.IsAbs(c.Encoder.Pretrained.Model) {
-			paths = append(paths, c.Encoder.Pretrained.Model)
-		}
-	}
-	return paths
-}
-
 // trained lists the rows that are not only published.
 func (t *Tally) trained() []Row {
 	return slices.DeleteFunc(slices.Clone(t.Rows), func(row Row) bool { return row.Runs == 0 })
-}
-
-// Banner says what sets a table apart from the experiment that its file describes.
-func Banner(planned table.Table) (banner []string) {
-	if planned.Small {
-		banner = append(banner, "Small budget: not the full settings, so do not compare with published figures.")
-	}
-	if len(planned.Overrides) > 0 {
-		banner = append(banner, "Changed by --set: "+report.Plain(strings.Join(planned.Overrides, ", "))+".")
-	}
-	return banner
 }

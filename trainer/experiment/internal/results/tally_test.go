@@ -71,7 +71,7 @@ func tallyOf(t *testing.T, planned table.Table, runs store.Store, wanted ...stri
 	tallied, err := New(planned, runs)
 	testkit.Check(t, err)
 	var text strings.Builder
-	text.WriteString(tallied.Document().String())
+	text.WriteString(Document(tallied).String())
 	for _, want := range wanted {
 		if !strings.Contains(text.String(), want) {
 			t.Errorf("%q is not in\n%s", want, &text)
@@ -101,8 +101,8 @@ func TestFoldsArePooledAndSeedsAveraged(t *testing.T) {
 			t.Errorf("group %d has %d problems", i, group.Score.Problems)
 		}
 	}
-	document := tallied.Document()
-	wantNear(t, "the mean loss", document.Curves[0].Series[1].Points[0].Y, 5.5)
+	document := Document(tallied)
+	wantNear(t, "the mean loss", document.Sections[len(document.Sections)-1].Figures[0].Series[1].Points[0].Y, 5.5)
 	if !tallied.Complete || *a.Published != 0.743 || len(document.Errors) != 4+6 {
 		t.Errorf("the tally is %+v, with %d errors", tallied, len(document.Errors))
 	}

@@ -2,13 +2,10 @@ package results
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
-	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/table"
 )
@@ -19,8 +16,6 @@ type Try struct {
 	// Validation is the accuracy there, as the mean over seeds, for each fold whose seeds are all finished.
 	Validation map[int]float64 `json:"validation_by_fold"`
 	ChosenFor  []int           `json:"chosen_for_folds"`
-
-	row string
 }
 
 // choose takes for each fold the runs of the choice that validates best, the first on a tie, once all are finished.
@@ -30,7 +25,7 @@ func choose(choices []*variant) *variant {
 	planned.Choice = nil
 	tries, best := make([]Try, len(choices)), map[int]*variant{}
 	for i, choice := range choices {
-		tries[i] = Try{Settings: choice.Choice, Validation: choice.validation(), row: planned.Title()}
+		tries[i] = Try{Settings: choice.Choice, Validation: choice.validation()}
 	}
 	for _, fold := range slices.Sorted(maps.Keys(tries[0].Validation)) {
 		winner := 0
@@ -69,44 +64,9 @@ func (v *variant) validation() map[int]float64 {
 	}
 	for fold, accuracies := range byFold {
 		if slices.Sort(accuracies); len(accuracies)*v.allFolds == len(v.Cells) {
-			means[fold] = math.Round(Summarise(accuracies).Mean*1e12) / 1e12 // or rounding would break a tie
+			mean, _ := meanAndSD(accuracies)
+			means[fold] = math.Round(mean*1e12) / 1e12 // or rounding would break a tie
 		}
 	}
 	return means
-}
-
-func (t *Tally) tuning() report.Section {
-	var tries []Try
-	folds := map[int]bool{}
-	for _, row := range t.Rows {
-		tries = append(tries, row.Tuning...)
-		for _, cell := range row.Cells {
-			folds[cell.Config.Data.Fold] = true
-		}
-	}
-	columns := []column[Try]{
-		shown("Model", func(try Try) report.Cell { return report.TextCell(try.row) }),
-		shown("Settings", func(try Try) report.Cell { return report.TextCell(strings.Join(try.Settings, ", ")) }),
-	}
-	for _, fold := range slices.Sorted(maps.Keys(folds)) {
-		title := "Validation (%)"
-		if len(folds) > 1 {
-			title = fmt.Sprint("Fold ", fold, " (%)")
-		}
-		columns = append(columns, shown(title, func(try Try) (cell report.Cell) {
-			if accuracy, finished := try.Validation[fold]; finished {
-				cell = report.PercentCell(&accuracy)
-			}
-			if slices.Contains(try.ChosenFor, fold) {
-				cell.Text = "chosen: " + cell.Text
-			}
-			return cell
-		}))
-	}
-	section := report.Section{Name: "tuning", Title: "Tuning", Table: tabulate(tries, columns...)}
-	if len(tries) > 0 {
-		section.Notes = []string{"Each figure is the validation accuracy of the best epoch, as the mean over seeds. Each fold chooses alone, " +
-			"once all its runs are finished, and only the runs that it chooses count in the other tables."}
-	}
-	return section
 }

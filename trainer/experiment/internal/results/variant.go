@@ -1,6 +1,7 @@
 package results
 
 import (
+	"maps"
 	"slices"
 
 	"mathtree/dataset/expr"
@@ -118,8 +119,11 @@ func (v *variant) counted() (runs []run) {
 	return runs
 }
 
-// trials has for each seed the outcomes of all the folds, one after another.
+// trials has for each seed the outcomes of all the folds, one after another. A nil variant has none.
 func (v *variant) trials(seeds, folds []int) [][]outcome {
+	if v == nil {
+		return nil
+	}
 	trials := make([][]outcome, len(seeds))
 	for i, seed := range seeds {
 		for _, fold := range folds {
@@ -135,4 +139,28 @@ func (v *variant) firstTrial() []outcome {
 		return nil
 	}
 	return v.trials(v.seeds[:1], v.folds)[0]
+}
+
+func (v *variant) isRanked() bool {
+	return slices.ContainsFunc(v.counted(), func(r run) bool { return r.ranked })
+}
+
+// unranked scores the ranked runs again, with a plain search.
+func (v variant) unranked(runs store.Store) (*variant, error) {
+	v.runs = maps.Clone(v.runs)
+	for _, seed := range v.seeds {
+		for _, fold := range v.folds {
+			r := v.runs[place{seed, fold}]
+			if !r.ranked {
+				continue
+			}
+			r.model.Options.Plain = true
+			scored, err := runs.Score(r.model, "")
+			if err != nil {
+				return nil, err
+			}
+			v.runs[place{seed, fold}] = run{outcomes: withGold(scored.Outcomes)}
+		}
+	}
+	return &v, nil
 }

@@ -32,16 +32,9 @@ func LoadConfig(path string, overrides ...string) (_ *Config, err error) {
 			return nil, settings.Wrongf("cannot read the config %w", err)
 		}
 	}
-	keys, err := config.Load(path, overrides)
+	keys, refusal, err := config.LoadNew(path, overrides)
 	if err != nil {
 		return nil, settings.Wrongf("%w", err)
-	}
-	entries, _ := settings.Read(path) // as Load just has
-	refusal := keys.CheckNew(path, entries)
-	for _, override := range overrides {
-		if key := settings.KeyOf(override); refusal == nil && keys.Idle(key) != "" {
-			refusal = fmt.Errorf("--set %s: %s has no effect %s; remove it", override, key, keys.Idle(key))
-		}
 	}
 	return &Config{keys, refusal}, nil
 }

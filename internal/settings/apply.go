@@ -10,7 +10,11 @@ import (
 func Apply(into any, entries []Entry, otherKeys ...string) error {
 	fields := schemaOf(into)
 	for _, entry := range entries {
-		if err := fields.applyEntry(entry, otherKeys); err != nil {
+		if field, inner := fields.takerOf(entry); field != nil {
+			if err := field.take(inner); err != nil {
+				return err
+			}
+		} else if err := fields.applyEntry(entry, otherKeys); err != nil {
 			return entry.Errorf("%w", err)
 		}
 	}

@@ -9,37 +9,45 @@ import (
 	"strings"
 )
 
-// A Choice gives the table that embeds it the key "name", which picks one of the tables inside: a field of that struct,
-// or one that [Register] added. The tag of the embedded field has the default, which needs no table.
-// A table with the tag choice:"-" is not among the choices.
+// A Choice gives the table that embeds it the key "name", which picks one of the options: the tables that are fields of
+// that struct, unless tagged choice:"-", and those that [Register] added. The tag of the embedded field has the default,
+// which needs no table.
 type Choice struct {
 	Name string
-	// added points to the registered tables; copies of the struct share them, so see [Choice.fields]. It is nil if there
-	// are none, so that == still compares configs.
-	added *map[string]any
+	// added points to the values of the registered options; copies of the struct share them, so see [Choice.fields].
+	// It is nil if there are none, so that == still compares configs.
+	added *[]option
 }
 
-func (c Choice) table(name string) (table any, found bool) {
-	if c.added != nil {
-		table, found = (*c.added)[name]
-	}
-	return table, found
-}
-
-// Registered reports whether the chosen table is one that [Register] added.
-func (c Choice) Registered() bool {
-	_, found := c.table(c.Name)
-	return found
-}
-
-// An option is a registered table, as it was given.
+// An option is a table that a choice can name.
 type option struct {
 	name  string
 	table reflect.Value
 }
 
-// options are listed by the type of the struct that embeds the choice.
-var options = map[reflect.Type][]option{}
+// registered has the added options as they were given, by the type of the struct that embeds the choice.
+var registered = map[reflect.Type][]option{}
+
+// Registered reports whether the chosen table is one that [Register] added.
+func (c Choice) Registered() bool {
+	return c.added != nil && slices.ContainsFunc(*c.added, func(o option) bool { return o.name == c.Name })
+}
+
+// options lists the parent's fields, and then copies of the added ones, which are pointers.
+func (c Choice) options(parent reflect.Value) (own, added []option) {
+	for declared, table := range parent.Fields() {
+		if table.Kind() == reflect.Struct && !declared.Anonymous && declared.Tag.Get("choice") != "-" {
+			own = append(own, option{declared.Tag.Get("toml"), table})
+		}
+	}
+	for i, o := range registered[parent.Type()] {
+		if c.added != nil && i < len(*c.added) {
+			o = (*c.added)[i]
+		}
+		added = append(added, option{o.name, copyOf(o.table)})
+	}
+	return own, added
+}
 
 var plainName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
 
@@ -54,10 +62,11 @@ func Register(parent any, name string, table any) error {
 	case value.Kind() != reflect.Struct:
 		return fmt.Errorf("its config must be a struct, not %#v", table)
 	}
-	if err := tryOut(copyOf(value)); err != nil {
+	if err := tryOut(copyOf(value).Interface()); err != nil {
 		return err
 	}
-	options[reflect.TypeOf(parent)] = append(options[reflect.TypeOf(parent)], option{name, reflect.ValueOf(copyOf(value)).Elem()})
+	kind := reflect.TypeOf(parent)
+	registered[kind] = append(registered[kind], option{name, copyOf(value)})
 	return nil
 }
 
@@ -80,11 +89,12 @@ func tryOut(table any) (err error) {
 	return nil
 }
 
-// copyOf returns a pointer.
-func copyOf(table reflect.Value) any {
+// copyOf takes a struct or a pointer to one, and returns a pointer.
+func copyOf(table reflect.Value) reflect.Value {
+	table = reflect.Indirect(table)
 	copied := reflect.New(table.Type())
 	copied.Elem().Set(table)
-	return copied.Interface()
+	return copied
 }
 
 // Choices lists the names that a struct with a [Choice] allows, in order.
@@ -97,45 +107,34 @@ func Choices(parent any) []string {
 func Chosen(parent any) any {
 	value := reflect.ValueOf(parent)
 	choice := value.FieldByName("Choice").Interface().(Choice)
-	if table, found := choice.table(choice.Name); found {
-		return copyOf(reflect.ValueOf(table).Elem())
-	}
-	for declared, table := range value.Fields() {
-		if declared.Tag.Get("toml") == choice.Name && isSubTable(declared) {
-			return table.Interface()
+	own, added := choice.options(value)
+	for _, o := range append(own, added...) {
+		if o.name == choice.Name {
+			return o.table.Interface()
 		}
 	}
 	return nil
 }
 
-func isSubTable(declared reflect.StructField) bool {
-	return declared.Type.Kind() == reflect.Struct && !declared.Anonymous && declared.Tag.Get("choice") != "-"
-}
-
-// fields is the key "name" and those of the registered tables. These are copied first, and a choice that can be set
-// then takes the copies for its own, so that no write reaches another struct.
-func (c Choice) fields(prefix string, self reflect.Value, tag reflect.StructTag, parent reflect.Type) (fields schema) {
+// fields is the key "name" and those of the added options. A choice that can be set takes the copies of these for its
+// own, so that no write reaches another struct.
+func (c Choice) fields(prefix string, self, parent reflect.Value, tag reflect.StructTag) schema {
+	own, added := c.options(parent)
+	if self.CanAddr() && added != nil {
+		self.Addr().Interface().(*Choice).added = &added
+	}
 	names := []string{tag.Get("default")}
-	for declared := range parent.Fields() {
-		if isSubTable(declared) {
-			names = append(names, declared.Tag.Get("toml"))
-		}
-	}
-	copies := map[string]any{}
-	for _, option := range options[parent] {
-		if table, found := c.table(option.name); found {
-			option.table = reflect.ValueOf(table).Elem()
-		}
-		names, copies[option.name] = append(names, option.name), copyOf(option.table)
-		for _, field := range fieldsUnder(prefix+option.name+".", reflect.ValueOf(copies[option.name]).Elem()) {
-			field.idle = option.name != c.Name
-			fields = append(fields, field)
-		}
-	}
-	if self.CanAddr() && len(copies) > 0 {
-		self.Addr().Interface().(*Choice).added = &copies
+	for _, o := range slices.Concat(own, added) {
+		names = append(names, o.name)
 	}
 	slices.Sort(names)
 	tag += reflect.StructTag(fmt.Sprintf(" oneof:%q", strings.Join(slices.Compact(names), ",")))
-	return slices.Insert(fields, 0, field{key: prefix + "name", value: self.Field(0), tag: tag})
+	fields := schema{{key: prefix + "name", value: self.Field(0), tag: tag}}
+	for _, o := range added {
+		for _, field := range fieldsUnder(prefix+o.name+".", o.table.Elem()) {
+			field.idle = o.name != c.Name
+			fields = append(fields, field)
+		}
+	}
+	return fields
 }

@@ -19,7 +19,7 @@ type (
 )
 
 func register(t *testing.T, name string, table any) error {
-	t.Cleanup(func() { clear(options) })
+	t.Cleanup(func() { clear(registered) })
 	return Register(kitchen{}, name, table)
 }
 

@@ -29,8 +29,11 @@ func readFile(path string) (file, error) {
 	return file{path, identity, string(content)}, err
 }
 
-// Read lists the entries of a file, after those of whatever it extends.
+// Read lists the entries of a file, after those of whatever it extends. An empty path has none.
 func Read(path string) ([]Entry, error) {
+	if path == "" {
+		return nil, nil
+	}
 	first, err := readFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config: %w", err)

@@ -32,13 +32,15 @@ func fieldsUnder(prefix string, table reflect.Value) schema {
 		isTable := value.Kind() == reflect.Struct
 		switch {
 		case declared.Type == reflect.TypeFor[Choice]():
-			fields = append(fields, value.Interface().(Choice).fields(prefix, value, declared.Tag, table.Type())...)
+			fields = append(fields, value.Interface().(Choice).fields(prefix, value, table, declared.Tag)...)
 		case name == "" && isTable && declared.Anonymous:
 			fields = append(fields, fieldsUnder(prefix, value)...)
 		case name == "-" || !declared.IsExported():
 			continue
 		case name == "":
 			panic(fmt.Sprintf("settings: %s.%s has no toml tag; give it one, or toml:\"-\" if it is no key", table.Type(), declared.Name))
+		case reflect.PointerTo(declared.Type).Implements(reflect.TypeFor[taker]()):
+			fields = append(fields, field{key: prefix + name, value: value})
 		case isTable:
 			fields = append(fields, fieldsUnder(prefix+name+".", value)...)
 		case typeNames[value.Kind()] == "":

@@ -11,6 +11,7 @@
 //	oneof:"a,b"                     the allowed strings
 //	pattern:"^v[0-9]$" expect:"vN"  a regular expression, and how an error describes it
 //
+// A field may also be an [Entry], [Entries], [Texts] or [Named], in a struct that is only read from a file.
 // A table that embeds a [Choice] picks one of the tables inside it by name, and a program may [Register] more of those.
 // Bad input gives an error that says where, what and how to mend it.
 // A struct that cannot be read this way is a bug in the program, and panics.
@@ -34,17 +35,20 @@ func Defaults(into any) error {
 // Load applies the defaults, then the file (none when path is ""), then overrides such as "train.epochs=3".
 // The file may name another in a top-level extends key, which is applied before it.
 func Load(into any, path string, overrides []string) error {
+	entries, err := Read(path)
+	if err != nil {
+		return err
+	}
+	return Fill(into, entries, overrides)
+}
+
+// Fill is [Load] for a file that has been read.
+func Fill(into any, entries []Entry, overrides []string) error {
 	if err := Defaults(into); err != nil {
 		return err
 	}
-	if path != "" {
-		entries, err := Read(path)
-		if err != nil {
-			return err
-		}
-		if err := Apply(into, entries, extendsKey); err != nil {
-			return err
-		}
+	if err := Apply(into, entries, extendsKey); err != nil {
+		return err
 	}
 	if err := Override(into, overrides); err != nil {
 		return err

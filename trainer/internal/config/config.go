@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"mathtree/cgo"
@@ -56,18 +57,33 @@ var PathKeys = []string{"data.train", "data.valid", "data.test"}
 
 // Load reads a recipe, or the defaults if path is empty, and applies overrides such as "train.epochs=3".
 func Load(path string, overrides []string) (Config, error) {
-	var c Config
-	if err := settings.Load(&c, path, overrides); err != nil {
-		return c, err
+	c, _, err := LoadNew(path, overrides)
+	return c, err
+}
+
+// LoadNew is [Load] that also says why no new run may start with the config, though a stored one may have it.
+func LoadNew(path string, overrides []string) (c Config, refusal, _ error) {
+	entries, err := settings.Read(path)
+	if err == nil {
+		err = settings.Fill(&c, entries, overrides)
+	}
+	if err != nil {
+		return c, nil, err
 	}
 	source := cmp.Or(path, "the defaults")
 	if len(overrides) > 0 {
 		source += " with --set"
 	}
 	if err := c.Settle(); err != nil {
-		return c, fmt.Errorf("%s: %w", source, err)
+		return c, nil, fmt.Errorf("%s: %w", source, err)
 	}
-	return c, nil
+	refusal = c.CheckNew(path, entries)
+	for _, override := range overrides {
+		if key := settings.KeyOf(override); refusal == nil && c.Idle(key) != "" {
+			refusal = fmt.Errorf("--set %s: %s has no effect %s; remove it", override, key, c.Idle(key))
+		}
+	}
+	return c, refusal, nil
 }
 
 // Settle checks what no single key can tell, and sets the keys that follow from others.
@@ -95,6 +111,25 @@ func (c *Config) Settle() error {
 
 // HasRegisteredPart reports whether the encoder or the decoder is one that this program added.
 func (c Config) HasRegisteredPart() bool { return c.Encoder.Registered() || c.Decoder.Registered() }
+
+// IsPrivate reports whether a model may have learnt from a user's own texts, in its own run or in the one that it starts from.
+func (c Config) IsPrivate() bool { return c.Data.TrainsOnOwnFile() || c.Train.InitFrom != "" }
+
+// Inputs gives what stands under each key that names a file to read, or a set in its place. Keys that are not set are left out.
+func (c Config) Inputs() map[string]string {
+	inputs := map[string]string{
+		"data.train": c.Data.Train, "data.valid": c.Data.Valid, "data.test": c.Data.Test,
+		"preprocess.vectors_file": c.Preprocess.VectorsFile, "train.init_from": c.Train.InitFrom,
+	}
+	if list := c.Data.TrainList(); len(list) > 1 {
+		delete(inputs, "data.train")
+		for i, path := range list {
+			inputs[fmt.Sprintf("data.train[%d]", i+1)] = path
+		}
+	}
+	maps.DeleteFunc(inputs, func(_, path string) bool { return path == "" })
+	return inputs
+}
 
 // Parse reads what String wrote. Errors call the text by name.
 func Parse(name, text string) (Config, error) {

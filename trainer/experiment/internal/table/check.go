@@ -13,16 +13,16 @@ import (
 // check finds the mistakes that no single entry shows.
 func (d *draft) check(path string) error {
 	switch {
-	case !slices.ContainsFunc(d.rows, func(r *rowDraft) bool { return r.trains() || r.Run != "" }):
+	case !slices.ContainsFunc(d.Rows, func(r *rowDraft) bool { return r.trains() || r.Run != "" }):
 		return fmt.Errorf(`%s: there is nothing to train; add a [rows.NAME] with recipe = "FILE"`, path)
-	case (d.Sweep.Key == "") != (d.sweepValues == nil):
+	case (d.Sweep.Key == "") != (d.SweepValues.Value() == nil):
 		return fmt.Errorf("%s: [sweep] needs both a key and its values", path)
-	case d.Tune != Tune{} && d.axes == nil && !slices.ContainsFunc(d.rows, func(r *rowDraft) bool { return r.axes != nil }):
+	case d.Tune != Tune{} && d.axes == nil && !slices.ContainsFunc(d.Rows, func(r *rowDraft) bool { return r.axes != nil }):
 		return fmt.Errorf("%s: [tune] has nothing to draw from; list each key's values under [tune.values]", path)
-	case d.Cases > 0 && !slices.ContainsFunc(d.rows, func(r *rowDraft) bool { return r.Against != "" }):
+	case d.Cases > 0 && !slices.ContainsFunc(d.Rows, func(r *rowDraft) bool { return r.Against != "" }):
 		return fmt.Errorf(`%s: cases compare two rows; give one of them against = "THE OTHER"`, path)
 	}
-	for _, r := range d.rows {
+	for _, r := range d.Rows {
 		if err := d.checkRow(r); err != nil {
 			return err
 		}
@@ -32,14 +32,9 @@ func (d *draft) check(path string) error {
 			return fmt.Errorf("%s: tests: %w; give a set's name, or a file's path from the working directory", path, err)
 		}
 	}
-	for _, g := range d.groups {
+	for _, g := range d.GroupDrafts {
 		if g.MaxOperators >= 0 && g.MaxOperators < g.MinOperators {
-			return g.first.Errorf("the group %s holds nothing; raise its max_operators to its min_operators", g.name)
-		}
-		for _, e := range g.published {
-			if err := d.checkAmong(e, e.Name(), (*rowDraft).isMeasured); err != nil {
-				return err
-			}
+			return g.Errorf("the group %s holds nothing; raise its max_operators to its min_operators", g.TableName())
 		}
 	}
 	return nil
@@ -50,16 +45,16 @@ func (d *draft) checkRow(r *rowDraft) error {
 		return err
 	}
 	switch {
-	case !r.isMeasured() && (r.Published == nil || r.Against != "" || len(r.set)+len(r.smallSet)+len(r.axes) > 0):
-		return r.first.Errorf(`the row %s needs recipe = "FILE", unless it only gives a published figure`, r.Name)
-	case r.Published != nil && d.sweepValues != nil:
-		return r.first.Errorf("one published figure cannot stand for the whole sweep of %s; remove it", r.Name)
+	case !r.isMeasured() && (r.Published == nil || r.Against != "" || r.hasKeys()):
+		return r.Errorf(`the row %s needs recipe = "FILE", unless it only gives a published figure`, r.Name)
+	case r.Published != nil && d.SweepValues.Value() != nil:
+		return r.Errorf("one published figure cannot stand for the whole sweep of %s; remove it", r.Name)
 	case r.Against == "":
 		return nil
 	case r.Against == r.Name:
-		return r.against.Errorf("the row %s is set against itself; name another", r.Name)
+		return r.Find("against").Errorf("the row %s is set against itself; name another", r.Name)
 	}
-	return d.checkAmong(r.against, r.Against, (*rowDraft).isMeasured)
+	return d.checkAmong(r.Find("against"), r.Against, (*rowDraft).isMeasured)
 }
 
 // checkSource sees that a row has its figures from one place, and that the place exists.
@@ -68,30 +63,30 @@ func (d *draft) checkSource(r *rowDraft) error {
 	swept := func(a axis) bool { return a.key == d.Sweep.Key }
 	switch {
 	case len(sources) > 1:
-		return r.first.Errorf("the row %s may have only one of recipe, ensemble, run and predictions", r.Name)
-	case len(sources) == 1 && !r.trains() && len(r.set)+len(r.smallSet)+len(r.axes) > 0:
-		return r.first.Errorf("the row %s trains nothing, so it has no keys to set or tune", r.Name)
+		return r.Errorf("the row %s may have only one of recipe, ensemble, run and predictions", r.Name)
+	case len(sources) == 1 && !r.trains() && r.hasKeys():
+		return r.Errorf("the row %s trains nothing, so it has no keys to set or tune", r.Name)
 	case r.Predictions == "" && (r.InOrder || r.PredictionField != ""):
-		return r.first.Errorf(`in the row %s, in_order and prediction_field have no effect without predictions = "FILE"`, r.Name)
+		return r.Errorf(`in the row %s, in_order and prediction_field have no effect without predictions = "FILE"`, r.Name)
 	case slices.ContainsFunc(slices.Concat(d.axes, r.axes), swept):
-		return r.first.Errorf("%s is both swept and tuned; keep one", d.Sweep.Key)
+		return r.Errorf("%s is both swept and tuned; keep one", d.Sweep.Key)
 	case r.Ensemble != nil:
 		return d.checkMembers(r)
 	case r.Run != "" && !rundir.IsRun(r.Run):
-		return r.first.Errorf("%s is no run's folder; give its path from the working directory", r.Run)
+		return r.Errorf("%s is no run's folder; give its path from the working directory", r.Run)
 	case r.Run != "" && d.Part != "test":
-		return r.first.Errorf("the row %s is a finished run, which has predictions only for its test part", r.Name)
+		return r.Errorf("the row %s is a finished run, which has predictions only for its test part", r.Name)
 	case r.Predictions != "":
 		if _, _, err := dataset.ReadPredictions(r.Predictions, r.PredictionField, ""); err != nil {
-			return r.first.Errorf("%w", err)
+			return r.Errorf("%w", err)
 		}
 	}
 	return nil
 }
 
-func (d *draft) checkAmong(at entry, name string, fits func(*rowDraft) bool) error {
+func (d *draft) checkAmong(at interface{ Errorf(string, ...any) error }, name string, fits func(*rowDraft) bool) error {
 	var names []string
-	for _, r := range d.rows {
+	for _, r := range d.Rows {
 		if fits(r) {
 			names = append(names, r.Name)
 		}

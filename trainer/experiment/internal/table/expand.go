@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"mathtree/configs"
 	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
 )
@@ -40,25 +41,22 @@ func Load(path string, small bool, overrides []string) (Table, error) {
 		return Table{}, err
 	}
 	d.Refusal = d.checkNew(configOverrides)
-	for _, g := range d.groups {
-		d.Groups = append(d.Groups, g.Group)
-	}
 	return d.Table, nil
 }
 
 // shrink takes the small budget, and notes what it changes.
 func (d *draft) shrink(path string) error {
-	d.Small, d.set = true, slices.Concat(d.set, d.smallSet)
-	d.noteBudget("", d.smallSet)
-	d.noteBudget("grid.", d.smallGrid)
-	for _, r := range d.rows {
-		r.set = slices.Concat(r.set, r.smallSet)
-		d.noteBudget("for "+r.Label+", ", r.smallSet)
+	d.Small, d.Set = true, slices.Concat(d.Set, d.SmallSet)
+	d.noteBudget("", d.SmallSet)
+	d.noteBudget("grid.", d.SmallGrid)
+	for _, r := range d.Rows {
+		r.Set = slices.Concat(r.Set, r.SmallSet)
+		d.noteBudget("for "+r.Label+", ", r.SmallSet)
 	}
 	if len(d.Budget) == 0 {
 		return fmt.Errorf("%s: there is no small budget; put its keys under [small.set], or leave out --small", path)
 	}
-	return settings.Apply(&d.Grid, d.smallGrid)
+	return settings.Apply(&d.Grid, d.SmallGrid)
 }
 
 func (d *draft) noteBudget(prefix string, entries []entry) {
@@ -99,7 +97,7 @@ func (d *draft) expand(overrides []string) error {
 		return err
 	}
 	least := 0 // so that a large table is refused before any config is made
-	for _, r := range d.rows {
+	for _, r := range d.Rows {
 		r.choices = d.choicesOf(r, overrides)
 		runs := 1
 		if r.trains() {
@@ -111,7 +109,7 @@ func (d *draft) expand(overrides []string) error {
 	}
 	cells := 0
 	for _, point := range points {
-		for _, r := range d.rows {
+		for _, r := range d.Rows {
 			for _, choice := range r.choices {
 				variant := Variant{Row: r.Row, Choice: settingsOf(choice)}
 				if point != nil {
@@ -123,7 +121,7 @@ func (d *draft) expand(overrides []string) error {
 					}
 				}
 				if len(choice) > 0 && !variant.Cells[0].Config.Data.Has("valid") {
-					return r.first.Errorf("the row %s is tuned on a validation part, which %s lacks; set data.holdout, as to 0.1", r.Name, variant.Cells[0].Config.Data)
+					return r.Errorf("the row %s is tuned on a validation part, which %s lacks; set data.holdout, as to 0.1", r.Name, variant.Cells[0].Config.Data)
 				}
 				if cells += len(variant.Cells); cells > maxCells {
 					return tooLarge(r)
@@ -132,9 +130,10 @@ func (d *draft) expand(overrides []string) error {
 			}
 		}
 	}
-	for _, variant := range d.Variants {
-		if variant.Ensemble != nil {
-			if err := d.checkEnsemble(variant); err != nil {
+	for _, v := range d.Variants {
+		if v.Ensemble != nil {
+			r := d.Rows[slices.IndexFunc(d.Rows, func(r *rowDraft) bool { return r.Name == v.Name })]
+			if err := d.checkEnsemble(r, v.Value); err != nil {
 				return err
 			}
 		}
@@ -143,17 +142,17 @@ func (d *draft) expand(overrides []string) error {
 }
 
 func tooLarge(r *rowDraft) error {
-	return r.first.Errorf("by here the table has over %d runs; split it, or lower grid.seeds or tune.draws", maxCells)
+	return r.Errorf("by here the table has over %d runs; split it, or lower grid.seeds or tune.draws", maxCells)
 }
 
 // sweepPoints gives what each point of the sweep sets. Without a sweep there is one point, which sets nothing.
 func (d *draft) sweepPoints() (points [][]entry, _ error) {
-	if d.sweepValues == nil {
+	if d.SweepValues.Value() == nil {
 		return [][]entry{nil}, nil
 	}
-	values, err := d.sweepValues.Each(d.Sweep.Key)
+	values, err := d.SweepValues.Each(d.Sweep.Key)
 	if err == nil && len(values) == 0 {
-		err = d.sweepValues.Errorf("the sweep has no values; list some")
+		err = d.SweepValues.Errorf("the sweep has no values; list some")
 	}
 	return slices.Collect(slices.Chunk(values, 1)), err
 }
@@ -183,17 +182,15 @@ func (d *draft) readRecipe(r *rowDraft) (err error) {
 	if r.recipePath != "" {
 		return nil
 	}
-	if r.recipePath, err = r.recipe.Path(); err != nil {
-		return err
-	}
-	if err := settings.Load(&r.base, r.recipePath, nil); errors.Is(err, fs.ErrNotExist) {
-		return r.recipe.Errorf("%w; a relative path starts at this file's folder", err)
+	at := r.Find("recipe")
+	r.recipePath = configs.Beside(at.File(), r.Recipe)
+	if r.recipeEntries, err = settings.Read(r.recipePath); errors.Is(err, fs.ErrNotExist) {
+		return at.Errorf("%w; a relative path starts at this file's folder", err)
 	} else if err != nil {
 		return err
 	}
-	r.recipeEntries, _ = settings.Read(r.recipePath) // as Load just has
 	d.noteFiles(r.recipePath, r.recipeEntries)
-	return settings.Apply(&r.base, slices.Concat(d.set, r.set))
+	return settings.Fill(&r.base, slices.Concat(r.recipeEntries, d.Set, r.Set), nil)
 }
 
 func (d *draft) configOf(r *rowDraft, point []entry, overrides []string) (c config.Config, _ error) {
@@ -210,10 +207,10 @@ func (d *draft) configOf(r *rowDraft, point []entry, overrides []string) (c conf
 	}
 	r.overridden = append(r.overridden, c)
 	if err := c.Settle(); err != nil {
-		return c, r.first.Errorf("the row %s: %w", r.Name, err)
+		return c, r.Errorf("the row %s: %w", r.Name, err)
 	}
 	if !c.Data.Has(d.Part) {
-		return c, r.first.Errorf("the row %s has no %s part to score in %s; change the split, or the table's part",
+		return c, r.Errorf("the row %s has no %s part to score in %s; change the split, or the table's part",
 			r.Name, d.Part, c.Data)
 	}
 	return c, nil

@@ -3,14 +3,16 @@ package table
 import (
 	"slices"
 	"strings"
+
+	"mathtree/internal/settings"
 )
 
 // A Group is the problems that meet all its conditions. Groups may overlap.
 type Group struct {
-	Label        string   `toml:"label" json:"label"`
-	MinOperators int      `toml:"min_operators" json:"min_operators" min:"0"`
-	MaxOperators int      `toml:"max_operators" json:"max_operators" default:"-1" min:"-1"` // -1 means any number
-	Keywords     []string `toml:"-" json:"keywords,omitempty"`
+	Label        string         `toml:"label" json:"label"`
+	MinOperators int            `toml:"min_operators" json:"min_operators" min:"0"`
+	MaxOperators int            `toml:"max_operators" json:"max_operators" default:"-1" min:"-1"` // -1 means any number
+	Keywords     settings.Texts `toml:"keywords" json:"keywords,omitempty"`
 
 	PublishedCount int                `toml:"published_count" json:"published_count" default:"-1" min:"-1"`
 	PublishedShare *float64           `toml:"-" json:"published_share,omitempty"`

@@ -1,8 +1,8 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,23 +13,34 @@ import (
 
 type entry = settings.Entry
 
-// A draft is a table's file, sorted out but not yet expanded.
+// A draft is a table's file, read but not yet expanded. Its tags, with those of the structs inside, are the file's keys.
 type draft struct {
 	Table
-	set, smallSet []entry // config keys for every row
-	smallGrid     []entry
-	sweepValues   *entry
-	axes          []axis
-	rows          []*rowDraft
-	groups        []*groupDraft
+	configKeys
+	SmallGrid   settings.Entries           `toml:"small.grid"`
+	SweepValues entry                      `toml:"sweep.values"`
+	Rows        settings.Named[rowDraft]   `toml:"rows"`
+	GroupDrafts settings.Named[groupDraft] `toml:"groups"`
 }
 
+// configKeys are what a table gives to every row, or a row to itself.
+type configKeys struct {
+	Set      settings.Entries `toml:"set"`
+	SmallSet settings.Entries `toml:"small.set"`
+	Tuned    settings.Entries `toml:"tune.values"`
+
+	axes []axis // of Tuned
+}
+
+func (k *configKeys) hasKeys() bool { return len(k.Set)+len(k.SmallSet)+len(k.axes) > 0 }
+
 type rowDraft struct {
+	settings.Origin
 	Row
-	first, against entry
-	recipe         *entry
-	set, smallSet  []entry
-	axes           []axis
+	configKeys
+	Recipe string   `toml:"recipe" pattern:"." expect:"a file's name"`
+	Cited  float64  `toml:"published" min:"0" max:"100"`
+	Joined Ensemble `toml:"ensemble"`
 
 	// The rest is filled as the table expands.
 	choices       [][]entry
@@ -40,82 +51,17 @@ type rowDraft struct {
 	written, overridden []config.Config
 }
 
-func (r *rowDraft) trains() bool { return r.recipe != nil }
+func (r *rowDraft) trains() bool { return r.Recipe != "" }
 
 func (r *rowDraft) isMeasured() bool {
 	return r.trains() || r.Ensemble != nil || r.Run != "" || r.Predictions != ""
 }
 
 type groupDraft struct {
+	settings.Origin
 	Group
-	name      string
-	first     entry
-	published []entry
-}
-
-// A reader takes one entry, and readers choose among several by the entry's name.
-type (
-	reader  func(entry) error
-	readers map[string]reader
-)
-
-// fill reads the entries that have a reader, and takes any other as a setting of the struct.
-func fill(into any, special readers) reader {
-	return func(e entry) error {
-		if read, found := special[e.Name()]; found {
-			return read(e)
-		}
-		known := slices.Collect(maps.Keys(special))
-		for _, key := range settings.Keys(into) {
-			name, _, _ := strings.Cut(key, ".")
-			known = append(known, name)
-		}
-		if !slices.Contains(known, e.Name()) {
-			return e.Unknown(slices.Compact(slices.Sorted(slices.Values(known))))
-		}
-		return settings.Apply(into, []entry{e})
-	}
-}
-
-// inside reads a TOML table, and gives each of its entries to read.
-func inside(read reader) reader {
-	return func(e entry) error {
-		inner, ok, err := e.Inner()
-		if !ok {
-			return err
-		}
-		return read(inner)
-	}
-}
-
-// keysOf collects the keys of a TOML table for later, and checks them now against a struct of type T.
-func keysOf[T any](list *[]entry) reader {
-	return inside(func(e entry) error {
-		*list = append(*list, e)
-		return settings.Apply(new(T), []entry{e})
-	})
-}
-
-func keep(into **entry) reader {
-	return func(e entry) error {
-		*into = &e
-		return nil
-	}
-}
-
-func percent(into **float64) reader {
-	return func(e entry) error {
-		value, err := e.Percent()
-		*into = &value
-		return err
-	}
-}
-
-func texts(into *[]string) reader {
-	return func(e entry) (err error) {
-		*into, err = e.Strings()
-		return err
-	}
+	CitedShare float64          `toml:"published_share" min:"0" max:"100"`
+	Cited      settings.Entries `toml:"published"`
 }
 
 func parse(path string) (*draft, error) {
@@ -127,32 +73,57 @@ func parse(path string) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
+	recipeKeys := settings.Keys(config.Config{})
+	for _, e := range entries {
+		if slices.ContainsFunc(recipeKeys, func(key string) bool { return strings.HasPrefix(key, e.Name()+".") }) {
+			return nil, e.Errorf("%s belongs to a recipe; in a table, put such keys under [set], or values to try under "+
+				"[tune.values]", e.Name())
+		}
+	}
 	d := &draft{}
-	d.noteFiles(path, entries)
-	if err := settings.Defaults(&d.Table); err != nil {
+	if err := settings.Fill(d, entries, nil); err != nil {
 		return nil, err
 	}
-	small := readers{"set": keysOf[config.Config](&d.smallSet), "grid": keysOf[Grid](&d.smallGrid)}
-	read := fill(&d.Table, readers{
-		"notes":  texts(&d.Notes),
-		"tests":  texts(&d.Tests),
-		"by":     texts(&d.By),
-		"tune":   inside(fill(&d.Tune, readers{"values": axesOf(&d.axes)})),
-		"set":    keysOf[config.Config](&d.set),
-		"small":  inside(fill(&struct{}{}, small)),
-		"sweep":  inside(fill(&d.Sweep, readers{"values": keep(&d.sweepValues)})),
-		"rows":   inside(d.readRow),
-		"groups": inside(d.readGroup),
-	})
-	for _, e := range entries {
-		if isRecipeKey(e.Name()) {
-			return nil, e.Errorf("%s belongs to a recipe; in a table, put such keys under [set], or values to try under [tune.values]", e.Name())
-		}
-		if err := read(e); err != nil {
-			return nil, err
-		}
+	d.noteFiles(path, entries)
+	err = cmp.Or(d.settle(), settings.Apply(&Grid{}, d.SmallGrid))
+	for _, r := range d.Rows {
+		r.Name, r.Label = r.TableName(), cmp.Or(r.Label, r.TableName())
+		r.Published, r.Ensemble = given(r.Find("published"), &r.Cited), given(r.Find("ensemble"), &r.Joined)
+		err = cmp.Or(err, r.settle())
 	}
-	return d, nil
+	for _, g := range d.GroupDrafts {
+		g.Label, g.PublishedShare = cmp.Or(g.Label, g.TableName()), given(g.Find("published_share"), &g.CitedShare)
+		err = cmp.Or(err, d.readCited(g))
+		d.Groups = append(d.Groups, g.Group)
+	}
+	return d, err
+}
+
+// given is nil for a key that the file lacks.
+func given[T any](e *entry, value *T) *T {
+	if e == nil {
+		return nil
+	}
+	return value
+}
+
+// settle checks the keys, even those that this call will not use, and finds the axes.
+func (k *configKeys) settle() (err error) {
+	k.axes, err = axesOf(k.Tuned)
+	return cmp.Or(settings.Apply(&config.Config{}, slices.Concat(k.Set, k.SmallSet)), err)
+}
+
+// readCited takes a group's published figures, whose keys are the names of rows.
+func (d *draft) readCited(g *groupDraft) error {
+	g.Published = map[string]float64{}
+	for _, e := range g.Cited {
+		var row rowDraft
+		if err := cmp.Or(settings.Apply(&row, []entry{e.As("published")}), d.checkAmong(e, e.Key(), (*rowDraft).isMeasured)); err != nil {
+			return err
+		}
+		g.Published[e.Key()] = row.Cited
+	}
+	return nil
 }
 
 func (d *draft) noteFiles(path string, entries []entry) {
@@ -162,66 +133,4 @@ func (d *draft) noteFiles(path string, entries []entry) {
 			d.Files = append(d.Files, e.File())
 		}
 	}
-}
-
-func isRecipeKey(name string) bool {
-	inTable := func(key string) bool { return strings.HasPrefix(key, name+".") }
-	return slices.ContainsFunc(settings.Keys(config.Config{}), inTable)
-}
-
-func (d *draft) row(name string) *rowDraft {
-	if at := slices.IndexFunc(d.rows, func(r *rowDraft) bool { return r.Name == name }); at >= 0 {
-		return d.rows[at]
-	}
-	return nil
-}
-
-func (d *draft) readRow(e entry) error {
-	r := d.row(e.Name())
-	if r == nil {
-		r = &rowDraft{Row: Row{Name: e.Name(), Label: e.Name()}, first: e}
-		d.rows = append(d.rows, r)
-	}
-	return inside(fill(&r.Row, readers{
-		"recipe":    keep(&r.recipe),
-		"published": percent(&r.Published),
-		"set":       keysOf[config.Config](&r.set),
-		"small":     inside(fill(&struct{}{}, readers{"set": keysOf[config.Config](&r.smallSet)})),
-		"tune":      inside(fill(&struct{}{}, readers{"values": axesOf(&r.axes)})),
-		"ensemble": inside(func(e entry) error {
-			if r.Ensemble == nil {
-				r.Ensemble = &Ensemble{}
-				if err := settings.Defaults(r.Ensemble); err != nil {
-					return err
-				}
-			}
-			return fill(r.Ensemble, readers{"members": texts(&r.Ensemble.Members)})(e)
-		}),
-		"against": func(e entry) error {
-			r.against = e
-			return settings.Apply(&r.Row, []entry{e})
-		},
-	}))(e)
-}
-
-func (d *draft) readGroup(e entry) error {
-	at := slices.IndexFunc(d.groups, func(g *groupDraft) bool { return g.name == e.Name() })
-	if at < 0 {
-		added := &groupDraft{name: e.Name(), first: e}
-		if err := settings.Defaults(&added.Group); err != nil {
-			return err
-		}
-		added.Label, added.Published = e.Name(), map[string]float64{}
-		at, d.groups = len(d.groups), append(d.groups, added)
-	}
-	g := d.groups[at]
-	return inside(fill(&g.Group, readers{
-		"keywords":        texts(&g.Keywords),
-		"published_share": percent(&g.PublishedShare),
-		"published": inside(func(e entry) (err error) {
-			g.published = append(g.published, e)
-			g.Published[e.Name()], err = e.Percent()
-			return err
-		}),
-	}))(e)
 }

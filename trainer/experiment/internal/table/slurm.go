@@ -1,7 +1,5 @@
 package table
 
-// This file submits job arrays whose tasks save before their time runs out, and go back into the queue.
-
 import (
 	"bytes"
 	_ "embed"
@@ -47,7 +45,7 @@ func (c Slurm) Validate() error {
 	return nil
 }
 
-// An JobArray is the work of one submission.
+// A JobArray is the work of one submission. Its tasks save before their time runs out, and go back into the queue.
 type JobArray struct {
 	Slurm
 	Name    string

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
 )
 
@@ -24,11 +25,11 @@ type Table struct {
 	Tune  Tune  `toml:"tune" json:"tune,omitzero"`
 	Slurm Slurm `toml:"slurm" json:"slurm"`
 
-	Notes    []string  `toml:"-" json:"notes,omitempty"`
-	Tests    []string  `toml:"-" json:"tests,omitempty"` // further sets and files to score
-	By       []string  `toml:"-" json:"by,omitempty"`    // fields of the data to group by
-	Variants []Variant `toml:"-" json:"variants"`
-	Groups   []Group   `toml:"-" json:"groups,omitempty"`
+	Notes    settings.Texts `toml:"notes" json:"notes,omitempty"`
+	Tests    settings.Texts `toml:"tests" json:"tests,omitempty"` // further sets and files to score
+	By       settings.Texts `toml:"by" json:"by,omitempty"`       // fields of the data to group by
+	Variants []Variant      `toml:"-" json:"variants"`
+	Groups   []Group        `toml:"-" json:"groups,omitempty"`
 
 	Small     bool     `toml:"-" json:"small"`
 	Budget    []string `toml:"-" json:"budget,omitempty"`    // the small keys that no override replaces

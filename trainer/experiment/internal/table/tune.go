@@ -24,24 +24,24 @@ type axis struct {
 // Other keys of [data] would change which problems validate.
 var tunableData = []string{"data.train_limit", "data.min_word_count", "data.min_constant_count"}
 
-func axesOf(into *[]axis) reader {
-	return inside(func(e entry) error {
-		e, key := e.Leaf()
+func axesOf(entries []entry) (axes []axis, _ error) {
+	for _, e := range entries {
+		key := e.Key()
 		if key == "" {
-			return nil
+			continue
 		}
 		values, err := e.Each(key)
 		switch {
 		case err != nil:
-			return err
+			return nil, err
 		case len(values) == 0:
-			return e.Errorf("%s has no values to try; list some", key)
+			return nil, e.Errorf("%s has no values to try; list some", key)
 		case strings.HasPrefix(key, "data.") && !slices.Contains(tunableData, key):
-			return e.Errorf("%s changes the problems, so validation cannot choose it; give it a [sweep], or rows of its own", key)
+			return nil, e.Errorf("%s changes the problems, so validation cannot choose it; give it a [sweep], or rows of its own", key)
 		}
-		*into = append(slices.DeleteFunc(*into, func(a axis) bool { return a.key == key }), axis{key, values})
-		return nil
-	})
+		axes = append(axes, axis{key, values})
+	}
+	return axes, nil
 }
 
 // choicesOf lists the settings that a row tries. One that is not tuned has a single choice, which sets nothing.

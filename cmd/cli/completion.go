@@ -12,56 +12,43 @@ import (
 	"mathtree/dataset"
 )
 
-var (
-	anyFile   = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
-	anyFolder = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
-)
-
-// addCompletion goes by the words in each command's usage, so that a new command needs nothing here.
-func addCompletion(root *cobra.Command) {
-	arguments := map[string]cobra.CompletionFunc{
-		"CONFIG":       namesOrFiles(configs.Recipes.Names(), "toml"),
-		"TABLE":        namesOrFiles(configs.Tables.Names(), "toml"),
-		"NAME":         words(slices.Concat(configs.Recipes.Names(), configs.Tables.Names())...),
-		"FILE-OR-NAME": namesOrFiles(append(dataset.Published(), "synthetic")),
-		"CHECKPOINT":   filesEnding("pt"),
-		"FILE":         anyFile,
-		"DIR":          anyFolder,
-	}
-	flags := map[string]cobra.CompletionFunc{
-		"device": words("auto", "cpu", "cuda"),
-		"split":  words("train", "valid", "test"),
-	}
-	placeholders := map[string]cobra.CompletionFunc{"file": anyFile, "FILE": anyFile, "folder": anyFolder}
-
-	eachCommand(root, func(command *cobra.Command) {
-		if command.ValidArgs == nil && command.ValidArgsFunction == nil && !command.HasSubCommands() {
-			command.ValidArgsFunction = byPosition(strings.Fields(command.Use)[1:], arguments)
-		}
-		command.Flags().VisitAll(func(flag *pflag.Flag) {
-			placeholder, _ := pflag.UnquoteUsage(flag)
-			complete := flags[flag.Name]
-			if complete == nil {
-				complete = placeholders[placeholder]
-			}
-			if complete == nil {
-				complete = cobra.NoFileCompletions
-			}
-			_ = command.RegisterFlagCompletionFunc(flag.Name, complete) // fails only if the flag has its own
-		})
-	})
+// completions are by the word for an argument in a command's usage, or for a value in a flag's help.
+// So a new command needs nothing here.
+var completions = map[string]cobra.CompletionFunc{
+	"RECIPE":     namesOrFiles(configs.Recipes.Names(), "toml"),
+	"TABLE":      namesOrFiles(configs.Tables.Names(), "toml"),
+	"NAME":       words(slices.Concat(configs.Recipes.Names(), configs.Tables.Names())...),
+	"SET":        words(dataset.Published()...),
+	"DATA":       namesOrFiles(append(dataset.Published(), "synthetic")),
+	"CHECKPOINT": filesEnding("pt"),
+	"FILE":       filesEnding(),
+	"DIR":        anyFolder,
+	"file":       filesEnding(),
+	"path":       filesEnding(),
+	"folder":     anyFolder,
+	"device":     words("auto", "cpu", "cuda"),
+	"part":       words("train", "valid", "test"),
 }
 
-func byPosition(usage []string, arguments map[string]cobra.CompletionFunc) cobra.CompletionFunc {
-	return func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-		for i, word := range usage {
-			here := i == len(args) || i < len(args) && strings.HasSuffix(word, "...")
-			if complete := arguments[strings.Trim(word, "[].")]; here && complete != nil {
-				return complete(command, args, typed)
-			}
-		}
-		return nil, cobra.ShellCompDirectiveNoFileComp
+var anyFolder = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+
+func completionOf(word string) cobra.CompletionFunc {
+	if complete, known := completions[strings.Trim(word, "[].")]; known {
+		return complete
 	}
+	return cobra.NoFileCompletions
+}
+
+func addCompletion(c command) {
+	if c.ValidArgsFunction == nil && !c.HasSubCommands() {
+		c.ValidArgsFunction = func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			return completionOf(c.argument(len(args)))(c.Command, args, typed)
+		}
+	}
+	c.Flags().VisitAll(func(flag *pflag.Flag) {
+		word, _ := pflag.UnquoteUsage(flag)
+		_ = c.RegisterFlagCompletionFunc(flag.Name, completionOf(word)) // fails only if the flag has its own
+	})
 }
 
 func words(choices ...string) cobra.CompletionFunc {
@@ -70,7 +57,7 @@ func words(choices ...string) cobra.CompletionFunc {
 
 func filesEnding(extensions ...string) cobra.CompletionFunc {
 	if len(extensions) == 0 {
-		return anyFile
+		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	}
 	return cobra.FixedCompletions(extensions, cobra.ShellCompDirectiveFilterFileExt)
 }

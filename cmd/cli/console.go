@@ -12,6 +12,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"mathtree/internal/hub"
 	"mathtree/trainer"
 )
 
@@ -20,6 +21,8 @@ const plainInterval = 30 * time.Second
 
 // barColumns is what the bar takes before its description.
 const barColumns = 24
+
+var stderr = newConsole()
 
 // A console shows logs and progress on standard error.
 type console struct {
@@ -36,8 +39,11 @@ func newConsole() *console {
 		Out:           os.Stderr,
 		NoColor:       !c.terminal || os.Getenv("NO_COLOR") != "",
 		TimeFormat:    time.TimeOnly,
-		FieldsOrder:   []string{"stage", "device", "data", "train", "valid", "test", "epoch", "batch", "loss", "valid_accuracy", "best", "wall_seconds"},
 		FormatPrepare: prepareFields,
+		FieldsOrder: []string{
+			"stage", "device", "data", "train", "valid", "test", "epoch", "batch",
+			"loss", "loss_terms", "valid_loss", "valid_accuracy", "best", "wall_seconds",
+		},
 	}
 	c.log = zerolog.New(c).With().Timestamp().Logger()
 	return c
@@ -48,6 +54,10 @@ func prepareFields(event map[string]any) error {
 	for key, value := range event {
 		if text, ok := value.(string); ok {
 			event[key] = printable(text, "")
+		} else if fields, ok := value.(map[string]any); ok {
+			_ = prepareFields(fields) // it never fails
+			encoded, _ := json.Marshal(fields)
+			event[key] = json.RawMessage(printable(string(encoded), ""))
 		} else if number, ok := value.(json.Number); ok && strings.Contains(number.String(), ".") {
 			exact, _ := number.Float64()
 			rounded, _ := strconv.ParseFloat(strconv.FormatFloat(exact, 'g', 4, 64), 64)
@@ -93,4 +103,26 @@ func (c *console) showProgress(p trainer.Progress) {
 	}
 	c.bar.Describe(description)
 	_ = c.bar.Set(p.Batch) // a terminal that cannot be drawn on is no reason to stop training
+}
+
+// showTransfers gives a line to each attempt and pause of a download, and on a terminal a bar.
+func (c *console) showTransfers() func(hub.Transfer) {
+	var last hub.Transfer
+	return func(t hub.Transfer) {
+		if t.Failure != nil {
+			c.log.Warn().Str("file", t.File).Err(t.Failure).Msgf("trying again in %s", t.Pause)
+			return
+		}
+		if t.File != last.File || t.Attempt != last.Attempt {
+			c.log.Info().Str("file", t.File).Int("attempt", t.Attempt).Msg("downloading")
+			if last = t; c.terminal {
+				c.bar = progressbar.NewOptions64(t.Total, progressbar.OptionSetWriter(os.Stderr),
+					progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(),
+					progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionThrottle(100*time.Millisecond))
+			}
+		}
+		if c.bar != nil {
+			_ = c.bar.Set64(t.Done)
+		}
+	}
 }

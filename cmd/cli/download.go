@@ -2,10 +2,9 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
-	"time"
-
-	"github.com/schollz/progressbar/v3"
+	"slices"
 
 	"mathtree/dataset"
 	"mathtree/encoder"
@@ -13,54 +12,25 @@ import (
 )
 
 func download(ctx context.Context, name string) (dataset.Receipt, error) {
-	display := transferDisplay{console: newConsole()}
-	defer display.clear()
-	return dataset.Download(ctx, name, display.show)
+	defer stderr.removeBar()
+	return dataset.Download(ctx, name, stderr.showTransfers())
+}
+
+// fetch shows a set's credit and terms if it had to download any of it.
+func fetch(ctx context.Context, name string) error {
+	receipt, err := download(ctx, name)
+	if slices.ContainsFunc(receipt.Files, func(file dataset.FileReceipt) bool { return file.Downloaded }) {
+		fmt.Fprintln(os.Stderr, receipt)
+	}
+	return err
 }
 
 // downloadModel refuses a model that train would refuse.
 func downloadModel(ctx context.Context, name string) (hub.Model, error) {
-	display := transferDisplay{console: newConsole()}
-	defer display.clear()
-	model, err := hub.Download(ctx, name, display.show)
+	defer stderr.removeBar()
+	model, err := hub.Download(ctx, name, stderr.showTransfers())
 	if err == nil {
 		_, err = encoder.Pretrained{Model: name}.Open(nil)
 	}
 	return model, err
-}
-
-// A transferDisplay shows downloads on standard error: a line for each attempt and pause, and on a terminal a bar.
-type transferDisplay struct {
-	console *console
-	file    string
-	attempt int
-	bar     *progressbar.ProgressBar
-}
-
-func (d *transferDisplay) show(t hub.Transfer) {
-	if t.Failure != nil {
-		d.clear()
-		d.console.log.Warn().Str("file", t.File).Err(t.Failure).Msgf("trying again in %s", t.Pause)
-		return
-	}
-	if t.File != d.file || t.Attempt != d.attempt {
-		d.clear()
-		d.file, d.attempt = t.File, t.Attempt
-		d.console.log.Info().Str("file", t.File).Int("attempt", t.Attempt).Msg("downloading")
-		if d.console.terminal {
-			d.bar = progressbar.NewOptions64(t.Total, progressbar.OptionSetWriter(os.Stderr),
-				progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(),
-				progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionThrottle(100*time.Millisecond))
-		}
-	}
-	if d.bar != nil {
-		_ = d.bar.Set64(t.Done) // a terminal that cannot be drawn on is no reason to stop
-	}
-}
-
-func (d *transferDisplay) clear() {
-	if d.bar != nil {
-		_ = d.bar.Clear()
-		d.bar = nil
-	}
 }

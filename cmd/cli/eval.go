@@ -2,142 +2,74 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"mathtree/dataset"
 	"mathtree/trainer"
 	"mathtree/trainer/experiment"
 )
 
-type evalFlags struct {
-	trainer.SolverOptions
-	problemFlags
-	predictions trainer.Destination
-	by          []string
-}
+// A modelTest scores a checkpoint, and returns the outcomes for --predictions.
+type modelTest func(context.Context, *trainer.Solver, testProblems) ([]trainer.Outcome, error)
 
-func (f *evalFlags) addOutputs(command *cobra.Command) {
-	addPredictionsFlag(command, &f.predictions)
-	command.Flags().StringArrayVar(&f.by, "by", nil, "also score each value of the data's field with this `name`; may be repeated")
-}
-
-func evalCommand() *cobra.Command {
-	var f evalFlags
-	command := &cobra.Command{
-		Use:     "eval CHECKPOINT",
-		Short:   "Score a checkpoint on a split of its data, or on a set or a file",
-		Example: "  mathtree eval runs/gts/best.pt --split valid --beam 1\n  mathtree eval runs/fast-english --by type --by grade",
-		Args:    cobra.ExactArgs(1),
-	}
-	f.addWithSplit(command, &f.Encoding)
-	f.addOutputs(command)
-	addSolverFlags(command, &f.SolverOptions)
-	command.RunE = action(func(command *cobra.Command, args []string) error { return evaluate(command, args[0], f) })
-	return command
-}
-
-type evalResult struct {
-	trainer.Evaluation
-	LeftOut int            `json:"copies_left_out,omitempty"`
-	Search  string         `json:"search,omitempty"`
-	Source  dataset.Source `json:"source,omitzero"`
-	Groups  any            `json:"groups,omitempty"`
-	// Only score has these.
-	Missing    *int `json:"missing,omitempty"`
-	Unreadable *int `json:"unreadable,omitempty"`
-}
-
-func evaluate(command *cobra.Command, checkpoint string, f evalFlags) error {
-	writePredictions, err := f.predictions.ForPredictions(checkpoint, f.data)
-	if err := cmp.Or(err, f.check()); err != nil {
-		return err
-	}
-	solver, err := openSolver(checkpoint, f.SolverOptions)
-	if err != nil {
-		return err
-	}
-	defer solver.Close()
-	chosen, err := f.of(command.Context(), solver)
-	if err != nil {
-		return err
-	}
-	result := evalResult{Source: chosen.source, LeftOut: chosen.leftOut, Search: solver.Search()}
-	if result.Evaluation, err = solver.Evaluate(command.Context(), chosen.problems); err != nil {
-		return err
-	}
-	return errors.Join(result.print(command, chosen.name, f.by), writePredictions(result.Outcomes))
-}
-
-func (r evalResult) print(command *cobra.Command, name string, by []string) error {
-	log := newConsole().log
-	warnOfSome(r.Outcomes, "bad records", "fault", func(o trainer.Outcome) string { return o.Fault })
-	if r.Warning != "" {
-		log.Warn().Msg(r.Warning)
-	}
-	if r.Unscorable == r.Total {
-		return fmt.Errorf("%s: no record has an answer and a text that can be read, so there is no score; "+
-			"if the answers' field has another name, give it with --answer-field", name)
-	}
-	text := name + ": " + r.describe()
-	if len(by) > 0 {
-		groups, err := experiment.Group(r.Outcomes, by)
+// tests makes a command of a test, with flags that choose its problems and the search.
+func (c command) tests(test modelTest) *cobra.Command {
+	var f problemFlags
+	var options trainer.SolverOptions
+	var predictions trainer.Destination
+	c.dataFlags(&f)
+	c.Flags().StringVar(&f.part, "split", "test", "the `part` of the checkpoint's own data: train, valid or test")
+	c.MarkFlagsMutuallyExclusive("data", "split")
+	c.solverFlags(&options)
+	c.predictionsFlags(&predictions)
+	return c.does(func(ctx context.Context, args []string) error {
+		write, err := predictions.ForPredictions(args[0], f.data)
+		if err := cmp.Or(err, f.check()); err != nil {
+			return err
+		}
+		options.Encoding = f.reading.Encoding
+		solver, err := openSolver(args[0], options)
 		if err != nil {
 			return err
 		}
-		r.Groups, text = groups.Data, text+"\n\n"+groups.Text
-	}
-	return printResult(command, r, text)
-}
-
-// warnOfSome gives the first few reasons. field is where --predictions has them all.
-func warnOfSome(outcomes []trainer.Outcome, what, field string, reasonOf func(trainer.Outcome) string) {
-	const mostShown = 5
-	log, count := newConsole().log, 0
-	for _, outcome := range outcomes {
-		if reason := reasonOf(outcome); reason != "" {
-			if count++; count <= mostShown {
-				log.Warn().Msg(reason)
-			}
+		defer solver.Close()
+		problems, err := f.of(ctx, solver)
+		if err != nil {
+			return err
 		}
-	}
-	if count > mostShown {
-		log.Warn().Msgf("and %d more %s; --predictions gives each one's %q", count-mostShown, what, field)
-	}
+		outcomes, err := test(ctx, solver, problems)
+		if err != nil && outcomes == nil {
+			return err
+		}
+		return errors.Join(err, write(outcomes))
+	})
 }
 
-func (r evalResult) describe() string {
-	text := describeScore(r.Score) + describeLeaks(r.Leaks, r.Total)
-	if r.CopiesUnchecked {
-		text += "\nleak-free: unknown, as the model does not record all that it trained on; " +
-			"use its run, or work in the folder that holds its data"
-	}
-	if r.LeftOut > 0 {
-		text += fmt.Sprintf("\ncopies of training problems, which are left out: %d", r.LeftOut)
-	}
-	if r.Missing != nil {
-		text += fmt.Sprintf("\npredictions: %d missing and %d that cannot be read, which count as wrong", *r.Missing, *r.Unreadable)
-	}
-	if r.BadRecords > 0 {
-		text += fmt.Sprintf("\nbad records: %d, of which %d cannot be scored and count as wrong", r.BadRecords, r.Unscorable)
-	}
-	if r.Unread > 0 && r.Missing == nil {
-		text += fmt.Sprintf("\ntexts with a quantity that is not read as one number: %d", r.Unread)
-	}
-	var kinds []string
-	for _, kind := range slices.SortedFunc(maps.Keys(r.Errors), func(a, b string) int { return cmp.Or(r.Errors[b]-r.Errors[a], cmp.Compare(a, b)) }) {
-		kinds = append(kinds, fmt.Sprint(strings.ReplaceAll(kind, "_", " "), " ", r.Errors[kind]))
-	}
-	if len(kinds) > 0 {
-		text += "\nerrors: " + strings.Join(kinds, ", ")
-	}
-	if r.LowerInBeam > 0 {
-		text += fmt.Sprintf("; for %d of them, a right answer is lower in the beam", r.LowerInBeam)
-	}
-	return text
+func evalCommand() *cobra.Command {
+	c := newCommand("eval CHECKPOINT", "Score a checkpoint on a part of its data, or on a named set or a file",
+		"eval runs/gts --split valid --beam 1", "eval runs/fast-english --by type --by grade")
+	by := c.byFlag()
+	return c.tests(func(ctx context.Context, solver *trainer.Solver, t testProblems) ([]trainer.Outcome, error) {
+		evaluation, err := solver.Evaluate(ctx, t.problems)
+		if err != nil {
+			return nil, err
+		}
+		result := evalResult{Evaluation: evaluation, Source: t.source, LeftOut: t.leftOut, Search: solver.Search()}
+		return result.Outcomes, c.printEvaluation(result, t, *by)
+	})
+}
+
+func probeCommand() *cobra.Command {
+	c := newCommand("probe CHECKPOINT", "Score a checkpoint on perturbed problems",
+		"probe runs/gts --data svamp --predictions probes.jsonl")
+	seed := c.Flags().Int("seed", 1, "the seed of what the probes draw")
+	return c.tests(func(ctx context.Context, solver *trainer.Solver, t testProblems) ([]trainer.Outcome, error) {
+		output, outcomes, err := experiment.Probe(ctx, solver, t.problems, t.leftOut, *seed)
+		if err != nil {
+			return nil, err
+		}
+		return outcomes, c.print(output.Data, output.Text)
+	})
 }

@@ -3,86 +3,108 @@ package cli
 import (
 	"context"
 	"errors"
-
-	"github.com/spf13/cobra"
+	"regexp"
+	"slices"
+	"strings"
 
 	"mathtree/dataset"
 	"mathtree/internal/settings"
 	"mathtree/trainer"
 )
 
-// problemFlags choose the problems that a command scores.
+// problemFlags choose the problems that a command works on.
 type problemFlags struct {
-	data, split string
-	fields      dataset.Fields
+	data, part string
+	reading    dataset.Config
 }
 
-func (f *problemFlags) add(command *cobra.Command, encoding *string) {
-	command.Flags().StringVar(&f.data, "data", "", "score this `file` of problems, or a named set: its test part, or all its folds")
-	addFieldFlags(command, &f.fields)
-	addEncodingFlag(command, encoding)
-}
-
-func (f *problemFlags) addWithSplit(command *cobra.Command, encoding *string) {
-	f.add(command, encoding)
-	command.Flags().StringVar(&f.split, "split", "test", "train, valid or test")
-	command.MarkFlagsMutuallyExclusive("data", "split")
+func (c command) dataFlags(f *problemFlags) {
+	c.Flags().StringVar(&f.data, "data", "", "score this `file` of problems, or a named set: its test part, or all its folds")
+	c.readingFlags(&f.reading)
 }
 
 func (f problemFlags) check() error {
-	if f.data == "" && f.fields != (dataset.Fields{}) {
-		return settings.Wrongf("names of fields have no effect on a split; add --data, or remove them")
+	if f.data == "" && f.reading.Fields != (dataset.Fields{}) {
+		return settings.Wrongf("names of fields have no effect on a run's own parts; add --data, or remove them")
 	}
 	return nil
 }
 
-type problemReader func(path string, fields dataset.Fields) ([]dataset.Problem, dataset.Source, error)
-
-// readerOf is for a command that has no model, whose own fields would come first.
-func readerOf(encoding, decimalMark string) problemReader {
-	return func(path string, fields dataset.Fields) ([]dataset.Problem, dataset.Source, error) {
-		return dataset.Config{Fields: fields, Encoding: encoding, DecimalMark: decimalMark}.ReadFile(path)
-	}
-}
+type problemReader func(path string) ([]dataset.Problem, dataset.Source, error)
 
 // read downloads a set that is absent.
 func (f problemFlags) read(ctx context.Context, read problemReader) ([]dataset.Problem, dataset.Source, error) {
-	problems, source, err := read(f.data, f.fields)
+	problems, source, err := read(f.data)
 	if errors.Is(err, dataset.ErrAbsent) {
 		if err = fetch(ctx, f.data); err == nil {
-			problems, source, err = read(f.data, f.fields)
+			problems, source, err = read(f.data)
 		}
 	}
 	if err == nil {
-		err = logSources(f.fields, source)
+		err = logSources(f.reading.Fields, source)
 	}
 	return problems, source, adviseFieldFlags(err)
 }
 
-// chosen are the problems to test a model on.
-type chosen struct {
+// testProblems are those to test a model on.
+type testProblems struct {
 	problems []dataset.Problem
 	name     string
 	source   dataset.Source
-	leftOut  int // the copies of what it trained on
+	leftOut  int  // the copies of what it trained on
+	named    bool // they are of a named set
 }
 
-func (f problemFlags) of(ctx context.Context, solver *trainer.Solver) (c chosen, err error) {
+func (f problemFlags) of(ctx context.Context, solver *trainer.Solver) (t testProblems, err error) {
 	var all []dataset.Problem
-	if c.name = f.data; f.data != "" {
-		all, c.source, err = f.read(ctx, solver.Read)
+	if f.data != "" {
+		t.name, t.named = f.data, dataset.IsSet(f.data)
+		all, t.source, err = f.read(ctx, func(path string) ([]dataset.Problem, dataset.Source, error) {
+			return solver.Read(path, f.reading.Fields)
+		})
 	} else {
-		all, err = solver.Split(f.split)
-		c.name, err = solver.Data().String()+" "+f.split, adviseFieldFlags(err)
+		t.name, t.named = solver.Data().String()+" "+f.part, !solver.Data().HasOwnFiles()
+		all, err = solver.Split(f.part)
+		err = adviseFieldFlags(err)
 	}
-	if c.problems = all; err == nil && f.split != "train" {
-		c.problems, err = solver.Unseen(all, f.data)
+	if t.problems = all; err == nil && f.part != "train" {
+		t.problems, err = solver.Unseen(all, f.data)
 	}
-	c.leftOut = len(all) - len(c.problems)
-	return c, err
+	t.leftOut = len(all) - len(t.problems)
+	return t, err
 }
 
-func addPredictionsFlag(command *cobra.Command, to *trainer.Destination) {
-	command.Flags().StringVar(&to.Path, "predictions", "", "write a JSON line for each problem to this `file`")
-	addForceFlag(command, &to.Force)
+// logSources says how files were read. It refuses a field that was asked for, unless one of the files has it.
+func logSources(asked dataset.Fields, sources ...dataset.Source) error {
+	sources = slices.DeleteFunc(sources, func(s dataset.Source) bool { return s.Path == "" })
+	if len(sources) == 0 && asked != (dataset.Fields{}) {
+		return settings.Wrongf("names of fields have no effect on a named set; remove them")
+	}
+	for _, one := range []dataset.Fields{{Text: asked.Text}, {Equation: asked.Equation}, {Answer: asked.Answer}, {ID: asked.ID}} {
+		if len(sources) > 0 && !slices.ContainsFunc(sources, func(s dataset.Source) bool { return s.Require(one) == nil }) {
+			return sources[0].Require(one)
+		}
+	}
+	for _, source := range sources {
+		stderr.log.Info().Msg(source.String())
+	}
+	return nil
+}
+
+var fieldKey = regexp.MustCompile(`in data\.fields(?:\.(\w+))?$`)
+
+// adviseFieldFlags rewords the readers' advice, which is for a recipe, for a command that takes none.
+func adviseFieldFlags(err error) error {
+	if err == nil || !fieldKey.MatchString(err.Error()) {
+		return err
+	}
+	advice := "with --${1}-field"
+	if strings.HasSuffix(err.Error(), "fields") {
+		advice = "with --text-field, --equation-field, --answer-field or --id-field"
+	}
+	reworded := errors.New(fieldKey.ReplaceAllString(err.Error(), advice))
+	if errors.Is(err, dataset.ErrNoField) {
+		return settings.Wrongf("%w", reworded)
+	}
+	return reworded
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -10,32 +11,32 @@ import (
 
 func reportCommand() *cobra.Command {
 	var force bool
-	command := &cobra.Command{
-		Use:     "report DIR",
-		Short:   "Write a table, or a single run, as Markdown, LaTeX, CSV, figures and a web page, from the runs that are finished",
-		Example: "  mathtree report runs/tables/gts-table2\n  mathtree report runs/gts",
-		Args:    cobra.ExactArgs(1),
-		RunE: action(func(command *cobra.Command, args []string) error {
-			work, dir := experiment.Locate(args[0])
-			if err := os.Chdir(work); err != nil {
-				return err
-			}
-			plan, err := experiment.Open(dir)
-			if err == nil {
-				plan.Force = force
-				_, err = printReport(command, plan)
-			}
+	c := newCommand("report DIR", "Write the report of a table or a run, from what is finished",
+		"report runs/tables/gts-table2", "report runs/gts")
+	c.forceFlag(&force)
+	return c.does(func(_ context.Context, args []string) error {
+		work, dir := experiment.Locate(args[0])
+		if err := os.Chdir(work); err != nil {
 			return err
-		}),
-	}
-	addForceFlag(command, &force)
-	return command
+		}
+		plan, err := experiment.Open(dir)
+		if err == nil {
+			plan.Force = force
+			_, err = c.printReport(plan)
+		}
+		return err
+	})
 }
 
-func printReport(command *cobra.Command, plan *experiment.Plan) (missing int, _ error) {
+func (c command) printReport(plan *experiment.Plan) (missing int, _ error) {
 	output, missing, err := plan.Report()
-	if err != nil {
-		return 0, err
-	}
-	return missing, printResult(command, output.Data, output.Text)
+	return missing, c.printOutput(output, err)
+}
+
+func runsCommand() *cobra.Command {
+	c := newCommand("runs [DIR]", "List runs, with their state, their scores and the keys in which they differ",
+		"runs", "runs runs/store")
+	return c.does(func(_ context.Context, args []string) error {
+		return c.printOutput(experiment.Runs(argumentOr(args, 0, "runs")))
+	})
 }

@@ -1,47 +1,44 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"mathtree/internal/settings"
+	"mathtree/dataset"
 	"mathtree/trainer"
+	"mathtree/trainer/experiment"
 )
 
 func scoreCommand() *cobra.Command {
-	var f evalFlags
+	var f problemFlags
 	var file trainer.PredictionFile
-	var decimalMark string
-	command := &cobra.Command{
-		Use:     "score FILE --data SET-OR-FILE",
-		Short:   "Score predictions that were made elsewhere",
-		Example: "  mathtree score llm.jsonl --data svamp --by type",
-		Args:    cobra.ExactArgs(1),
-	}
-	f.add(command, &f.Encoding)
-	f.addOutputs(command)
-	addDecimalMarkFlag(command, &decimalMark)
-	addPairingFlags(command, &file)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		if f.data == "" {
-			return settings.Wrongf("name the problems with --data")
-		}
-		write, err := f.predictions.ForPredictions(args[0], f.data)
+	var predictions trainer.Destination
+	c := newCommand("score FILE --data DATA", "Score predictions that were made elsewhere",
+		"score llm.jsonl --data svamp --by type")
+	c.dataFlags(&f)
+	_ = c.MarkFlagRequired("data") // fails only for an unknown flag
+	c.decimalMarkFlag(&f.reading.DecimalMark)
+	c.pairingFlags(&file)
+	c.predictionsFlags(&predictions)
+	by := c.byFlag()
+	return c.does(func(ctx context.Context, args []string) error {
+		write, err := predictions.ForPredictions(args[0], f.data)
 		if err != nil {
 			return err
 		}
-		problems, _, err := f.read(command.Context(), readerOf(f.Encoding, decimalMark))
+		problems, _, err := f.read(ctx, f.reading.ReadFile)
 		if err != nil {
 			return err
 		}
-		file.Path, file.Encoding = args[0], f.Encoding
+		file.Path, file.Encoding = args[0], f.reading.Encoding
 		marking, err := file.Score(problems)
 		if err != nil {
 			return err
 		}
-		newConsole().log.Info().Msg(marking.Source.String())
+		stderr.log.Info().Msg(marking.Source.String())
 		warnOfSome(marking.Outcomes, "predictions that cannot be read", "failure", func(o trainer.Outcome) string {
 			if strings.HasPrefix(o.Failure, args[0]+":") {
 				return o.Failure
@@ -49,12 +46,31 @@ func scoreCommand() *cobra.Command {
 			return ""
 		})
 		result := evalResult{Evaluation: marking.Evaluation, Missing: &marking.Missing, Unreadable: &marking.Unreadable}
-		return errors.Join(result.print(command, f.data, f.by), write(result.Outcomes))
+		scored := testProblems{name: f.data, named: dataset.IsSet(f.data)}
+		return errors.Join(c.printEvaluation(result, scored, *by), write(result.Outcomes))
 	})
-	return command
 }
 
-func addPairingFlags(command *cobra.Command, file *trainer.PredictionFile) {
-	command.Flags().StringVar(&file.Field, "prediction-field", "", "the `name` of the field with the predicted answer or expression")
-	command.Flags().BoolVar(&file.InOrder, "in-order", false, "pair predictions with problems by their place, and not by their id")
+func compareCommand() *cobra.Command {
+	var f problemFlags
+	var options experiment.CompareOptions
+	c := newCommand("compare FILE FILE", "Test two runs, checkpoints or files of predictions against each other",
+		"compare runs/gts runs/seq2tree", "compare runs/gts llm.jsonl --data svamp")
+	c.dataFlags(&f)
+	c.decimalMarkFlag(&f.reading.DecimalMark)
+	c.deviceFlag(&options.Solver.Device)
+	c.plainFlag(&options.Solver)
+	c.pairingFlags(&options.File)
+	c.Flags().IntVar(&options.Cases, "cases", 5, "show `N` problems that only the one solves, and N that only the other does")
+	return c.does(func(ctx context.Context, args []string) (err error) {
+		options.Solver.Encoding, options.DecimalMark = f.reading.Encoding, f.reading.DecimalMark
+		if err = f.check(); err == nil && f.data != "" {
+			options.Data, options.File.Encoding = f.data, f.reading.Encoding
+			options.Problems, _, err = f.read(ctx, f.reading.ReadFile)
+		}
+		if err != nil {
+			return err
+		}
+		return c.printOutput(experiment.Compare(ctx, args[0], args[1], options))
+	})
 }

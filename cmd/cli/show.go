@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"math/big"
 	"strings"
 
@@ -12,41 +13,32 @@ import (
 )
 
 func dataShowCommand() *cobra.Command {
-	var f problemFlags
-	data := dataset.Config{Split: "standard", ValidShare: 0.1, TestShare: 0.1, SplitSeed: 1} // as train cuts a file
-	command := &cobra.Command{
-		Use:     "show FILE-OR-NAME",
-		Short:   "Print a JSON line for each problem of a file, or of a set's test part, with the id that score expects",
-		Example: "  mathtree data show svamp > svamp.jsonl\n  mathtree data show mawps --split train --fold 2",
-		Args:    cobra.ExactArgs(1),
-	}
-	addFieldFlags(command, &f.fields)
-	addEncodingFlag(command, &data.Encoding)
-	addDecimalMarkFlag(command, &data.DecimalMark)
-	flags := command.Flags()
-	flags.StringVar(&f.split, "split", "", "print only this `part`, as train cuts it by default: train, valid or test")
-	flags.IntVar(&data.Fold, "fold", 0, "cut the data into five folds, and take fold `N` for the test part")
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		if f.data, data.Fields = args[0], f.fields; flags.Changed("fold") {
-			data.Split, f.split = "folds", cmp.Or(f.split, "test")
+	// These are the parts into which train cuts a file.
+	f := problemFlags{reading: dataset.Config{Split: "standard", ValidShare: 0.1, TestShare: 0.1, SplitSeed: 1}}
+	c := newCommand("show DATA", "Print each problem of a file or a named set as JSON, with the id that score expects",
+		"data show svamp > svamp.jsonl", "data show mawps --split train --fold 2")
+	c.readingFlags(&f.reading)
+	c.decimalMarkFlag(&f.reading.DecimalMark)
+	c.Flags().StringVar(&f.part, "split", "", "print only this `part`, as train cuts it by default: train, valid or test")
+	c.Flags().IntVar(&f.reading.Fold, "fold", 0, "cut the data into five folds, and take fold `N` for the test part")
+	return c.does(func(ctx context.Context, args []string) error {
+		if f.data = args[0]; c.Flags().Changed("fold") {
+			f.reading.Split, f.part = "folds", cmp.Or(f.part, "test")
 		}
-		read := func(path string, _ dataset.Fields) ([]dataset.Problem, dataset.Source, error) {
-			if f.split == "" {
-				return data.ReadFile(path)
-			}
-			return readPart(data, path, f.split)
-		}
-		problems, _, err := f.read(command.Context(), read)
+		problems, _, err := f.read(ctx, f.readPart)
 		for i := 0; err == nil && i < len(problems); i++ {
-			err = writeJSON(command.OutOrStdout(), shown(problems[i]))
+			err = c.printJSON(shown(problems[i]))
 		}
 		return err
 	})
-	return command
 }
 
-// readPart reads one part of a file or a set.
-func readPart(data dataset.Config, path, part string) (_ []dataset.Problem, source dataset.Source, _ error) {
+// readPart reads the chosen part of a file or a set. With none chosen, that is all of a file, and a set's test part.
+func (f problemFlags) readPart(path string) (_ []dataset.Problem, source dataset.Source, _ error) {
+	data, part := f.reading, f.part
+	if part == "" {
+		return data.ReadFile(path)
+	}
 	if dataset.IsSet(path) {
 		data.Name = path
 	} else {
@@ -57,7 +49,7 @@ func readPart(data dataset.Config, path, part string) (_ []dataset.Problem, sour
 		cause, _, _ := strings.Cut(err.Error(), "; set split")
 		return nil, source, settings.Wrongf("--fold: %s", cause)
 	case part != "train" && part != "valid" && part != "test":
-		return nil, source, settings.Wrongf("there is no split %q; name train, valid or test", part)
+		return nil, source, settings.Wrongf("there is no part %q; name train, valid or test", part)
 	case part != "train" && !data.Has(part):
 		return nil, source, settings.Wrongf("%s has no %s part", data, part)
 	case data.FoldCount() > 0 && data.Split != "folds":

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,29 +10,27 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mathtree/cgo"
 	"mathtree/internal/textfile"
 	"mathtree/trainer"
 )
 
+const solveExample = `solve runs/demo "Mia has 17 apples. She buys 8 more apples. How many apples does she have?"`
+
 func solveCommand() *cobra.Command {
 	var options trainer.SolverOptions
-	command := &cobra.Command{
-		Use:     "solve CHECKPOINT [TEXT]...",
-		Short:   "Solve each text, or each line of standard input",
-		Example: `  mathtree solve runs/demo/best.pt "Mia has 17 apples. She buys 8 more apples. How many apples does she have?"`,
-		Args:    cobra.MinimumNArgs(1),
-	}
-	addSolverFlags(command, &options)
-	command.Flags().IntVar(&options.Top, "top", 1, "give up to `N` expressions for each text, with their probabilities")
-	command.Flags().BoolVar(&options.Explain, "explain", false, "draw the tree, and the words that each node attended to")
-	command.RunE = action(func(command *cobra.Command, args []string) error {
+	c := newCommand("solve CHECKPOINT [TEXT]...", "Solve each text, or each line of standard input", solveExample)
+	c.solverFlags(&options)
+	c.Flags().IntVar(&options.Top, "top", 1, "give up to `N` expressions for each text, with their probabilities")
+	c.Flags().BoolVar(&options.Explain, "explain", false, "draw the tree, and the words that each node attended to")
+	return c.does(func(_ context.Context, args []string) error {
 		solver, err := openSolver(args[0], options)
 		if err != nil {
 			return err
 		}
 		defer solver.Close()
 
-		log, total, unsolved := newConsole().log, 0, 0
+		total, unsolved := 0, 0
 		solve := func(texts []string) error {
 			solutions, err := solver.Solve(texts...)
 			for _, solution := range solutions {
@@ -40,27 +39,34 @@ func solveCommand() *cobra.Command {
 					unsolved++
 				}
 				if solution.Warning != "" {
-					log.Warn().Int("text", total).Msg(solution.Warning)
+					stderr.log.Warn().Int("text", total).Msg(solution.Warning)
 				}
 				result := struct {
 					trainer.Solution
 					Search string `json:"search"`
 				}{solution, solver.Search()}
-				err = errors.Join(err, printResult(command, result, drawSolution(solution, options.Top > 1)))
+				err = errors.Join(err, c.print(result, drawSolution(solution, options.Top > 1)))
 			}
 			return err
 		}
 		if len(args) > 1 {
 			err = solve(args[1:])
 		} else {
-			err = forEachBatch(command.InOrStdin(), solve)
+			err = forEachBatch(c.InOrStdin(), solve)
 		}
 		if err == nil && unsolved > 0 {
 			err = fmt.Errorf("%d of %d texts got no answer", unsolved, total)
 		}
 		return err
 	})
-	return command
+}
+
+func openSolver(path string, options trainer.SolverOptions) (*trainer.Solver, error) {
+	solver, err := trainer.Open(path, options)
+	if err == nil && options.Device == "auto" {
+		stderr.log.Info().Str("device", solver.Device()).AnErr("no_gpu", cgo.WhyAutoTakesCPU()).Msg("device chosen")
+	}
+	return solver, err
 }
 
 const (

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,29 +15,22 @@ import (
 	"mathtree/trainer"
 )
 
+const fileOrShipped = ` is a TOML file, or the name of a shipped one; "mathtree config list" gives the names.`
+
 func trainCommand() *cobra.Command {
-	var out string
 	var overrides []string
-	command := &cobra.Command{
-		Use:     "train CONFIG",
-		Short:   "Train a model, or resume its run",
-		Example: "  mathtree train gts --out runs/seed2 --set train.seed=2",
-		Args:    cobra.ExactArgs(1),
-	}
-	command.Flags().StringVar(&out, "out", "", "the run `folder` (default: runs/ and the config's name)")
-	addSetFlag(command, &overrides)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		config, err := trainer.LoadConfig(args[0], overrides...)
+	c := newCommand("train RECIPE", "Train a model, or resume its run",
+		"train fast", "train my.toml --out runs/seed2 --set train.seed=2")
+	c.Long = c.Short + ".\n\nRECIPE" + fileOrShipped
+	out := c.Flags().String("out", "", "the run's `folder` (default: runs/ and the recipe's name)")
+	c.setFlag(&overrides)
+	return c.does(func(ctx context.Context, args []string) error {
+		dir := cmp.Or(*out, filepath.Join("runs", nameOf(args[0])))
+		config, err := loadRecipe(args[0], overrides, dir)
 		if err != nil {
 			return err
 		}
-		if out == "" {
-			out = filepath.Join("runs", strings.TrimSuffix(filepath.Base(args[0]), ".toml"))
-		}
-		if err := config.CheckFor(out); err != nil {
-			return err
-		}
-		result, err := train(untilSignal(command.Context()), config, out)
+		result, err := train(untilSignal(ctx), config, dir)
 		if err != nil {
 			return err
 		}
@@ -44,17 +38,26 @@ func trainCommand() *cobra.Command {
 		if result.Total > 0 {
 			score = result.Data + " test: " + describeScore(result.Score) + describeLeaks(result.Leaks, result.Total)
 		}
-		return printResult(command, result,
+		return c.print(result,
 			fmt.Sprintf("%s\nepoch %d of %d is in %s", score, result.BestEpoch, result.Epochs, result.Checkpoint))
 	})
-	return command
+}
+
+func nameOf(recipe string) string { return strings.TrimSuffix(filepath.Base(recipe), ".toml") }
+
+// loadRecipe reads a recipe for the run in dir, which is "" if it will not be kept.
+func loadRecipe(path string, overrides []string, dir string) (*trainer.Config, error) {
+	config, err := trainer.LoadConfig(path, overrides...)
+	if err != nil {
+		return nil, err
+	}
+	return config, config.CheckFor(dir)
 }
 
 // train downloads a published set and a pretrained model that are absent.
 func train(ctx context.Context, config *trainer.Config, dir string) (trainer.Result, error) {
-	console := newConsole()
-	defer console.removeBar()
-	options := trainer.Options{Dir: dir, Log: console, Progress: console.showProgress}
+	defer stderr.removeBar()
+	options := trainer.Options{Dir: dir, Log: stderr, Progress: stderr.showProgress}
 	result, err := trainer.Train(ctx, config, options)
 	sets, pretrainedModel := config.Downloads()
 	if errors.Is(err, dataset.ErrAbsent) {

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	helpSection = regexp.MustCompile(`(?m)^(Examples|Available Commands):\n((?:  .*\n)+)`)
+	helpSection = regexp.MustCompile(`(?m)^(\S.*):\n((?:  .*\n)+)`)
 	longFlag    = regexp.MustCompile(`--[a-z-]+`)
 )
 
@@ -27,25 +27,29 @@ func TestEveryHelpHasAnExample(t *testing.T) {
 	for i := 0; i < len(pending); i++ {
 		path := pending[i]
 		help := helpOf(t, path)
-		sections := map[string]string{}
+		var examples, commands string
 		for _, parts := range helpSection.FindAllStringSubmatch(help, -1) {
-			sections[parts[1]] = parts[2]
+			if title := parts[1]; title == "Examples" {
+				examples = parts[2]
+			} else if title != "Usage" && !strings.HasSuffix(title, "Flags") {
+				commands += parts[2]
+			}
 		}
-		if !strings.Contains(sections["Examples"], path) {
+		if !strings.Contains(examples, path) {
 			t.Errorf("%s has no example:\n%s", path, help)
 		}
-		for line := range strings.Lines(sections["Available Commands"]) {
+		for line := range strings.Lines(commands) {
 			pending = append(pending, path+" "+strings.Fields(line)[0])
 		}
-		if _, flags, _ := strings.Cut(help, "\nFlags:"); sections["Available Commands"] == "" {
-			for _, flag := range longFlag.FindAllString(sections["Examples"], -1) {
+		if _, flags, _ := strings.Cut(help, "\nFlags:"); commands == "" {
+			for _, flag := range longFlag.FindAllString(examples, -1) {
 				if !strings.Contains(flags, flag+" ") {
 					t.Errorf("the example of %s has the unknown flag %s", path, flag)
 				}
 			}
 		}
 	}
-	if len(pending) < 10 {
+	if len(pending) < 20 {
 		t.Errorf("found only %v", pending)
 	}
 }

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,33 +23,20 @@ peak memory  %.0f MB%s, before saving`
 func benchCommand() *cobra.Command {
 	var options trainer.BenchOptions
 	var overrides []string
-	command := &cobra.Command{
-		Use:     "bench [CONFIG]",
-		Short:   "Time training, decoding and saving",
-		Example: "  mathtree bench gts --set encoder.hidden=256",
-		Args:    cobra.MaximumNArgs(1),
-	}
-	command.Flags().DurationVar(&options.Duration, "time", 0, "how long to time training steps (default 20s)")
-	addSetFlag(command, &overrides)
-	command.RunE = action(func(command *cobra.Command, args []string) error {
-		path := ""
-		if len(args) > 0 {
-			path = args[0]
-		}
-		config, err := trainer.LoadConfig(path, overrides...)
-		if err == nil {
-			err = config.CheckFor("")
-		}
+	c := newCommand("bench [RECIPE]", "Time training, decoding and saving", "bench gts --set encoder.hidden=256")
+	c.Flags().DurationVar(&options.Duration, "time", 0, "how long to time training steps (default 20s)")
+	c.setFlag(&overrides)
+	return c.does(func(ctx context.Context, args []string) error {
+		config, err := loadRecipe(argumentOr(args, 0, ""), overrides, "")
 		if err != nil {
 			return err
 		}
-		b, err := trainer.Bench(untilSignal(command.Context()), config, options) // a signal must not leave its folder behind
+		b, err := trainer.Bench(untilSignal(ctx), config, options) // a signal must not leave its folder behind
 		if err != nil {
 			return err
 		}
-		return printResult(command, b, describeBenchmark(b))
+		return c.print(b, describeBenchmark(b))
 	})
-	return command
 }
 
 func describeBenchmark(b trainer.Benchmark) string {
@@ -69,4 +59,19 @@ func describeBenchmark(b trainer.Benchmark) string {
 		b.TrainPerSecond, b.Data, b.Steps, b.BatchSize, work, efficiency,
 		b.OperationsPerStep, b.DecodePerSecond, b.Beam,
 		saving, epoch.WallSeconds, epoch.TrainSeconds, epoch.ValidSeconds, b.PeakMegabytes, deviceMemory)
+}
+
+func doctorCommand() *cobra.Command {
+	c := newCommand("doctor", "Say what was found on this machine, and how to mend what was not", "doctor")
+	return c.does(func(context.Context, []string) error {
+		findings, err := trainer.Diagnose()
+		var lines []string
+		for _, finding := range findings {
+			lines = append(lines, fmt.Sprintf("%-9s %s", finding.Name, finding.Found))
+			if finding.Mend != "" {
+				lines = append(lines, fmt.Sprintf("%-9s → %s", "", finding.Mend))
+			}
+		}
+		return errors.Join(err, c.print(map[string]any{"findings": findings}, strings.Join(lines, "\n")))
+	})
 }

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"mathtree/dataset"
+	"mathtree/trainer"
+	"mathtree/trainer/experiment"
+)
+
+type evalResult struct {
+	trainer.Evaluation
+	LeftOut int            `json:"copies_left_out,omitempty"`
+	Search  string         `json:"search,omitempty"`
+	Source  dataset.Source `json:"source,omitzero"`
+	Groups  any            `json:"groups,omitempty"`
+	// Only score has these.
+	Missing    *int `json:"missing,omitempty"`
+	Unreadable *int `json:"unreadable,omitempty"`
+}
+
+func (c command) printEvaluation(r evalResult, t testProblems, by []string) error {
+	if !t.named { // a named set's bad records are not the user's to mend, so the result only counts them
+		warnOfSome(r.Outcomes, "bad records", "fault", func(o trainer.Outcome) string { return o.Fault })
+	}
+	if r.Warning != "" {
+		stderr.log.Warn().Msg(r.Warning)
+	}
+	if r.Unscorable == r.Total {
+		return fmt.Errorf("%s: no record has an answer and a text that can be read, so there is no score; "+
+			"if the answers' field has another name, give it with --answer-field", t.name)
+	}
+	text := t.name + ": " + r.describe()
+	if len(by) > 0 {
+		groups, err := experiment.Group(r.Outcomes, by)
+		if err != nil {
+			return err
+		}
+		r.Groups, text = groups.Data, text+"\n\n"+groups.Text
+	}
+	return c.print(r, text)
+}
+
+// warnOfSome gives the first few reasons. field is where --predictions has them all.
+func warnOfSome(outcomes []trainer.Outcome, what, field string, reasonOf func(trainer.Outcome) string) {
+	const mostShown = 5
+	count := 0
+	for _, outcome := range outcomes {
+		if reason := reasonOf(outcome); reason != "" {
+			if count++; count <= mostShown {
+				stderr.log.Warn().Msg(reason)
+			}
+		}
+	}
+	if count > mostShown {
+		stderr.log.Warn().Msgf("and %d more %s; --predictions gives each one's %q", count-mostShown, what, field)
+	}
+}
+
+func (r evalResult) describe() string {
+	text := describeScore(r.Score) + describeLeaks(r.Leaks, r.Total)
+	if r.CopiesUnchecked {
+		text += "\nleak-free: unknown, as the model does not record all that it trained on; " +
+			"use its run, or work in the folder that holds its data"
+	}
+	if r.LeftOut > 0 {
+		text += fmt.Sprintf("\ncopies of training problems, which are left out: %d", r.LeftOut)
+	}
+	if r.Missing != nil {
+		text += fmt.Sprintf("\npredictions: %d missing and %d that cannot be read, which count as wrong", *r.Missing, *r.Unreadable)
+	}
+	if r.BadRecords > 0 {
+		text += fmt.Sprintf("\nbad records: %d, of which %d cannot be scored and count as wrong", r.BadRecords, r.Unscorable)
+	}
+	if r.Unread > 0 && r.Missing == nil {
+		text += fmt.Sprintf("\ntexts with a quantity that is not read as one number: %d", r.Unread)
+	}
+	var kinds []string
+	commonestFirst := func(a, b string) int { return cmp.Or(r.Errors[b]-r.Errors[a], cmp.Compare(a, b)) }
+	for _, kind := range slices.SortedFunc(maps.Keys(r.Errors), commonestFirst) {
+		kinds = append(kinds, fmt.Sprint(strings.ReplaceAll(kind, "_", " "), " ", r.Errors[kind]))
+	}
+	if len(kinds) > 0 {
+		text += "\nerrors: " + strings.Join(kinds, ", ")
+	}
+	if r.LowerInBeam > 0 {
+		text += fmt.Sprintf("; for %d of them, a right answer is lower in the beam", r.LowerInBeam)
+	}
+	return text
+}
+
+func describeScore(score trainer.Score) string {
+	text := fmt.Sprintf("accuracy %.1f%% (%d of %d)", 100*score.Accuracy, score.Correct, score.Total)
+	if score.CopiesUnchecked {
+		text += ", not checked for copies of training problems"
+	}
+	if score.ExactMatch != nil {
+		text += fmt.Sprintf(", exact match %.1f%%", 100**score.ExactMatch)
+	}
+	if score.InvalidTemplates > 0 {
+		text += fmt.Sprintf(", invalid templates %.1f%%", 100*score.InvalidTemplates)
+	}
+	if numbers := score.Significance; numbers.Numbers > 0 {
+		text += fmt.Sprintf("\nsignificant numbers: accuracy %.1f%% on %d, against %.1f%% for keeping them all",
+			100*numbers.Accuracy, numbers.Numbers, 100*numbers.AlwaysSignificant)
+	}
+	return text
+}
+
+// describeLeaks is a line to follow a score's, or nothing if the leaks cannot be told.
+func describeLeaks(leaks *trainer.Leaks, total int) string {
+	switch {
+	case leaks == nil:
+		return ""
+	case leaks.UnleakedAccuracy == nil:
+		return fmt.Sprintf("\nleak-free: none, as all have the same wording as a training problem (copies: %d)", leaks.LeakedWhole)
+	case leaks.Leaked == 0:
+		return fmt.Sprintf("\nleak-free: %.1f%% too, as none has the same wording as a training problem", 100**leaks.UnleakedAccuracy)
+	}
+	return fmt.Sprintf("\nleak-free: %.1f%% on %d, without %d with the same wording as a training problem (copies: %d)",
+		100**leaks.UnleakedAccuracy, total-leaks.Leaked, leaks.Leaked, leaks.LeakedWhole)
+}

@@ -2,7 +2,7 @@ package trainer
 
 import (
 	"context"
-	"slices"
+	"fmt"
 	"time"
 
 	"mathtree/trainer/internal/checkpoint"
@@ -56,7 +56,10 @@ func (r *run) stop(cause error) error {
 func (r *run) trainEpoch(ctx context.Context) error {
 	train, position := r.header.Config.Train, &r.header.Position
 	epoch := len(position.Epochs)
-	all := r.corpus.Batches(epoch)
+	if err := r.corpus.Check(r.learner.Model, position.Candidates); err != nil {
+		return fmt.Errorf("the run cannot go on from its checkpoint: %w", err)
+	}
+	all := r.corpus.Revised(epoch, position.Candidates)
 	var reportedAt time.Time
 	next := r.corpus.Plans(r.learner, all[min(position.Batch, len(all)):], position.Step)
 	for position.Batch < len(all) {
@@ -65,8 +68,8 @@ func (r *run) trainEpoch(ctx context.Context) error {
 		}
 		started := time.Now()
 		// No save comes between this and the last step, so a resumed run does it once too.
-		if r.learner.HasRanker() && position.Batch == len(all)-1 {
-			if err := r.learner.TrainRanker(ctx, slices.Concat(all...), r.header.Config.Search); err != nil {
+		if position.Batch == len(all)-1 {
+			if err := r.betweenEpochs(ctx, epoch+1); err != nil {
 				return err
 			}
 		}
@@ -90,6 +93,14 @@ func (r *run) trainEpoch(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (r *run) betweenEpochs(ctx context.Context, done int) error {
+	revised, err := r.corpus.BetweenEpochs(ctx, r.learner.Model, done, r.header.Position.Candidates)
+	if err == nil {
+		r.header.Position.Candidates = revised
+	}
+	return err
 }
 
 // report reads the loss, which is also when divergence shows, and tells whoever watches.
@@ -147,6 +158,7 @@ func (r *run) finishEpoch(ctx context.Context, started time.Time) error {
 	}
 
 	r.header.Position = checkpoint.Position{Epochs: append(position.Epochs, epoch), Step: position.Step}
+	r.header.Position.Candidates = position.Candidates
 	if err := r.learner.SetLossSum(model.Sums{}); err != nil {
 		return err
 	}

@@ -23,27 +23,29 @@ type Corpus struct {
 	Skipped     []error           // why each of the others is left out
 	Sources     []dataset.Source
 
-	valid []dataset.Example // those of Valid that have a target
-	keys  config.Config     // with the warm-up as it is shortened for this run
+	viewer   preprocess.Viewer
+	problems []dataset.Problem // of Examples; they are large, so only a reviser has them kept
+	valid    []dataset.Example // those of Valid that have a target
+	keys     config.Config     // with the warm-up as it is shortened for this run
 
 	// Only a run that starts from a checkpoint has these.
 	Inherited    audit.Fingerprints // what that trained on
 	LeaksUnknown error              // why that cannot be told
 }
 
-// newCorpus encodes the training part, and does not hold on to its problems.
+// newCorpus encodes the training part and the validation part.
 func newCorpus(keys config.Config, splits *dataset.Splits, basis preprocess.Fitted) (*Corpus, error) {
 	c := &Corpus{Valid: basis.Admit(splits.Valid), Test: basis.Admit(splits.Test), Sources: splits.Sources, keys: keys}
-	viewer := preprocess.NewViewer(keys.Preprocess, basis)
+	c.viewer = preprocess.NewViewer(keys.Preprocess, basis)
 	for _, problem := range basis.Reread(splits.Train) {
-		if example, err := viewer.Encode(problem); err != nil {
+		if example, err := c.viewer.Encode(problem); err != nil {
 			c.Skipped = append(c.Skipped, err)
 		} else {
-			c.Examples = append(c.Examples, example)
+			c.Examples, c.problems = append(c.Examples, example), append(c.problems, problem)
 		}
 	}
 	for _, problem := range basis.Reread(splits.Valid) {
-		if example, err := viewer.Encode(problem); err == nil && keys.Learns() {
+		if example, err := c.viewer.Encode(problem); err == nil && keys.Learns() {
 			c.valid = append(c.valid, example)
 		}
 	}
@@ -76,6 +78,7 @@ const (
 	Word2VecStream
 	SignificanceStream
 	wordDropoutStream
+	revisionStream
 )
 
 // Random is the numbers of one use of a stream.
@@ -84,32 +87,50 @@ func Random(seed, stream, number int) *rand.Rand {
 }
 
 // Batches shuffles the examples for an epoch counted from 0, and cuts them up.
-func (c *Corpus) Batches(epoch int) [][]dataset.Example {
+func (c *Corpus) Batches(epoch int) [][]dataset.Example { return c.Revised(epoch, nil) }
+
+// Revised is Batches with each example's candidates in its place.
+func (c *Corpus) Revised(epoch int, candidates Candidates) (batches [][]dataset.Example) {
 	train := c.keys.Train
 	if !c.keys.Learns() {
 		return nil
 	}
-	shuffled := slices.Clone(c.Examples)
-	if share := train.WordDropout; share > 0 {
-		drops := Random(train.Seed, wordDropoutStream, epoch)
-		for i, example := range shuffled {
-			shuffled[i] = preprocess.DropWords(example, share, drops)
+	examples, places := slices.Clone(c.Examples), make([]int, len(c.Examples))
+	drops, order := Random(train.Seed, wordDropoutStream, epoch), Random(train.Seed, orderStream, epoch)
+	for i := range places {
+		if places[i] = i; train.WordDropout > 0 {
+			examples[i] = preprocess.DropWords(examples[i], train.WordDropout, drops)
 		}
 	}
-	order := Random(train.Seed, orderStream, epoch)
-	order.Shuffle(len(shuffled), func(i, j int) {
-		shuffled[i], shuffled[j] = shuffled[j], shuffled[i]
-	})
+	shuffle(order, places)
 	if train.Bucketing {
-		for pool := range slices.Chunk(shuffled, batchesInPool*train.StepSize()) {
-			slices.SortStableFunc(pool, func(a, b dataset.Example) int { return len(a.Words) - len(b.Words) })
+		for pool := range slices.Chunk(places, batchesInPool*train.StepSize()) {
+			slices.SortStableFunc(pool, func(a, b int) int { return len(examples[a].Words) - len(examples[b].Words) })
 		}
 	}
-	batches := slices.Collect(slices.Chunk(shuffled, train.StepSize()))
+	for chosen := range slices.Chunk(places, train.StepSize()) {
+		var batch []dataset.Example
+		for _, i := range chosen {
+			if candidates == nil {
+				batch = append(batch, examples[i])
+				continue
+			}
+			for _, candidate := range candidates[i] {
+				if candidate.Weight > 0 {
+					batch = append(batch, c.viewer.Teaching(examples[i], candidate))
+				}
+			}
+		}
+		batches = append(batches, batch)
+	}
 	if train.Bucketing {
-		order.Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
+		shuffle(order, batches)
 	}
 	return batches
+}
+
+func shuffle[T any](random *rand.Rand, all []T) {
+	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 }
 
 // Bucketing sorts by length only within pools, so that a problem still meets other neighbours in each epoch.

@@ -33,6 +33,9 @@ func NewLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits, 
 		m.Free()
 		return nil, nil, err
 	}
+	if m.Reviser() == nil {
+		c.problems = nil
+	}
 	if m.LongestWarmup > 0 {
 		c.keys.Train.WarmupSteps = min(keys.Train.WarmupSteps, m.LongestWarmup)
 	}

@@ -8,6 +8,7 @@ import (
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/dataset/audit"
+	"mathtree/decoder"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/export"
 	"mathtree/trainer/internal/model"
@@ -100,6 +101,8 @@ type Position struct {
 	Batch      int     `json:"batch"`  // updates in the epoch under way
 	model.Sums         // of their losses
 	Seconds    float64 `json:"seconds"` // spent on those
+
+	Candidates [][]decoder.Candidate `json:"candidates,omitempty"` // of the last revision, if the model makes any
 }
 
 // An Epoch is what one pass over the training part gave.

@@ -21,6 +21,7 @@ func (m Models) Shared() Models {
 		member := &m.Members[i]
 		keys, own := &member.Config, new(*member.Model)
 		member.Model, member.Cut.Members = own, "" // the digest vouches for parts that are cut anew
+		member.Position.Candidates = nil           // the equations of the training part
 		if keys.IsPrivate() {
 			own.Vocabulary = own.Vocabulary.WithoutRareWords() // which only an earlier release kept
 			member.TrainedOn = nil                             // whoever knows a problem's wording can search its fingerprint for the numbers

@@ -104,6 +104,23 @@ func (v Viewer) GoldSignificance(example dataset.Example) []bool {
 	return UsedNumbers(example, v.FirstSlot())
 }
 
+// Teaching is an example with a candidate for its target. As in a gold tree, a number stands for any of its value.
+func (v Viewer) Teaching(example dataset.Example, candidate decoder.Candidate) dataset.Example {
+	example.Target, example.Weight = make([][]int, len(candidate.Tokens)), candidate.Weight
+	for i, token := range candidate.Tokens {
+		if token < v.FirstSlot() {
+			example.Target[i] = []int{token}
+			continue
+		}
+		for slot, value := range example.Values {
+			if value == example.Values[token-v.FirstSlot()] {
+				example.Target[i] = append(example.Target[i], v.FirstSlot()+slot)
+			}
+		}
+	}
+	return example
+}
+
 // TrainingViews take the gold labels for which numbers are significant.
 func (v Viewer) TrainingViews(batch []dataset.Example) []decoder.Problem {
 	problems := make([]decoder.Problem, len(batch))

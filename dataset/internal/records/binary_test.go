@@ -72,6 +72,28 @@ func TestParquetValuesAreThoseOfJSON(t *testing.T) {
 	}
 }
 
+func TestAPageUnpacksNoFurtherThanItsHeaderSays(t *testing.T) {
+	type row struct {
+		Q string `parquet:"q"`
+		A string `parquet:"a,dict"`
+	}
+	long := strings.Repeat("x", 100_000)
+	for _, codec := range boundedCodecs {
+		for _, version := range []int{1, 2} {
+			var file strings.Builder
+			check(t, parquet.Write(&file, []row{{long, "1"}}, parquet.Compression(codec), parquet.DataPageVersion(version)))
+			if got := read(file.String()); !slices.Equal(got, []string{"1 " + long + "|1"}) {
+				t.Errorf("%s gives %.100q", codec, got)
+			}
+		}
+		packed, err := codec.Encode(nil, []byte(long))
+		check(t, err)
+		if page, err := codec.Decode(make([]byte, 100), packed); err == nil {
+			t.Errorf("%s unpacks %d bytes into a room of 100", codec, len(page))
+		}
+	}
+}
+
 func TestARepeatedValueCountsEachTime(t *testing.T) {
 	type inDictionary struct {
 		Q string `parquet:"q,dict"`

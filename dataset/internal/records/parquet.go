@@ -20,7 +20,7 @@ const parquetName = "a Parquet file"
 // readParquet takes each row as a JSON object, with its number for a line.
 func (r *reader) readParquet(content []byte) *FileError {
 	file, err := parquet.OpenFile(bytes.NewReader(content), int64(len(content)),
-		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.FileCompressionCodecs(boundedCodecs...))
 	if err == nil && file.NumRows() > maxRecords {
 		return errTooMany
 	} else if err == nil {

@@ -44,26 +44,25 @@ var (
 	missing         = []group{{always, compoundRules}, {under(Doubting), ambiguousRules}}
 )
 
-var (
-	inPlainDigits = miss(Unreadable, "write it as one number in plain digits, such as 2000, 2.5 or 3/4")
-	commaAdvice   = miss(Unreadable, `write one number as 2.5 or 1200, and a list as 2, 5; for texts with decimal commas, set data.decimal_mark = ","`)
-)
+var inPlainDigits = miss(Unreadable, "write it as one number in plain digits, such as 2000, 2.5 or 3/4")
 
 var unreadableRules = []rule{
 	on(anyCharacter("⁰¹²³⁴⁵⁶⁷⁸⁹√∛‰‱"), `(?:\d+(?:\.\d+)?|\))⁻?[⁰¹²³⁴-⁹]+|[⁰¹²³⁴-⁹]+/[₀-₉]+|[√∛] ?[\d.]*|\d+(?:\.\d+)? ?[‰‱]`, inPlainDigits),
 	on("#e#|#e-#|#e+#", `\b\d+(?:\.\d+)?[eE][-+]?\d+`, inPlainDigits),
 	on(`frac|sqrt|\over`, `\\(?:[a-z]{0,4}frac|sqrt|over\b)(?:\{[^{}]{0,20}\}){0,2}`, inPlainDigits),
 	on("#십|#백|#천|#만|#억", `(?:\d+`+koreanScale+`+ ?)*\d+`+koreanScale+`+\d*`, inPlainDigits),
-	on("#. #", `^ *\d{1,3}\. \d+`, miss(Unreadable, "if it is one number, drop the space; else drop the exercise's number")),
-	// Several commas make a list, unless they may group an Indian number. So does one in brackets, between sums, or in Chinese with no unit.
+	// Several commas make a list, unless they may group an Indian number. So does one between sums.
+	// A model can learn that it parts a pair in brackets, or ends a Chinese clause.
 	on("#,#", `\d+(?:\.\d+)*(?:,\d+(?:\.\d+)*)+|\d+(?:\.\d+)*`,
-		keep(not(is("$0", `^[\d.]+,\d+$|^\d\d?(?:,\d\d)+,\d{3}(?:\.\d+)?$`)), allOf(before(`[(\[]`), after(`[)\]]`)), allOf(hasHan, not(after(hanUnit))),
+		keep(not(is("$0", `^[\d.]+,\d+$|^\d\d?(?:,\d\d)+,\d{3}(?:\.\d+)?$`)),
 			allOf(is("$0", `^\d{4,},\d{3}$`), after(`[*+=]`))),
-		commaAdvice),
+		miss("comma between digits", aboutCommas, not(after(hanUnit)), anyOf(hasHan, allOf(before(`[(\[]`), after(`[)\]]`)))),
+		miss(Unreadable, aboutCommas)),
 }
 
 const (
-	aboutTimes  = "times of day are not read, so give the time that passes, or write 8:30 as 8.5; for a ratio, use that word"
+	aboutTimes  = `times of day are not read, so give the time that passes, or write 8:30 as 8.5; or write "a ratio of 8:30"`
+	aboutCommas = `write one number as 2.5 or 1200, and a list as 2, 5; for decimal commas, set data.decimal_mark = ","`
 	aboutUnits  = "write it as one number in one unit, such as 2.5 hours"
 	aboutScales = "write it in digits alone, such as 15000 or 5/16"
 	aboutDigits = "if the answer depends on it, write it in digits alone, such as 2, 0.5 or 30000"
@@ -89,15 +88,21 @@ var (
 	twoEnglishUnits = inTwoUnits(`s?\.?,? ?(?:and )?\d+ ?`, "year month", "week day", "day hour", "hour|hr|h minute|min|m second|sec|s",
 		"mile yard|yd feet|foot|ft inche?|in", "pound|lb ounce|oz|pence", "gallon quart pint", "dollar|euro|rupee cent|paise",
 		"kilomet(?:er|re)|km met(?:er|re)|m centimet(?:er|re)|cm millimet(?:er|re)|mm", "ton|tonne kilogram|kg gram|g", "lit(?:er|re)|l millilit(?:er|re)|ml")
-	isClock = anyOf(is("$0", `[:：] ?00|m$`), after(`(?i) ?[ap]\.?m\b|[早晚提]`), before(`(?i)\b(?:at|from|until|till|before|after) |[上中下]午`))
-	isRatio = anyOf(before(`比|= ?`), after(` ?=|的[药盐糖前后]`),
-		textHas(`(?i)\b(?:ratio|scale\b|odds\b|proportion|dilut|mix|score\b|divide)|比[是为例值]|[的之]比|按照?\d+[:：]|配`))
+	isClock = anyOf(is("$0", `[:：] ?00|m$`), after(`(?i) ?[ap]\.?m\b|[早晚提]`),
+		before(`(?i)\b(?:at|from|until|till|before|after) |[上中下]午`), is("$1", `(?i)\b(?:time|clock|when|it is|it was)\b`))
+	// A word of ratio counts only if it leads up to the numbers, or follows them at once.
+	isRatio = anyOf(has("$1"), before(`(?:比(?:例尺?|值)?[是为]?|按照?)[:：]?|= ?`),
+		after(`(?i) ?=| (?:ratio|scale|odds)\b|的?比[^赛]|的[药盐糖]|的[前后]项|配[制成]`))
 )
+
+const leadsToRatio = `(?i:\b(?:ratios?|scale|odds|proportion|score|dilut\w*|mix\w*|divided?)` +
+	`(?:[^.,;?!\d]* (?:of|is|was|are|were|be|as|it|them))?:? )`
 
 // compoundRules find what is certainly not read as one number.
 var compoundRules = []rule{
-	on(":|：", `\b(?:[01]?\d|2[0-4]) ?[:：] ?[0-5]\d(?:\b|[ap]m\b)`,
-		keep(before(`[.:：]`), allOf(isRatio, not(isClock))), miss("time of day", aboutTimes)),
+	labelLeftRule,
+	on(":|：", `(`+leadsToRatio+`)?\b(?:[01]?\d|2[0-4]) ?[:：] ?[0-5]\d(?:\b|[ap]m\b)`,
+		keep(before(`\d[.:：]`), allOf(isRatio, not(isClock))), miss("time of day", aboutTimes)),
 	on("点|时|past|half|quarter|#.##", `(?i)`+hanClock+`[点时](?:半|[一三]刻|零?`+hanClock+`分|\d\d)|\b(?:half|quarter) (?:past|to) \d+|`+
 		`\b\d+ (?:minutes )?past \d\d?\b|\b\d\d?\.[0-5]\d ?[ap]\.?m\b`,
 		miss("time of day", aboutTimes)),

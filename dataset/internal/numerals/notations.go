@@ -21,7 +21,7 @@ var (
 	pointsGroup = is("$1", `^[1-9]\d{0,2}(?:\.\d{3})+$`)
 	// No price has a third decimal of 0.
 	wholeEuros = allOf(is("$1", `0$`), anyOf(before(`€[ \xa0]?`), after(`(?i)[ \xa0]?(?:€|eur)`)))
-	inEnglish  = textHas(`(?i)\b(?:the|how|what|many|much|and|find|has|were|with|each|from|if)\b`)
+	inEnglish  = textHas(`(?i)\b(?:the|how|what|many|much|and|find|has|were|with|each|from|if|are|they|she|his|does)\b`)
 	// The comma parts neither thousands nor a list. In English it may lack its space, as in "of the 20,15 are girls".
 	commaIsDecimal = allOf(
 		not(is("$0", `^[1-9]\d*,\d{3,}$`), hasHan, textHas(`\d\.\d\d?\b|[1-9]\d{0,2},\d{3}\b`), before(`[(\[]|\d, `)),
@@ -29,14 +29,10 @@ var (
 	)
 )
 
-const (
-	label       = `^ *(?:[(（]\d{1,3}[)）]|\d{1,3}[.)．）、]|(?i:q\.?|question|problem|exercise|example|#|例) ?\d{1,3}[.:)．：、]) *`
-	koreanScale = `[십백천만억]`
-)
+const koreanScale = `[십백천만억]`
 
-// foreignRules drop the number of an exercise, and read the amounts that the Chinese and English rules lack.
+// foreignRules read the amounts that the Chinese and English rules lack.
 var foreignRules = []rule{
-	on("#.|#)|#:|#．|#）|#：|#、", label, keep(after(hanDigit+`?(?:年级|班)`)), write("", after(`[\pL\p{Sc}]`))),
 	on("#分の#|#分之#|#분의", `(0*[1-9]\d*)(?:分の|分之|분의 ?)(\d+)`, keep(before(`\d\.`), after(`[./]\d`)), write("($2/$1)")),
 	on("千分之|万分之", `([千万])分之(`+hanNumeral+`|\d+)`, keep(before(`[\d零一二两三四五六七八九十百千]`), after(`[./]\d`), is("$2", `点`)), write("($=2/$@1)")),
 	on("and a half", `(?i)\b(a|\d+|`+belowHundred+`) (dozen|`+scales+`) and a half\b`,

@@ -150,6 +150,21 @@ func TestNotations(t *testing.T) {
 	})
 }
 
+func TestTheNumbersOfAListAreDropped(t *testing.T) {
+	checkTyped(t, map[string]string{
+		"1. Tom has 5. 2. He buys 3 figs. 3. How many?":  "Tom has 5. He buys 3 figs. How many?",
+		"1) Tom has 5 figs\n2) He buys 3":                "Tom has 5 figs He buys 3",
+		"Facts: (1) Tom has 1. (2) Ann has 2. How many?": "Facts: Tom has 1. Ann has 2. How many?",
+		"1. Tom has 5. 2. Ann: 3. How many?":             "Tom has 5. Ann: 3. How many?",
+		"（1）小明有5个。（2）他又买3个。":                             "小明有5个。他又买3个。",
+
+		"Tom has 1. Ann has 2. How many?":  "",
+		"Tom: 1. Ann: 2. How many?":        "",
+		"A pen is Rs. 1. A map is Rs. 2. ": "",
+		"(5) apples and 3 pears":           "",
+	})
+}
+
 func TestDecimalComma(t *testing.T) {
 	for text, want := range map[string]string{
 		"the 1,200 kg of 1.200 or 64.000, then 2,5": "the 1.200 kg of 1200 or 64000, then 2.5",
@@ -193,7 +208,7 @@ func TestMissed(t *testing.T) {
 		`５‰, ²⁄₃, \cfrac{1}{2}`:           `unreadable 5‰; unreadable ²/₃; unreadable \cfrac{1}{2}`,
 		"绳长2,5米":                          "unreadable 2,5",
 		"7만 5천 원":                         "unreadable 7만 5천",
-		"1. 24 pupils":                    "unreadable 1. 24",
+		"1. 24 pupils":                    "list number 1.",
 
 		"8:30出发，十一点半到，9时15分回":                 "time of day 8:30; time of day 十一点半; time of day 9时15分",
 		"from 11:00am to half past 2":         "time of day 11:00am; time of day half past 2",
@@ -215,6 +230,23 @@ func TestMissed(t *testing.T) {
 		"1万零500人":                             "scale 1万零500",
 		"5 m2 or 7cm^3":                       "power of a unit 5 m2; power of a unit 7cm^3",
 
+		"(5) apples and 3 pears":                "list number (5)",
+		"（5）个苹果和3个梨":                            "list number （5）",
+		"(5) Apples, of which (3) are red":      "list number (5)",
+		"3. Tom has 5 figs. 4. He buys 2":       "list number 4.",
+		"1. Tom has 5 figs 2. He buys 3":        "list number 1.",
+		"Of 8 and 5 find (1) this and (2) that": "list number (1)",
+		"小明有12,5个苹果":                            "comma between digits 12,5",
+		"(12,5) kg":                             "comma between digits 12,5",
+		"Of 20,15 are girls":                    "unreadable 20,15",
+		"12,5 + 3":                              "unreadable 12,5",
+		"The ratio is 2:3. We start 8:30":       "time of day 8:30",
+		"They mix 5 cans, 8:30 to 9:15":         "time of day 8:30; time of day 9:15",
+		"Start:8:30, with a score of 5":         "time of day 8:30",
+		"8:30比赛，男女的比是2:3，配5个球":                  "time of day 8:30",
+		"The ratio of boys to girls is 5:12":    "",
+		"Tom has 1. Ann has 2. Pay Rs. 5. Why":  "",
+
 		"12 500 people pay 1.200": "ambiguous 12 500; ambiguous 1.200",
 		"apples -5 dollars":       "ambiguous -5",
 		"1-1/2 cups":              "ambiguous 1-1/2 cups",
@@ -222,13 +254,13 @@ func TestMissed(t *testing.T) {
 		"5人吃十几个和半个":               "ambiguous 半个; ambiguous 十几个",
 		"有9元和8元，买了两本书":            "ambiguous 两本",
 
-		"有两批零件，师徒二人上半个月做8个和9个":                           "",
-		"三年级两个班第二天一共买了一个球和3本书，三角形":                       "",
-		"药和水的比是1：20，产值3万元，比是3:5,5天后":                     "",
-		"Mix it 1:10 for 5 days, 8 hours a day":          "",
-		"1:20的药水，3:15=x:5":                               "",
-		"8-5, -4, 3 dozen, half, a ratio of 1:30":        "",
-		"the 5 m², an MP3, item2, 1,2,3, (2,5) or 3.125": "",
+		"有两批零件，师徒二人上半个月做8个和9个":                            "",
+		"三年级两个班第二天一共买了一个球和3本书，三角形":                        "",
+		"药和水的比是1：20，产值3万元，比是3:5，5天后":                      "",
+		"Mix it 1:10 for 5 days, 8 hours a day":           "",
+		"1:20的药水，3:15=x:5":                                "",
+		"8-5, -4, 3 dozen, half, a ratio of 1:30":         "",
+		"the 5 m², an MP3, item2, 1,2,3, (2, 5) or 3.125": "",
 	} {
 		if got := missed(Typed|Doubting|NoNegatives, text); got != want {
 			t.Errorf("%s: missed %q, want %q", text, got, want)

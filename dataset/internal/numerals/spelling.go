@@ -31,9 +31,9 @@ var (
 	hasHan    = textHas(`\p{Han}`)
 	hasDigits = textHas(`\d`)
 
-	cleaning = []group{{typed, notationRules}, {always, invisibleRules}}
+	cleaning = []group{{typed, append(notationRules, listRule)}, {always, invisibleRules}}
 	plain    = []group{
-		{typed, slices.Concat(foreignRules, spaceRules)},
+		{typed, slices.Concat([]rule{exerciseRule}, foreignRules, spaceRules)},
 		{always, digitRules},
 		{allOf(not(hasHan), textHas(`\pL`)), englishRules},
 		{allOf(hasHan, hasDigits), chineseRules},

@@ -3,6 +3,8 @@ package dataset
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"math/big"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"golang.org/x/text/width"
 
 	"mathtree/dataset/internal/fields"
+	"mathtree/dataset/internal/gold"
 )
 
 // A Pair is a problem with its prediction, which is nil if there is none.
@@ -65,7 +68,7 @@ func PairUp(problems []Problem, path string, predictions []Prediction, inOrder b
 		pairs[places[free]].Prediction = c.Prediction
 	}
 	revise(pairs)
-	if err := cmp.Or(checkNotGold(pairs), checkOrder(pairs), checkStatedGold(pairs)); err != nil {
+	if err := cmp.Or(checkNotGold(pairs), checkOrder(pairs), checkStatedGold(pairs), checkSuited(pairs, inOrder)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return pairs, nil
@@ -208,4 +211,67 @@ func checkStatedGold(pairs []Pair) error {
 			`so it may have another order or other data; give each record its "question"`, wrong, stated)
 	}
 	return nil
+}
+
+// checkSuited refuses predictions that only a number pairs with their problems, if they suit these no better than they
+// suit others. Even a weak model's do. Bare answers may also be wild guesses, so for those the user's word counts.
+func checkSuited(pairs []Pair, inOrder bool) error {
+	const mostTried, mostShifts, enough = 500, 10, 10
+	var tried []Pair
+	own, trees, different := 0, 0, map[string]bool{}
+	for _, pair := range pairs {
+		p := pair.Prediction
+		if p == nil || p.Text != "" || !inOrder && strings.Trim(p.ID, "0123456789.") != "" || len(tried) == mostTried {
+			continue
+		}
+		if answered, err := pair.Problem.As(*p); err == nil && pair.Problem.Answer != nil {
+			tried, different[p.Answer+"="+p.Expression] = append(tried, pair), true
+			own += count(pair.Problem.suits(*p) || pair.Problem.isSolvedIn(Prediction{Answer: p.gold}))
+			trees += count(answered.Equation != nil)
+		}
+	}
+	if 2*own >= len(tried) || len(different) < 3 || inOrder && 2*trees < len(tried) {
+		return nil
+	}
+	shifts, others, strays := min(len(tried)-1, mostShifts), 0, 0
+	for i, pair := range tried {
+		before := others
+		for shift := range shifts {
+			others += count(tried[(i+(shift+1)*len(tried)/(shifts+1))%len(tried)].Problem.suits(*pair.Prediction))
+		}
+		strays += count(others > before)
+	}
+	chance := float64(others) / float64(shifts)
+	if float64(own) > chance+3*math.Sqrt(chance)+1 || len(tried) < enough && strays < len(tried) {
+		return nil
+	}
+	return fmt.Errorf("its predictions suit the problems with their ids or places no better than any others, so it "+
+		`may have another order or other data; give each record its "question"; %s`, howToOrder)
+}
+
+func count(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// suits reports whether a prediction is right, is mostly written in p's numbers, or is one operation on two of them.
+func (p Problem) suits(prediction Prediction) bool {
+	answered, err := p.As(prediction)
+	switch {
+	case err != nil || p.SolvedBy(answered.Answer):
+		return err == nil
+	case answered.Equation != nil: // slots are the numbers of any problem
+		leaves := (len(answered.Equation.Prefix()) + 1) / 2
+		return !gold.HasSlots(prediction.Expression) && 2*len(answered.numbersMissingFromText()) < leaves
+	}
+	for _, a := range p.Numbers {
+		difference, product := new(big.Rat).Sub(answered.Answer, a.Value), new(big.Rat).Mul(answered.Answer, a.Value)
+		isFactor := a.Value.Sign() != 0 && p.mentions(new(big.Rat).Quo(answered.Answer, a.Value))
+		if isFactor || p.mentions(product) || p.mentions(difference) || p.mentions(difference.Neg(difference)) {
+			return true
+		}
+	}
+	return false
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"mathtree/dataset/expr"
 )
 
 func TestAnswersAsLanguageModelsWriteThem(t *testing.T) {
@@ -83,5 +85,36 @@ func TestABareDivisionDoesNotHideACopyOfMath23K(t *testing.T) {
 	otherWords, otherNumbers := Problem{Text: "60/240的(1/2)得多少．", reading: LatestReading}.ReadOtherwise().Wording()
 	if otherWords != words || otherNumbers != numbers {
 		t.Errorf("%s with %s is not %s with %s", otherWords, otherNumbers, words, numbers)
+	}
+}
+
+func TestAShuffledFileIsToldFromAWeakModel(t *testing.T) {
+	problems := must(Load(standardConfig("synthetic"))).Test
+	for i := range problems {
+		problems[i].ID = fmt.Sprint(i + 1)
+	}
+	sum := func(p Problem) *expr.Node {
+		numbers := p.writtenNumbers()
+		return &expr.Node{Operator: expr.Add, Left: numbers[0], Right: numbers[len(numbers)-1]}
+	}
+	for name, predict := range map[string]func(Problem) Prediction{
+		"right answers":     func(p Problem) Prediction { return Prediction{Answer: p.Answer.FloatString(6)} },
+		"right expressions": func(p Problem) Prediction { return Prediction{Expression: p.Equation.String()} },
+		"weak answers":      func(p Problem) Prediction { return Prediction{Answer: must(sum(p).Eval()).FloatString(6)} },
+		"weak expressions":  func(p Problem) Prediction { return Prediction{Expression: sum(p).String()} },
+	} {
+		for _, size := range []int{6, 30} {
+			for _, shift := range []int{0, 1} {
+				predictions := make([]Prediction, size)
+				for i := range predictions {
+					predictions[i] = predict(problems[(i+shift)%size])
+					predictions[i].ID = problems[i].ID
+				}
+				_, byID := PairUp(problems[:size], "", predictions, false)
+				_, byPlace := PairUp(problems[:size], "", predictions, true)
+				checkEqual(t, fmt.Sprint(size, " ", name, " shifted by ", shift), []bool{byID != nil, byPlace != nil},
+					[]bool{shift > 0, shift > 0 && predictions[0].Expression != ""})
+			}
+		}
 	}
 }

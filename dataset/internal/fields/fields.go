@@ -118,10 +118,7 @@ func (c chooser) equation(named string) *source {
 }
 
 func (c chooser) hasSlots(name string) bool {
-	return c.mostly(name, func(equation string, _ records.Record) bool {
-		_, err := gold.Placeholders{}.Equation(equation)
-		return err != nil
-	})
+	return c.mostly(name, func(equation string, _ records.Record) bool { return gold.HasSlots(equation) })
 }
 
 // mostly reports whether the test holds for more than half of the sample's records in which the field is not empty.

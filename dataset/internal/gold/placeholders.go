@@ -141,3 +141,9 @@ func indexOf(name string, place int) int {
 	}
 	return place
 }
+
+// HasSlots reports whether an equation has slots in place of its numbers.
+func HasSlots(equation string) bool {
+	_, err := Placeholders{}.Equation(equation)
+	return err != nil
+}

@@ -67,7 +67,7 @@ func (v *Vocabulary) target(p Problem) ([][]int, error) {
 		return nil, p.describe(errors.New("no equation to learn from"))
 	}
 	var target [][]int
-	for node := range p.goldNodes() {
+	for node := range p.goldTree().Nodes {
 		tokens := v.acceptedTokens(p, node)
 		if tokens == nil {
 			return nil, p.describe(fmt.Errorf("the equation's %s is neither in the text nor a constant; "+

@@ -80,7 +80,7 @@ var workings = regexp.MustCompile(`^[^\pL=]+=\s*(-?[\d.,]+%?)$`)
 // answer comes before the expression's value. A lone number is no Equation. The error says why there is no answer.
 func (p Problem) As(prediction Prediction) (Problem, error) {
 	record := gold.Record{Equation: withoutMarkup(prediction.Expression), Answer: workings.ReplaceAllString(withoutMarkup(prediction.Answer), "$1")}
-	if filled, err := p.fillFromText(record, p.spacedText()); err == nil {
+	if filled, err := p.goldText().Filled(record, p.spacedText()); err == nil {
 		record.Equation = filled
 	}
 	asked := p

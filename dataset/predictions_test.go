@@ -94,7 +94,7 @@ func TestAShuffledFileIsToldFromAWeakModel(t *testing.T) {
 		problems[i].ID = fmt.Sprint(i + 1)
 	}
 	sum := func(p Problem) *expr.Node {
-		numbers := p.writtenNumbers()
+		numbers := p.goldText().Numbers
 		return &expr.Node{Operator: expr.Add, Left: numbers[0], Right: numbers[len(numbers)-1]}
 	}
 	for name, predict := range map[string]func(Problem) Prediction{

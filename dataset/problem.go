@@ -59,7 +59,7 @@ func (p Problem) SolvedBy(value *big.Rat) bool {
 	if p.set != "" || p.place == "" {
 		return gold.Agree(value, p.Answer)
 	}
-	return gold.Solution{Equation: p.Equation, Answer: p.Answer}.Accepts(value)
+	return gold.Accepts(value, p.Answer, p.Equation)
 }
 
 // numbersWorth returns the indices in p.Numbers that have the value, however they are spelled.

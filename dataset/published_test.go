@@ -125,7 +125,7 @@ func TestOddCases(t *testing.T) {
 			continue
 		}
 		value, err := p.Equation.Eval()
-		if errors.Is(p.Fault, errContradiction) { // as 1 does, which stands in for an equation
+		if strings.Contains(fmt.Sprint(p.Fault), "contradicts the answer") { // as 1 does, which stands in for an equation
 			p.Fault = nil
 		}
 		if err := cmp.Or(p.Fault, err); err != nil {

@@ -123,7 +123,7 @@ func (c Config) problemOf(e fields.Entry, path string, byCharacter bool) (p Prob
 	record := gold.Record{Answer: e.Answer, Options: e.Options, PlainOnly: reading == 1, DecimalComma: c.DecimalMark == ","}
 	var equationErr error
 	if record.Equation, equationErr = filler.Equation(e.Equation); equationErr != nil && unlisted {
-		record.Equation, equationErr = p.fillFromText(record, text)
+		record.Equation, equationErr = p.goldText().Filled(record, text)
 	}
 	goldErr := p.setSolution(record)
 	if goldErr == nil && reading > 1 {

@@ -131,7 +131,7 @@ func checkRewritings(t rapid.TB, v *Vocabulary, p Problem) {
 	before := p.Equation.String()
 	value, _ := p.Equation.Eval()
 	_, unencodable := v.Encode(p)
-	numbers := slices.DeleteFunc(slices.Collect(p.goldNodes()), func(n *expr.Node) bool { return !n.IsNumber() })
+	numbers := slices.DeleteFunc(slices.Collect(p.goldTree().Nodes), func(n *expr.Node) bool { return !n.IsNumber() })
 	for name, rewrite := range rewritings {
 		once := rewrite(p)
 		if twice := rewrite(once); twice.Equation.String() != once.Equation.String() {
@@ -140,7 +140,7 @@ func checkRewritings(t rapid.TB, v *Vocabulary, p Problem) {
 		if got, _ := once.Equation.Eval(); fmt.Sprint(got) != fmt.Sprint(value) {
 			t.Fatalf("%s turns %s = %v into %s = %v", name, before, value, once.Equation, got)
 		}
-		for node := range once.goldNodes() {
+		for node := range once.goldTree().Nodes {
 			if node.IsNumber() && indexByValue(numbers, node) < 0 {
 				t.Fatalf("%s brings %s into %s", name, node, before)
 			}

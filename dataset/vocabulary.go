@@ -177,7 +177,7 @@ func frequentConstants(train []Problem, minCount int) []*expr.Node {
 func (p Problem) numbersMissingFromText() []*expr.Node {
 	var missing []*expr.Node
 	seen := map[string]bool{}
-	for node := range p.goldNodes() {
+	for node := range p.goldTree().Nodes {
 		if node.IsNumber() && !p.mentions(node.Value) && !seen[node.Value.RatString()] {
 			seen[node.Value.RatString()] = true
 			missing = append(missing, node)

@@ -37,13 +37,10 @@ func (n *Node) Eval() (*big.Rat, error) {
 		return nil, err
 	}
 	value, err := n.Operator.apply(left, right)
-	if err != nil {
-		return nil, err
-	}
-	if bits(value) > maxBits || value.Num().BitLen()-value.Denom().BitLen() > maxMagnitudeBits {
+	if err == nil && (bits(value) > maxBits || value.Num().BitLen()-value.Denom().BitLen() > maxMagnitudeBits) {
 		return nil, errTooLarge
 	}
-	return value, nil
+	return value, err
 }
 
 func (o Operator) apply(a, b *big.Rat) (*big.Rat, error) {

@@ -89,7 +89,7 @@ func TestParseEquation(t *testing.T) {
 		"8-12/n=5":        "12 / (8 - 5)",
 		"- * 2 -3 1":      "2 * (0 - 3) - 1",
 		"- 2 + 3":         "0 - 2 + 3",
-		"+ 1 2 3":         "the tree is complete after 3 of 4 tokens",
+		"+ 1 2 3":         "the tokens make 2 trees, and not one",
 		"x^2=9":           "the unknown stands in a power; write the equation as x=…",
 		"x+x=4":           `column 3: "x" is a second unknown, or the same one again; write the equation as x=…`,
 		"10=4+2y":         "column 7: expected an operator, found 'y'",
@@ -140,7 +140,7 @@ func TestParseRefuses(t *testing.T) {
 		strings.Repeat("9", many):         "longer than 300",
 		strings.Repeat("(", many):         "200 deep",
 		strings.Repeat("-", many):         "200 deep",
-		strings.Repeat("2^", many) + "2":  "200 deep",
+		strings.Repeat("2^", many) + "2":  "1000 numbers",
 		strings.Repeat("1+", 200) + "1":   "200 deep",
 		strings.Repeat("1+(", many) + "1": "200 deep",
 	} {

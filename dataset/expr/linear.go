@@ -5,8 +5,6 @@ import (
 	"slices"
 )
 
-var errNotLinear = errors.New("it is not linear in its unknown; write the equation as x=…")
-
 // A sum keeps what is added apart from what is taken away, so that its tree needs no sign.
 type sum struct{ plus, minus []*Node }
 
@@ -14,56 +12,44 @@ type sum struct{ plus, minus []*Node }
 type linear struct{ slope, offset sum }
 
 // solveLinear gathers the unknown on one side and the rest on the other, and divides.
-func (p *parser) solveLinear(sides []*Node) (*Node, error) {
+func (p *parser) solveLinear(sides []*Node) *Node {
 	if len(sides) != 2 {
-		return nil, errors.New("an equation that repeats its unknown needs two sides; write it as x=…")
+		check(errors.New("an equation that repeats its unknown needs two sides; write it as x=…"))
 	}
-	zero, err := p.linearOf(&Node{Operator: Subtract, Left: sides[0], Right: sides[1]})
-	if err != nil {
-		return nil, err
-	}
+	zero := p.linearOf(Subtract.Of(sides[0], sides[1]))
 	above, below := zero.offset.negated(), zero.slope
-	switch slope, err := below.tree().Eval(); {
-	case err != nil:
-		return nil, err
-	case slope.Sign() == 0:
-		return nil, errors.New("its unknown cancels out; write the equation as x=…")
-	case slope.Sign() < 0:
+	slope, err := below.tree().Eval()
+	if check(err); slope.Sign() == 0 {
+		check(errors.New("its unknown cancels out; " + solveIt))
+	} else if slope.Sign() < 0 {
 		above, below = above.negated(), below.negated()
 	}
-	solution := combine(Divide, above.tree(), below.tree())
-	if tallerThan(solution, maxDepth) {
-		return nil, p.tooDeep()
-	}
-	return solution, nil
+	return combine(Divide, above.tree(), below.tree())
 }
 
 // unitSlope is the factor of a bare unknown. A product leaves it out, but not a 1 that the equation has.
-var unitSlope = wholeNumber(1).root
+var unitSlope = wholeNumber(1)
 
-func (p *parser) linearOf(n *Node) (linear, error) {
+func (p *parser) linearOf(n *Node) linear {
 	switch {
 	case n == p.unknown:
-		return linear{slope: sum{plus: []*Node{unitSlope}}}, nil
+		return linear{slope: sum{plus: []*Node{unitSlope}}}
 	case n.IsNumber() && n.Value.Sign() == 0: // as in the 0 - x that stands for -x
-		return linear{}, nil
+		return linear{}
 	case !p.holdsUnknown(n):
-		return linear{offset: sum{plus: []*Node{n}}}, nil
+		return linear{offset: sum{plus: []*Node{n}}}
 	}
-	left, leftErr := p.linearOf(n.Left)
-	right, rightErr := p.linearOf(n.Right)
-	switch {
-	case leftErr != nil || rightErr != nil:
+	switch left, right := p.linearOf(n.Left), p.linearOf(n.Right); {
 	case n.Operator == Add:
-		return linear{left.slope.and(right.slope), left.offset.and(right.offset)}, nil
+		return linear{left.slope.and(right.slope), left.offset.and(right.offset)}
 	case n.Operator == Subtract:
-		return linear{left.slope.and(right.slope.negated()), left.offset.and(right.offset.negated())}, nil
+		return linear{left.slope.and(right.slope.negated()), left.offset.and(right.offset.negated())}
 	case n.Operator != Power && !p.holdsUnknown(n.Right):
-		return left.scaled(func(part *Node) *Node { return combine(n.Operator, part, n.Right) }), nil
+		return left.scaled(func(part *Node) *Node { return combine(n.Operator, part, n.Right) })
 	case n.Operator == Multiply && !p.holdsUnknown(n.Left):
-		return right.scaled(func(part *Node) *Node { return combine(Multiply, n.Left, part) }), nil
+		return right.scaled(func(part *Node) *Node { return combine(Multiply, n.Left, part) })
 	}
-	return linear{}, errNotLinear
+	panic(failure{errors.New("it is not linear in its unknown; " + solveIt)})
 }
 
 func (l linear) scaled(scale func(*Node) *Node) linear {
@@ -88,7 +74,7 @@ func (s sum) and(other sum) sum {
 
 func (s sum) tree() *Node {
 	if len(s.plus) == 0 {
-		s.plus = []*Node{wholeNumber(0).root}
+		s.plus = []*Node{wholeNumber(0)}
 	}
 	tree := s.plus[0]
 	for _, term := range s.plus[1:] {
@@ -107,5 +93,5 @@ func combine(operator Operator, left, right *Node) *Node {
 	case left == unitSlope && operator == Multiply:
 		return right
 	}
-	return &Node{Operator: operator, Left: left, Right: right}
+	return operator.Of(left, right)
 }

@@ -31,16 +31,14 @@ func (o Operator) String() string {
 	return operatorSymbols[o : o+1]
 }
 
-func (o Operator) precedence() int {
-	switch o {
-	case Add, Subtract:
-		return 1
-	case Multiply, Divide:
-		return 2
-	default:
-		return 3
-	}
-}
+// Of is the operation on two operands.
+func (o Operator) Of(left, right *Node) *Node { return &Node{Operator: o, Left: left, Right: right} }
+
+var inverses = [...]Operator{Add: Subtract, Subtract: Add, Multiply: Divide, Divide: Multiply}
+
+var precedences = [...]int{Add: 1, Subtract: 1, Multiply: 2, Divide: 2, Power: 3}
+
+func (o Operator) precedence() int { return precedences[o] }
 
 // operandPrecedence is how tightly each operand must bind to stand without brackets.
 // The parser and the printer share it, so they cannot disagree on associativity.
@@ -62,3 +60,14 @@ type Node struct {
 
 // IsNumber reports whether n is a leaf.
 func (n *Node) IsNumber() bool { return n != nil && n.Left == nil }
+
+func (n *Node) tallerThan(height int) bool {
+	return height == 0 || !n.IsNumber() && (n.Left.tallerThan(height-1) || n.Right.tallerThan(height-1))
+}
+
+// Nodes yields n and the nodes below it, in prefix order.
+func (n *Node) Nodes(yield func(*Node) bool) { n.visit(yield) }
+
+func (n *Node) visit(yield func(*Node) bool) bool {
+	return n == nil || yield(n) && n.Left.visit(yield) && n.Right.visit(yield)
+}

@@ -11,7 +11,7 @@ import (
 // places lists, ascending, where the text has a value. n is not modified; it is itself the result if it has
 // no value, or if its normal form would pass the limits of Parse or Eval.
 func (n *Node) Normalised(places func(value *big.Rat) []int) *Node {
-	return n.rewritten(func() *Node { return normaliser{places}.term(n).tree() })
+	return n.rewritten(func() *Node { return normaliser(places).term(n).tree() })
 }
 
 // notInText is the place of a constant. It sorts first, so that 1 + n looks like 1 - n.
@@ -27,14 +27,13 @@ type term struct {
 	repeated bool // the text has one of its values twice, so an equal term may be another quantity
 }
 
-type normaliser struct {
-	places func(value *big.Rat) []int
-}
+// A normaliser lists where the text has a value.
+type normaliser func(value *big.Rat) []int
 
 func (z normaliser) term(n *Node) term {
 	switch {
 	case n.IsNumber():
-		places := z.places(n.Value)
+		places := z(n.Value)
 		if len(places) == 0 {
 			return term{number: n, place: notInText}
 		}
@@ -149,11 +148,9 @@ func (t term) tree() *Node {
 	for _, operand := range t.operands[1:] {
 		operator := t.operator
 		if operand.inverse {
-			operator = inverseOperators[operator]
+			operator = inverses[operator]
 		}
-		root = &Node{Operator: operator, Left: root, Right: operand.tree()}
+		root = operator.Of(root, operand.tree())
 	}
 	return root
 }
-
-var inverseOperators = map[Operator]Operator{Add: Subtract, Multiply: Divide}

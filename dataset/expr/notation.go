@@ -1,8 +1,10 @@
 package expr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,143 +18,80 @@ const (
 	Infix                  // ( 1 + 2 ) * 3
 )
 
-var (
-	errTokensTooDeep = fmt.Errorf("nested more than %d deep; simplify the expression", maxDepth)
-	errTokensEnd     = errors.New("the tokens end before the tree is complete")
-)
+// Tokens lists the operators of n and its numbers as written. Infix adds the fewest brackets that keep the tree.
+func (notation Notation) Tokens(n *Node) []string { return notation.write(nil, n, 0) }
 
-// Tokens lists the operators of n and its numbers as written. Infix adds the brackets that String prints.
-func (notation Notation) Tokens(n *Node) []string {
+func (notation Notation) write(tokens []string, n *Node, minPrecedence int) []string {
 	switch {
 	case n == nil:
-		return nil
+		return tokens
+	case n.IsNumber():
+		return append(tokens, n.Text)
 	case notation == Prefix:
-		return n.Prefix()
+		return Prefix.write(Prefix.write(append(tokens, n.Operator.String()), n.Left, 0), n.Right, 0)
 	case notation == Suffix:
-		return n.appendSuffix(nil)
-	default:
-		return n.appendInfix(nil, 0)
+		return append(Suffix.write(Suffix.write(tokens, n.Left, 0), n.Right, 0), n.Operator.String())
+	case n.Operator.precedence() < minPrecedence:
+		return append(Infix.write(append(tokens, "("), n, 0), ")")
 	}
+	left, right := n.Operator.operandPrecedence()
+	return Infix.write(append(Infix.write(tokens, n.Left, left), n.Operator.String()), n.Right, right)
+}
+
+// Prefix lists the operators and the numbers as written, each operator before its operands.
+func (n *Node) Prefix() []string { return Prefix.Tokens(n) }
+
+var tightBrackets = strings.NewReplacer("( ", "(", " )", ")")
+
+// String prints n in infix order. Its spaces tell the division (1 / 6) from the fraction (1/6).
+func (n *Node) String() string {
+	return cmp.Or(tightBrackets.Replace(strings.Join(Infix.Tokens(n), " ")), "<nil>")
 }
 
 // Parse is the inverse of Tokens. The tokens must make exactly one tree, and - is never a sign.
 // Infix accepts needless brackets and groups operators from the left, except ^.
 func (notation Notation) Parse(tokens []string) (*Node, error) {
-	switch {
-	case len(tokens) == 0:
-		return nil, errors.New("there are no tokens")
-	case notation == Prefix:
-		return parsePrefix(tokens)
-	case notation == Suffix:
-		return parseSuffix(tokens)
-	default:
+	if notation == Infix {
 		return parseInfix(tokens)
 	}
-}
-
-func parsePrefix(tokens []string) (*Node, error) {
-	root, end, err := prefixSubtree(tokens, 0, 1)
-	if err == nil && end < len(tokens) {
-		return nil, fmt.Errorf("the tree is complete after %d of %d tokens", end, len(tokens))
+	// Prefix order is suffix order from the other end.
+	order, left, right := slices.All(tokens), 2, 1
+	if notation == Prefix {
+		order, left, right = slices.Backward(tokens), 1, 2
 	}
-	return root, err
-}
-
-// prefixSubtree reads the subtree that begins at tokens[start], and says where it ends.
-func prefixSubtree(tokens []string, start, depth int) (n *Node, end int, err error) {
-	switch {
-	case start == len(tokens):
-		return nil, 0, errTokensEnd
-	case depth > maxDepth:
-		return nil, 0, errTokensTooDeep
-	}
-	operator, isOperator := operatorWritten(tokens[start])
-	if !isOperator {
-		n, err = numberAt(tokens, start, "a number or an operator")
-		return n, start + 1, err
-	}
-	n = &Node{Operator: operator}
-	if n.Left, end, err = prefixSubtree(tokens, start+1, depth+1); err != nil {
-		return nil, 0, err
-	}
-	if n.Right, end, err = prefixSubtree(tokens, end, depth+1); err != nil {
-		return nil, 0, err
-	}
-	return n, end, nil
-}
-
-func parseSuffix(tokens []string) (*Node, error) {
-	var stack []subtree
-	for i, token := range tokens {
-		operator, isOperator := operatorWritten(token)
-		if !isOperator {
-			number, err := numberAt(tokens, i, "a number or an operator")
+	var stack []*Node
+	for i, token := range order {
+		switch operator, isOperator := operatorWritten(token); {
+		case !isOperator:
+			number, err := numberWritten(token)
 			if err != nil {
-				return nil, err
+				return nil, fmt.Errorf("token %d: %w", i+1, err)
 			}
-			stack = append(stack, subtree{number, 1})
-			continue
+			stack = append(stack, number)
+		case len(stack) < 2:
+			return nil, fmt.Errorf("token %d: %s needs two operands, and has %d", i+1, operator, len(stack))
+		default:
+			stack = append(stack[:len(stack)-2], operator.Of(stack[len(stack)-left], stack[len(stack)-right]))
 		}
-		if len(stack) < 2 {
-			return nil, fmt.Errorf("token %d: %s needs two operands before it, and has %d", i+1, operator, len(stack))
-		}
-		left, right := stack[len(stack)-2], stack[len(stack)-1]
-		height := 1 + max(left.height, right.height)
-		if height > maxDepth {
-			return nil, errTokensTooDeep
-		}
-		operation := &Node{Operator: operator, Left: left.root, Right: right.root}
-		stack = append(stack[:len(stack)-2], subtree{operation, height})
 	}
-	if len(stack) > 1 {
-		return nil, fmt.Errorf("%w: no operator joins its %d parts", errTokensEnd, len(stack))
+	if len(stack) != 1 {
+		return nil, fmt.Errorf("the tokens make %d trees, and not one", len(stack))
+	} else if stack[0].tallerThan(maxDepth) {
+		return nil, errTooDeep
 	}
-	return stack[0].root, nil
+	return stack[0], nil
 }
 
 func parseInfix(tokens []string) (*Node, error) {
-	if err := checkInfixOrder(tokens); err != nil {
-		return nil, err
+	bare := func(tokens []string) []string {
+		return slices.DeleteFunc(slices.Clone(tokens), func(token string) bool { return token == "(" || token == ")" })
 	}
 	// The spaces keep the division ( 1 / 6 ) from being read as a fraction.
-	root, err := Parse(strings.Join(tokens, " "))
-	if err != nil {
-		return nil, errors.Unwrap(err) // without its column, which means nothing among tokens
+	tree, err := Parse(strings.Join(tokens, " "))
+	if err == nil && !slices.Equal(bare(tokens), bare(Infix.Tokens(tree))) {
+		return nil, errors.New("a token is a sign, or neither one number, an operator nor a round bracket")
 	}
-	return root, nil
-}
-
-// checkInfixOrder demands that operands and operators alternate, and that brackets pair up.
-func checkInfixOrder(tokens []string) error {
-	wantOperand, openBrackets := true, 0
-	for i, token := range tokens {
-		_, isOperator := operatorWritten(token)
-		switch {
-		case wantOperand && token == "(":
-			openBrackets++
-		case wantOperand:
-			if _, err := numberAt(tokens, i, "a number or an opening bracket"); err != nil {
-				return err
-			}
-			wantOperand = false
-		case isOperator:
-			wantOperand = true
-		case token != ")":
-			return unexpectedToken(tokens, i, "an operator")
-		case openBrackets == 0:
-			return fmt.Errorf("token %d: there is no bracket to close", i+1)
-		default:
-			openBrackets--
-		}
-	}
-	switch {
-	case wantOperand:
-		return errTokensEnd
-	case openBrackets > 0:
-		return fmt.Errorf("%w: a bracket is still open", errTokensEnd)
-	default:
-		return nil
-	}
+	return tree, err
 }
 
 func operatorWritten(token string) (Operator, bool) {
@@ -160,22 +99,14 @@ func operatorWritten(token string) (Operator, bool) {
 	return Operator(index), len(token) == 1 && index >= 0
 }
 
-// numberAt reads tokens[i], all of which must be one number.
-func numberAt(tokens []string, i int, expected string) (*Node, error) {
-	magnitude, negative := CutSign(tokens[i])
+func numberWritten(token string) (*Node, error) {
+	magnitude, negative := CutSign(token)
 	number, _, err := scanOperand(magnitude)
 	switch {
-	case err != nil:
-		return nil, fmt.Errorf("token %d: %w", i+1, err)
-	case number == nil || number.Text != magnitude:
-		return nil, unexpectedToken(tokens, i, expected)
+	case err != nil || number == nil || number.Text != magnitude:
+		return nil, cmp.Or(err, fmt.Errorf("expected a number or an operator, found %.20q", token))
 	case negative:
 		return Negative(number), nil
-	default:
-		return number, nil
 	}
-}
-
-func unexpectedToken(tokens []string, i int, expected string) error {
-	return fmt.Errorf("token %d: expected %s, found %.20q", i+1, expected, tokens[i])
+	return number, nil
 }

@@ -25,11 +25,11 @@ func ScanNumber(s string) (*Node, error) {
 	}
 	if strings.HasPrefix(strings.TrimLeft(s, "0123456789"), "(") {
 		if match := fractionSpelling.FindStringSubmatch(s); match != nil {
-			return newNumber(match, fractionValue)
+			return newNumber(match[0], match[1], match[2], match[3])
 		}
 	}
 	if match := decimalSpelling.FindStringSubmatch(s); match != nil {
-		return newNumber(match, decimalValue)
+		return newNumber(match[0], "", match[1]+match[2], "1"+strings.Repeat("0", len(match[2])+2*len(match[3])))
 	}
 	return nil, nil
 }
@@ -47,32 +47,29 @@ func CutSign(spelling string) (magnitude string, negative bool) {
 	return spelling, false
 }
 
-func newNumber(match []string, value func(a, b, c string) *big.Rat) (*Node, error) {
-	text := match[0]
+// newNumber takes the digits of a mixed number, whose whole part may be empty.
+func newNumber(text, whole, numerator, denominator string) (*Node, error) {
 	if len(text) > maxNumberLength {
 		return nil, fmt.Errorf("the number %.12s… is longer than %d characters; shorten it", text, maxNumberLength)
 	}
-	return &Node{Text: text, Value: value(match[1], match[2], match[3])}, nil
-}
-
-func fractionValue(whole, numerator, denominator string) *big.Rat {
-	value := new(big.Rat).SetFrac(integer(numerator), integer(denominator))
-	return value.Add(value, new(big.Rat).SetInt(integer(whole)))
-}
-
-func decimalValue(whole, decimals, percentSign string) *big.Rat {
-	places := len(decimals) + 2*len(percentSign)
-	if places == 0 {
-		return new(big.Rat).SetInt(integer(whole))
+	value := new(big.Rat).SetInt(integer(numerator))
+	if denominator != "1" {
+		value.SetFrac(value.Num(), integer(denominator))
 	}
-	return new(big.Rat).SetFrac(integer(whole+decimals), integer("1"+strings.Repeat("0", places)))
+	if whole != "" {
+		value.Add(value, new(big.Rat).SetInt(integer(whole)))
+	}
+	return &Node{Text: text, Value: value}, nil
 }
 
-// integer reads ASCII digits; none at all are zero.
 func integer(digits string) *big.Int {
 	if small, err := strconv.ParseInt(digits, 10, 64); err == nil { // several times as fast
 		return big.NewInt(small)
 	}
-	value, _ := new(big.Int).SetString("0"+digits, 10)
+	value, _ := new(big.Int).SetString(digits, 10)
 	return value
+}
+
+func wholeNumber(value int64) *Node {
+	return &Node{Text: strconv.FormatInt(value, 10), Value: big.NewRat(value, 1)}
 }

@@ -47,8 +47,8 @@ func scanOperator(s string) (_ Operator, length int) {
 	case (s[0] == 'x' || s[0] == 'X') && startsWithDigit(strings.TrimLeft(s[1:], " ")):
 		return Multiply, 1
 	}
-	if at := strings.IndexByte(operatorSymbols, s[0]); at >= 0 {
-		return Operator(at), 1
+	if operator, found := operatorWritten(s[:1]); found {
+		return operator, 1
 	}
 	return 0, 0
 }
@@ -72,7 +72,7 @@ func scanOperand(s string) (number *Node, length int, err error) {
 	rest := strings.TrimLeft(s, "0123456789")
 	if strings.HasPrefix(rest, "((") {
 		if match := mixedAnswerSpelling.FindStringSubmatch(s); match != nil {
-			number, err = newNumber(match, fractionValue)
+			number, err = newNumber(match[0], match[1], match[2], match[3])
 			return number, len(match[0]), err
 		}
 	}

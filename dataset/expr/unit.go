@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -29,18 +30,14 @@ var (
 )
 
 // dropUnit accepts what is left after the last number, unless the value may depend on it.
-func (p *parser) dropUnit() error {
-	rest := strings.TrimSpace(p.rest)
-	switch {
+func (p *parser) dropUnit() {
+	switch rest := strings.TrimSpace(p.rest); {
 	case rest == "":
-		return nil
 	case !afterResult.MatchString(rest) || factor.MatchString(rest):
-		return p.expected("an operator")
+		p.expected("an operator")
 	case changesValue(rest):
-		return p.errorf("%.30q may change the value; write all of it in digits and operators, and a unit in brackets",
-			rest)
+		p.fail(fmt.Errorf("%.30q may change the value; write all of it in digits and operators, and a unit in brackets", rest))
 	}
-	return nil
 }
 
 func changesValue(words string) bool {

@@ -1,89 +1,93 @@
 package gold
 
 import (
+	"encoding/json"
+	"errors"
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
-
-	"mathtree/dataset/expr"
 )
+
+var errSeveralAnswers = errors.New("the problem has several answers, and a model gives one; ask for one of them")
+
+// IsAnswer reports whether the record states one value, and has no equation that gives another.
+func (r Record) IsAnswer() bool {
+	readings, _ := r.answers()
+	equation, answer, _ := Text{}.Read(r)
+	return len(readings) > 0 && (equation == nil || gives(equation, answer))
+}
+
+// answers lists what the answer may mean, the usual reading first. If they come with an error, none is the usual one.
+func (r Record) answers() ([]*big.Rat, error) {
+	if len(r.Answer) > MaxBytes || len(r.Options) > MaxBytes {
+		return nil, errTooLong
+	}
+	readings, err := readingsOf(r.Answer)
+	if r.DecimalComma && err == nil && len(readings) > 1 && oneGroup.MatchString(r.Answer) {
+		if slices.Reverse(readings); mayBeAFloat.MatchString(r.Answer) {
+			err = errors.New("its point may set off thousands, or be that of a program; write it with a comma, or with neither")
+		}
+	}
+	if !r.PlainOnly && r.mayBeAnIndex() {
+		return nil, errors.New("it is none of the options, so it may be the place of one; give the value, or the letter")
+	}
+	if r.PlainOnly || len(readings) > 0 || err == nil {
+		return readings, err
+	}
+	if letter := optionLetter.FindStringSubmatch(r.Answer); letter != nil && r.Options != "" {
+		return optionReadings(r.Options, letter[1][0]|0x20)
+	}
+	stated := r.Answer
+	if at := strings.LastIndex(stated, "####"); at >= 0 {
+		stated = stated[at+len("####"):]
+	}
+	if stated = strings.TrimSpace(unlisted(stated)); severalValues.MatchString(stated) {
+		return nil, errSeveralAnswers
+	}
+	if stated = strings.ReplaceAll(stated, "( ", "("); stated == "" {
+		return nil, err
+	}
+	return readingsOf(stated)
+}
+
+func (r Record) mayBeAnIndex() bool {
+	return len(r.Answer) == 1 && strings.Contains("012345", r.Answer) && r.Options != "" &&
+		!slices.Contains(optionNumber.FindAllString(r.Options, -1), r.Answer)
+}
 
 var (
-	dateLike = regexp.MustCompile(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d)(?:$|[ T])`)
-
-	// How spreadsheets of other countries and of accountants write a number, and how to make it plain.
-	numberFormats = []struct {
-		pattern *regexp.Regexp
-		plain   func(string) string
-	}{
-		{
-			regexp.MustCompile(`^[^\d[]*(?:\d+,\d+|[1-9]\d{0,2}(?:[.\p{Zs}]\d{3})+(?:,\d+)?)\D*$`), // [3,5] is a list
-			func(s string) string {
-				return strings.ReplaceAll(strings.ReplaceAll(withoutSpaces(s), ".", ""), ",", ".")
-			},
-		},
-		{
-			regexp.MustCompile(`^\D*[1-9]\d{0,2}(?:['’\p{Zs}]\d{3})+(?:\.\d+)?\D*$`),
-			func(s string) string { return strings.NewReplacer("'", "", "’", "").Replace(withoutSpaces(s)) },
-		},
-		{
-			regexp.MustCompile(`^(?:\(\p{Sc}?[\d,.]+\)|[\d,.]+-)$`),
-			func(s string) string { return "-" + strings.Trim(s, "()-") },
-		},
-	}
+	optionNumber = regexp.MustCompile(`\d+`)
+	oneGroup     = regexp.MustCompile(`^\D*\d+[.,]\d{3}\D*$`)
+	mayBeAFloat  = regexp.MustCompile(`^-?\d+\.\d\d[1-9]$`) // as JSON and Excel give 1.125 in every country
 )
 
-func withoutSpaces(s string) string { return strings.Join(strings.Fields(s), "") }
+// As in 8; 11, or 8 (goats), 11 (ducks), or x=8 or x=11.
+var severalValues = regexp.MustCompile(`^[^\d]{0,4}\d[^\n=]{0,40}?(?:[;；、或]|, | or )[^\d]{0,4}\d`)
 
-// answerReadings lists what an answer may mean, the usual reading first: 1,200 may have a decimal comma,
-// and (5) may be negative. The equation's value can then tell.
-func answerReadings(source string) ([]*big.Rat, error) {
-	switch {
-	case source == "":
-		return nil, nil
-	case len(source) > maxBytes:
-		return nil, errTooLong
-	case dateLike.MatchString(source):
-		return nil, errDate
+// unlisted parts the items of a JSON list, however nested, by semicolons, or by spaces if they are an equation's tokens.
+// Anything else stays as it is.
+func unlisted(source string) string {
+	decoder := json.NewDecoder(strings.NewReader(source))
+	decoder.UseNumber()
+	if !strings.HasPrefix(source, "[") || !json.Valid([]byte(source)) {
+		return source
 	}
-	var readings []*big.Rat
-	value, err := evaluate(source)
-	if err == nil {
-		readings = append(readings, value)
-	}
-	for _, format := range numberFormats {
-		if !format.pattern.MatchString(source) {
-			continue
-		}
-		if value, err := evaluate(format.plain(source)); err == nil {
-			readings = append(readings, value)
+	var items []string
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		switch item := token.(type) {
+		case string:
+			items = append(items, item)
+		case json.Number:
+			items = append(items, item.String())
+		case json.Delim:
+			if item == '{' {
+				return source
+			}
 		}
 	}
-	if readings == nil {
-		return nil, err
+	if slices.ContainsFunc(items, isOperator) {
+		return strings.Join(items, " ")
 	}
-	return readings, nil
-}
-
-var markedNumber = regexp.MustCompile(`\d+(?:[.,]\d+)+`)
-
-// withDecimalPoints rewrites each 1,75 or 64.000 of an equation that its text has as 1.75 or 64000.
-func (t Text) withDecimalPoints(equation string) string {
-	return markedNumber.ReplaceAllStringFunc(equation, func(number string) string {
-		plain := numberFormats[0].plain(number)
-		usual, _ := evaluate(number)
-		if value, _ := evaluate(plain); numberFormats[0].pattern.MatchString(number) && t.has(value) && !t.has(usual) {
-			return plain
-		}
-		return number
-	})
-}
-
-// evaluate takes an equation's freedoms too, for answers such as "16 (days)" and "x=5".
-func evaluate(source string) (*big.Rat, error) {
-	tree, err := expr.ParseEquation(source)
-	if err != nil {
-		return nil, err
-	}
-	return tree.Eval()
+	return strings.Join(items, "; ")
 }

@@ -40,7 +40,7 @@ func (t Text) parse(parse func(string) (*expr.Node, error), source string, answe
 var bareFraction = regexp.MustCompile(`\(?([\d.]+) ?/ ?([\d.]+)\)?`)
 
 func (t Text) bracketFractions(equation string) (_ string, changed bool) {
-	if !slices.ContainsFunc(t, func(n *expr.Node) bool { return strings.HasPrefix(n.Text, "(") }) {
+	if !slices.ContainsFunc(t.Numbers, func(n *expr.Node) bool { return strings.HasPrefix(n.Text, "(") }) {
 		return equation, false
 	}
 	equation = width.Fold.String(equation)
@@ -62,7 +62,7 @@ func (t Text) bracketFractions(equation string) (_ string, changed bool) {
 }
 
 func (t Text) spells(number string) bool {
-	return slices.ContainsFunc(t, func(n *expr.Node) bool { return n.Text == number })
+	return slices.ContainsFunc(t.Numbers, func(n *expr.Node) bool { return n.Text == number })
 }
 
 // couldDivide reports whether the text has both whole numbers, or else the denominator of a numerator of 1.

@@ -1,4 +1,5 @@
-// Package gold reads what a record gives as right, its equation and its answer.
+// Package gold reads what a record gives as right, its equation and its answer, in the light of its text's numbers.
+// It fills the slots that stand for those, and judges a value against the answer.
 package gold
 
 import (
@@ -12,14 +13,14 @@ import (
 	"mathtree/dataset/expr"
 )
 
-// maxBytes is checked before any other work on an equation or an answer.
-const maxBytes = 100_000
+// MaxBytes is checked before any other work on a text, an equation or an answer.
+const MaxBytes = 100_000
 
 var (
 	// ErrNoEquation marks a record that may be scored, but not trained on.
 	ErrNoEquation = errors.New(`no equation; to train on it, add one such as "equation": "x=17+8"`)
 
-	errTooLong = fmt.Errorf("it is longer than %d bytes; shorten it", maxBytes)
+	errTooLong = fmt.Errorf("it is longer than %d bytes; shorten it", MaxBytes)
 )
 
 // A Record is the gold as a file writes it.
@@ -32,20 +33,17 @@ type Record struct {
 	DecimalComma bool
 }
 
-// A Solution is as much of the gold as could be read.
-type Solution struct {
-	Equation *expr.Node
-	Answer   *big.Rat // the stated one, else the equation's value
+// Text is what matters of a problem's text.
+type Text struct {
+	Numbers    []*expr.Node // as it spells them
+	Quantities bool         // whether it was read with its signs, dozens and the like
 }
-
-// Text is the numbers of a problem's text, as it spells them.
-type Text []*expr.Node
 
 func (t Text) has(value *big.Rat) bool { return t.worth(value) != nil }
 
 // worth returns the first number with the value, or nil.
 func (t Text) worth(value *big.Rat) *expr.Node {
-	for _, number := range t {
+	for _, number := range t.Numbers {
 		if value != nil && Equal(number.Value, value) {
 			return number
 		}
@@ -56,42 +54,41 @@ func (t Text) worth(value *big.Rat) *expr.Node {
 // Equal is many times faster than Cmp, which multiplies. A Rat is always in its lowest terms.
 func Equal(a, b *big.Rat) bool { return a.Num().Cmp(b.Num()) == 0 && a.Denom().Cmp(b.Denom()) == 0 }
 
-// Read parses r. An error names the field at fault, and comes with whatever else could be read.
-func (t Text) Read(r Record) (s Solution, _ error) {
-	if r.DecimalComma && len(r.Equation) <= maxBytes {
-		r.Equation = t.withDecimalPoints(r.Equation)
-	}
+// Read gives the equation, restated, and the stated answer or else the equation's value.
+// An error names the field at fault, and comes with whatever else could be read.
+func (t Text) Read(r Record) (equation *expr.Node, answer *big.Rat, _ error) {
 	readings, answerErr := r.answers()
 	if answerErr == nil && len(readings) > 0 {
-		s.Answer = readings[0]
+		answer = readings[0]
 	}
-	tree, equationErr := t.equation(r, s.Answer)
-	if equationErr == nil {
+	equation, err := t.equation(r, answer)
+	if err == nil {
 		var value *big.Rat
-		value, equationErr = tree.Eval()
-		s = Solution{tree, cmp.Or(s.Answer, value)}
+		value, err = equation.Eval()
+		equation, answer = t.Restate(equation), cmp.Or(answer, value)
 		if at := slices.IndexFunc(readings, func(reading *big.Rat) bool { return Agree(reading, value) }); at >= 0 {
-			s.Answer, answerErr = readings[at], nil
+			answer, answerErr = readings[at], nil
 		}
 	}
-	switch {
-	case answerErr != nil:
-		return s, fmt.Errorf("answer %s: %w", Excerpt(r.Answer), answerErr)
-	case equationErr != nil && r.Equation != "":
-		return s, fmt.Errorf("equation %s: %w", Excerpt(r.Equation), equationErr)
+	if answerErr != nil {
+		err = fmt.Errorf("answer %s: %w", Excerpt(r.Answer), answerErr)
+	} else if err != nil && r.Equation != "" {
+		err = fmt.Errorf("equation %s: %w", Excerpt(r.Equation), err)
 	}
-	return s, equationErr
+	return equation, answer, err
 }
 
 // equation turns to the other notations only if the plain one fails, or misses the answer that they give.
 func (t Text) equation(r Record, answer *big.Rat) (*expr.Node, error) {
 	switch {
-	case len(r.Equation) > maxBytes:
+	case len(r.Equation) > MaxBytes:
 		return nil, errTooLong
 	case r.Equation == "" && !r.PlainOnly && answer != nil && HasSteps(r.Answer):
 		return t.workedEquation(r.Answer, answer)
 	case r.Equation == "":
 		return nil, ErrNoEquation
+	case r.DecimalComma:
+		r.Equation = t.withDecimalPoints(r.Equation)
 	}
 	plain, plainErr := t.parse(expr.ParseEquation, r.Equation, answer)
 	if r.PlainOnly || plainErr == nil && (answer == nil || gives(plain, answer)) {
@@ -102,22 +99,6 @@ func (t Text) equation(r Record, answer *big.Rat) (*expr.Node, error) {
 		return plain, nil
 	}
 	return other, err
-}
-
-var tolerance = big.NewRat(1, 10_000)
-
-// Agree reports whether two values are less than 1e-4 apart. It is false if either is nil.
-func Agree(a, b *big.Rat) bool {
-	if a == nil || b == nil {
-		return false
-	}
-	gap := new(big.Rat).Sub(a, b)
-	return gap.Abs(gap).Cmp(tolerance) < 0
-}
-
-func gives(tree *expr.Node, answer *big.Rat) bool {
-	value, _ := tree.Eval()
-	return Agree(value, answer)
 }
 
 // Excerpt quotes the start of s, so that a huge field does not make a huge message.

@@ -14,15 +14,15 @@ func read(numbers string, r Record) string {
 	var text Text
 	for spelling := range strings.FieldsSeq(numbers) {
 		number, _ := expr.ScanNumber(spelling)
-		text = append(text, number)
+		text.Numbers = append(text.Numbers, number)
 	}
-	switch s, err := text.Read(r); {
-	case errors.Is(err, ErrNoEquation) && s.Answer != nil:
-		return "= " + s.Answer.RatString()
+	switch equation, answer, err := text.Read(r); {
+	case errors.Is(err, ErrNoEquation) && answer != nil:
+		return "= " + answer.RatString()
 	case err != nil:
 		return err.Error()
 	default:
-		return s.Equation.String() + " = " + s.Answer.RatString()
+		return equation.String() + " = " + answer.RatString()
 	}
 }
 
@@ -130,9 +130,9 @@ func FuzzRead(f *testing.F) {
 	f.Add("x:Age; 3(x+1)=2x; 1+2=3", "<<1+2=3>> #### 3", "")
 	f.Add("add(1,2)|divide(#0,const_2)", "b", "a ) 1 , b ) 2 %")
 	f.Fuzz(func(t *testing.T, equation, answer, options string) {
-		s, err := Text{}.Read(Record{Equation: equation, Answer: answer, Options: options})
-		if err == nil && (s.Equation == nil || s.Answer == nil) || err != nil && strings.Contains(err.Error(), "\n") {
-			t.Errorf("got %v, %q", s, err)
+		tree, value, err := Text{}.Read(Record{Equation: equation, Answer: answer, Options: options})
+		if err == nil && (tree == nil || value == nil) || err != nil && strings.Contains(err.Error(), "\n") {
+			t.Errorf("got %v, %v, %q", tree, value, err)
 		}
 	})
 }

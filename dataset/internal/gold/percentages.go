@@ -15,13 +15,13 @@ var (
 
 // withPercentages serves equations that write the 25% of a text as 25*0.01 or 25/100, as MAWPS does.
 // Both become 25%, and any other 25 becomes 25% * 100.
-func (t Terms) withPercentages(n *expr.Node) *expr.Node {
-	if n == nil || !slices.ContainsFunc(t.Text, isPercentage) {
+func (t Text) withPercentages(n *expr.Node) *expr.Node {
+	if n == nil || !slices.ContainsFunc(t.Numbers, isPercentage) {
 		return n
 	}
 	if smaller := t.withFactorAsPercentage(n); smaller != nil {
 		if n.IsNumber() {
-			return operation(expr.Multiply, smaller, hundred)
+			return expr.Multiply.Of(smaller, hundred)
 		}
 		if product := withoutHundredth(smaller); product != nil {
 			return t.withPercentages(product)
@@ -30,20 +30,20 @@ func (t Terms) withPercentages(n *expr.Node) *expr.Node {
 	if n.IsNumber() {
 		return n
 	}
-	return operation(n.Operator, t.withPercentages(n.Left), t.withPercentages(n.Right))
+	return n.Operator.Of(t.withPercentages(n.Left), t.withPercentages(n.Right))
 }
 
 func isPercentage(number *expr.Node) bool { return strings.HasSuffix(number.Text, "%") }
 
 // withFactorAsPercentage puts a percent sign on one factor that the text has only with that sign, or returns nil.
-func (t Terms) withFactorAsPercentage(product *expr.Node) *expr.Node {
+func (t Text) withFactorAsPercentage(product *expr.Node) *expr.Node {
 	return replaceFactor(product, func(n *expr.Node) *expr.Node {
 		// The 1 and the 100 of an equation are constants, even beside a 1% or a 100%.
 		if !n.IsNumber() || t.has(n.Value) || Equal(n.Value, big.NewRat(1, 1)) || isWorth(n, hundred.Value) {
 			return nil
 		}
 		share := new(big.Rat).Mul(n.Value, hundredth)
-		for _, number := range t.Text {
+		for _, number := range t.Numbers {
 			if isPercentage(number) && Equal(number.Value, share) {
 				return number
 			}
@@ -79,11 +79,11 @@ func replaceFactor(n *expr.Node, replacement func(*expr.Node) *expr.Node) *expr.
 		return replaced
 	}
 	if left := replaceFactor(n.Left, replacement); left != nil {
-		return operation(n.Operator, left, n.Right)
+		return n.Operator.Of(left, n.Right)
 	}
 	if n.Operator == expr.Multiply {
 		if right := replaceFactor(n.Right, replacement); right != nil {
-			return operation(n.Operator, n.Left, right)
+			return n.Operator.Of(n.Left, right)
 		}
 	}
 	return nil

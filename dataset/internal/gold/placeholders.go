@@ -1,7 +1,5 @@
 package gold
 
-// This file writes numbers back into a text or an equation that has names such as number0 in their place.
-
 import (
 	"cmp"
 	"fmt"
@@ -14,9 +12,8 @@ import (
 )
 
 const (
-	// These two keep a value that is written back many times from filling the memory.
-	maxValueBytes  = 300
-	maxSourceBytes = 100_000 // a longer one is refused by its reader
+	// maxValueBytes keeps a value that is written back many times from filling the memory.
+	maxValueBytes = 300
 
 	plainSlots = `number\d+`
 	clearSlots = plainSlots + `|\btemp_(?:[a-z]|\d+)\b|\[NUM\]|<(?:num|NUM)>`
@@ -34,7 +31,7 @@ var (
 	withoutListMarks = strings.NewReplacer(",", " ", `"`, " ", "'", " ", "[", " ", "]", " ")
 )
 
-// A Placeholders holds the values of one record's slots.
+// Placeholders hold the values of a record's slots: the names, such as number0, that stand in the place of its numbers.
 type Placeholders struct {
 	Values    []string
 	plainOnly bool
@@ -55,9 +52,21 @@ func NewPlaceholders(list string, plainOnly bool) Placeholders {
 	return Placeholders{strings.Fields(list), plainOnly}
 }
 
-// DigitsOf takes its values from a text, and reads nothing but digits.
-func DigitsOf(text string) Placeholders {
-	return Placeholders{Values: digits.FindAllString(text[:min(len(text), maxSourceBytes)], -1)}
+// Filled takes the text's own numbers for the slots of r's equation. Whoever numbered them may have seen only the
+// digits of the text as written, without number words and percent signs, and then the stated answer tells.
+func (t Text) Filled(r Record, written string) (string, error) {
+	var own Placeholders
+	for _, number := range t.Numbers {
+		own.Values = append(own.Values, number.Text)
+	}
+	for _, slots := range []Placeholders{own, {Values: digits.FindAllString(written[:min(len(written), MaxBytes)], -1)}} {
+		var err error
+		filled := r
+		if filled.Equation, err = slots.Equation(r.Equation); err == nil && filled.IsAnswer() {
+			return filled.Equation, nil
+		}
+	}
+	return own.Equation(r.Equation)
 }
 
 // Unmasked returns the text without its slots, and how many it had.
@@ -74,7 +83,7 @@ func (f Placeholders) patternOf(text string) *regexp.Regexp {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 	}
 	switch {
-	case len(text) > maxSourceBytes:
+	case len(text) > MaxBytes:
 	case f.plainOnly:
 		return plain
 	case has("n0", "N0", "n_0", "N_0", "NUM") && !strings.ContainsAny(every.ReplaceAllString(text, ""), "0123456789"):
@@ -92,7 +101,7 @@ func (f Placeholders) Text(text string) (string, error) {
 
 // Equation fills an equation's slots, but not the unknown of one such as n1=17+8.
 func (f Placeholders) Equation(equation string) (string, error) {
-	if f.plainOnly || len(equation) > maxSourceBytes || !strings.ContainsAny(equation, "nNt") {
+	if f.plainOnly || len(equation) > MaxBytes || !strings.ContainsAny(equation, "nNt") {
 		return f.Text(equation)
 	}
 	if _, err := expr.ParseEquation(equation); err == nil && !sure.MatchString(equation) || !every.MatchString(equation) {

@@ -72,7 +72,7 @@ func (t Text) fed(n *expr.Node, earlier []*step) (_ *expr.Node, numbers int) {
 	if !n.IsNumber() {
 		left, onLeft := t.fed(n.Left, earlier)
 		right, onRight := t.fed(n.Right, earlier)
-		return &expr.Node{Operator: n.Operator, Left: left, Right: right}, onLeft + onRight
+		return n.Operator.Of(left, right), onLeft + onRight
 	}
 	source := t.stepBehind(n.Value, earlier)
 	if source == nil {

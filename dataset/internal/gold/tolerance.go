@@ -1,24 +1,28 @@
 package gold
 
-import "math/big"
+import (
+	"math/big"
+
+	"mathtree/dataset/expr"
+)
 
 // Accepts reports whether a value is right, by the rule for a user's own file. Published sets keep [Agree].
-func (s Solution) Accepts(value *big.Rat) bool {
-	if value == nil || s.Answer == nil {
+func Accepts(value, answer *big.Rat, equation *expr.Node) bool {
+	if value == nil || answer == nil {
 		return false
 	}
-	if isNear(value, s.Answer) {
+	if isNear(value, answer) {
 		return true
 	}
-	if s.Equation != nil {
-		exact, _ := s.Equation.Eval()
-		return exact != nil && roundsTo(exact, s.Answer) && isNear(value, exact)
+	if equation != nil {
+		exact, _ := equation.Eval()
+		return exact != nil && roundsTo(exact, answer) && isNear(value, exact)
 	}
 	// With no equation, only a precise answer is taken for a rounded one, and only for a value too long to write out.
-	places, _ := s.Answer.FloatPrec()
-	digits := new(big.Rat).Quo(s.Answer, unitAt(places))
+	places, _ := answer.FloatPrec()
+	digits := new(big.Rat).Quo(answer, unitAt(places))
 	valuePlaces, ends := value.FloatPrec()
-	return places >= 2 && digits.Num().CmpAbs(big.NewInt(100)) >= 0 && (!ends || valuePlaces > 6) && roundsTo(value, s.Answer)
+	return places >= 2 && digits.Num().CmpAbs(big.NewInt(100)) >= 0 && (!ends || valuePlaces > 6) && roundsTo(value, answer)
 }
 
 // isNear is Agree, but within 1% of a small answer. Of 0 it allows only a float's error.
@@ -43,4 +47,20 @@ func isWithin(a, b, bound *big.Rat) bool {
 // unitAt is 1 in a decimal place.
 func unitAt(place int) *big.Rat {
 	return new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(place)), nil))
+}
+
+var tolerance = big.NewRat(1, 10_000)
+
+// Agree reports whether two values are less than 1e-4 apart. It is false if either is nil.
+func Agree(a, b *big.Rat) bool {
+	if a == nil || b == nil {
+		return false
+	}
+	gap := new(big.Rat).Sub(a, b)
+	return gap.Abs(gap).Cmp(tolerance) < 0
+}
+
+func gives(tree *expr.Node, answer *big.Rat) bool {
+	value, _ := tree.Eval()
+	return Agree(value, answer)
 }

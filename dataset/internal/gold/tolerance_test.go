@@ -20,10 +20,10 @@ func TestWhatAnOwnFileAccepts(t *testing.T) {
 		{"10/3", "3.4", "3.4", "10/3"},
 		{"1/3", "1/3", "0.3333", "0.333"},
 	} {
-		s, _ := Text{}.Read(Record{Equation: c.equation, Answer: c.answer})
+		equation, answer, _ := Text{}.Read(Record{Equation: c.equation, Answer: c.answer})
 		for want, values := range map[bool]string{true: c.right, false: c.wrong} {
 			for written := range strings.FieldsSeq(values) {
-				if value, err := evaluate(written); err != nil || s.Accepts(value) != want {
+				if value, err := evaluate(written); err != nil || Accepts(value, answer, equation) != want {
 					t.Errorf("for %q = %s, accepting %s is not %t (%v)", c.equation, c.answer, written, want, err)
 				}
 			}

@@ -72,7 +72,7 @@ func (c Config) Validate() error {
 		return fmt.Errorf("there is no fold %d; use 0 to %d", c.Fold, c.foldCount()-1)
 	case !c.inFolds() && c.Fold != 0:
 		return fmt.Errorf(`fold = %d has no effect without folds; set split = "folds", or remove fold`, c.Fold)
-	case !c.inFolds() && c.foldCount() != FoldCount:
+	case !c.inFolds() && c.foldCount() != publishedFolds:
 		return fmt.Errorf(`folds = %d has no effect on this split; set split = "folds", or remove it`, c.Folds)
 	case !(c.ValidShare >= 0 && c.TestShare >= 0 && c.ValidShare+c.TestShare < 1):
 		return errors.New("valid_share and test_share must each be at least 0, and together below 1")
@@ -81,8 +81,8 @@ func (c Config) Validate() error {
 	case c.Train == "" && c.Split != "shares" && c.keyForOwnFile() != "":
 		return fmt.Errorf("%s has no effect on %s, whose parts are fixed; remove it, or set train to a file",
 			c.keyForOwnFile(), c.Name)
-	case c.hasOnlyFolds() && c.foldCount() != FoldCount:
-		return fmt.Errorf("%s is published in %d folds; remove folds", c.Name, FoldCount)
+	case c.hasOnlyFolds() && c.foldCount() != publishedFolds:
+		return fmt.Errorf("%s is published in %d folds; remove folds", c.Name, publishedFolds)
 	case c.Train == "" && c.inFolds() && (c.Name == "svamp" || c.Name == "ape210k" || c.Name == "gsm8k"):
 		return fmt.Errorf(`%s has a test part of its own, and no folds; set split = "standard"`, c.Name)
 	}
@@ -172,11 +172,11 @@ func (c Config) FoldCount() int {
 	return c.foldCount()
 }
 
-func (c Config) foldCount() int { return cmp.Or(c.Folds, FoldCount) }
+func (c Config) foldCount() int { return cmp.Or(c.Folds, publishedFolds) }
 
 func (c Config) inFolds() bool { return c.Split == "folds" || c.hasOnlyFolds() }
 
 func (c Config) hasOnlyFolds() bool {
-	set, _ := FindSet(c.Name)
-	return c.Train == "" && set.OnlyFolds
+	set, _ := findSet(c.Name)
+	return c.Train == "" && set.onlyFolds
 }

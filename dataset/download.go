@@ -1,12 +1,12 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"mathtree/internal/hub"
@@ -42,64 +42,61 @@ func (r Receipt) String() string {
 	return out.String()
 }
 
-var patience = hub.UsualRetries
-
 // Download fetches the files of a published set that are not yet where Load looks, and checks all against their
 // hashes. It replaces no file. The function progress may be nil. When ctx ends it returns the context's cause.
 func Download(ctx context.Context, name string, progress func(hub.Transfer)) (Receipt, error) {
-	set, found := FindSet(name)
+	set, found := findSet(name)
 	if !found {
 		return Receipt{}, fmt.Errorf("there is no data set %q to download; name one of %s",
 			name, strings.Join(Published(), ", "))
 	}
-	return downloadSet(ctx, set, progress)
+	return set.download(ctx, progress)
 }
 
-func downloadSet(ctx context.Context, set Set, progress func(hub.Transfer)) (Receipt, error) {
-	directory, err := set.Directory()
+func (s publishedSet) receipt() Receipt {
+	return Receipt{Name: s.name, Credit: s.credit, Terms: s.terms}
+}
+
+// address is where to download the file. $MATHTREE_MIRROR replaces the host.
+func (f setFile) address() string {
+	host := cmp.Or(os.Getenv("MATHTREE_MIRROR"), "https://raw.githubusercontent.com")
+	return strings.TrimSuffix(host, "/") + "/" + f.source + "/" + f.name
+}
+
+func (s publishedSet) download(ctx context.Context, progress func(hub.Transfer)) (Receipt, error) {
+	root, err := Root()
 	if err != nil {
 		return Receipt{}, err
 	}
-	receipt := Receipt{Name: set.Name, Credit: set.Credit, Terms: set.Terms}
-	for _, file := range set.Files {
-		got := FileReceipt{Path: filepath.Join(directory, file.Name), Verified: true}
-		content, err := os.ReadFile(got.Path)
-		got.Downloaded = errors.Is(err, fs.ErrNotExist)
-		switch {
-		case got.Downloaded:
-			if content, err = fetch(ctx, file, got.Path, progress); err != nil && ctx.Err() == nil {
-				err = fmt.Errorf("cannot download %s: %w\n%s", file.Name, err, byHand(set, directory))
-			}
-		case err == nil:
-			if err = file.Verify(content); err != nil {
-				err = fmt.Errorf("%s is not the published file: it %w; remove it and try again", got.Path, err)
+	receipt := s.receipt()
+	for _, file := range s.files {
+		path := s.path(root, file)
+		_, err := os.Stat(path)
+		absent := errors.Is(err, fs.ErrNotExist)
+		if absent {
+			job := hub.Job{Name: file.name, Address: file.address(), Path: path, Hash: file.hash, Progress: progress}
+			if err := job.Run(ctx); err != nil {
+				return Receipt{}, cmp.Or(context.Cause(ctx),
+					fmt.Errorf("cannot download %s: %w\n%s", file.name, err, s.byHand(root)))
 			}
 		}
+		content, err := os.ReadFile(path)
 		if err != nil {
 			return Receipt{}, err
 		}
-		got.SHA256 = hashOf(content)
-		receipt.Files = append(receipt.Files, got)
+		if err := hub.Verify(path, file.hash); err != nil {
+			return Receipt{}, fmt.Errorf("%s is not the published file: it %w; remove it and try again", path, err)
+		}
+		receipt.Files = append(receipt.Files, FileReceipt{path, hashOf(content), true, absent})
 	}
 	return receipt, nil
 }
 
-func fetch(ctx context.Context, file SetFile, path string, progress func(hub.Transfer)) ([]byte, error) {
-	job := hub.Job{Name: file.Name, Address: file.Address(), Path: path, Hash: file.Hash, Progress: progress}
-	if err := job.Run(ctx, patience); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(path)
-}
-
 // byHand says which file to put where, for a machine with no network.
-func byHand(set Set, directory string) string {
+func (s publishedSet) byHand(root string) string {
 	advice := "Fetch these on another machine, or set MATHTREE_DATA to a folder that has them, or MATHTREE_MIRROR:"
-	for _, file := range set.Files {
-		path := filepath.Join(directory, file.Name)
-		if _, err := os.Stat(path); err != nil {
-			advice += fmt.Sprintf("\n  put %s\n   at %s", file.Address(), path)
-		}
+	for _, file := range s.absent(root) {
+		advice += fmt.Sprintf("\n  put %s\n   at %s", file.address(), s.path(root, file))
 	}
 	return advice
 }

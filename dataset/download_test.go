@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"mathtree/internal/hub"
 )
@@ -22,9 +21,8 @@ func mirror(t *testing.T, files map[string]string) (*httptest.Server, string) {
 			http.NotFound(w, r)
 		}
 	}))
-	root, usual := t.TempDir(), patience
-	patience.FirstPause, patience.OfflinePause = 0, time.Millisecond
-	t.Cleanup(func() { server.Close(); patience = usual })
+	root := t.TempDir()
+	t.Cleanup(server.Close)
 	t.Setenv("MATHTREE_MIRROR", server.URL)
 	t.Setenv("MATHTREE_DATA", root)
 	return server, root
@@ -32,22 +30,22 @@ func mirror(t *testing.T, files map[string]string) (*httptest.Server, string) {
 
 func TestDownloadGivesAReceipt(t *testing.T) {
 	server, root := mirror(t, map[string]string{"a": "first", "b": "second"})
-	set := Set{Name: "toy", Folder: "toy", Credit: "Ada", Terms: "free", Files: []SetFile{
-		{Name: "a", Hash: hashOf([]byte("first"))},
-		{Name: "deep/b", Hash: "2147e418895119ab132ef3a44c8b16a4a6ce1b77"}, // from git hash-object
+	set := publishedSet{name: "toy", folder: "toy", credit: "Ada", terms: "free", files: []setFile{
+		{name: "a", hash: hashOf([]byte("first"))},
+		{name: "deep/b", hash: "2147e418895119ab132ef3a44c8b16a4a6ce1b77"}, // from git hash-object
 	}}
 	a, b := filepath.Join(root, "toy/a"), filepath.Join(root, "toy/deep/b")
 	var last hub.Transfer
-	checkEqual(t, "receipt", must(downloadSet(t.Context(), set, func(now hub.Transfer) { last = now })).String(),
+	checkEqual(t, "receipt", must(set.download(t.Context(), func(now hub.Transfer) { last = now })).String(),
 		a+": downloaded, hash verified\n"+b+": downloaded, hash verified\n"+
 			"Credit for toy: Ada.\nTerms: free.")
 	checkEqual(t, "progress", last, hub.Transfer{File: "deep/b", Attempt: 1, Done: 6, Total: 6})
 
 	server.Close()
-	checkEqual(t, "a second receipt", must(downloadSet(t.Context(), set, nil)).Files[1],
+	checkEqual(t, "a second receipt", must(set.download(t.Context(), nil)).Files[1],
 		FileReceipt{Path: b, SHA256: hashOf([]byte("second")), Verified: true})
 	writeFile(t, filepath.Dir(a), "a", "edited")
-	_, err := downloadSet(t.Context(), set, nil)
+	_, err := set.download(t.Context(), nil)
 	checkError(t, err, a+" is not the published file")
 	checkEqual(t, "the edited file", string(must(os.ReadFile(a))), "edited")
 }
@@ -61,15 +59,9 @@ func TestApe210KTakesNoOtherTrainingFile(t *testing.T) {
 	checkError(t, err, "train.ape.json is not the published file")
 }
 
-func TestOfflineSaysWhichFileToPutWhere(t *testing.T) {
-	server, root := mirror(t, nil)
-	server.Close()
-	var pauses []time.Duration
-	_, err := Download(t.Context(), "ape210k", func(now hub.Transfer) {
-		checkError(t, now.Failure, "connection refused")
-		pauses = append(pauses, now.Pause/time.Millisecond)
-	})
-	checkEqual(t, "pauses in ms", pauses, []time.Duration{1, 2, 4})
+func TestAFailureSaysWhichFileToPutWhere(t *testing.T) {
+	_, root := mirror(t, nil)
+	_, err := Download(t.Context(), "ape210k", nil)
 	checkError(t, err, "cannot download train.ape.json")
 	checkError(t, err, "/data/test.ape.json\n   at "+filepath.Join(root, "ape210k/test.ape.json"))
 	_, err = Download(t.Context(), "synthetic", nil)

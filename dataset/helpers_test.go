@@ -90,9 +90,9 @@ func externalFile(t *testing.T, variable, name string) string {
 
 func needSet(t *testing.T, name string) {
 	t.Helper()
-	set, _ := FindSet(name)
-	for _, file := range set.Files {
-		externalFile(t, "MATHTREE_DATA", filepath.Join(set.Folder, file.Name))
+	set, _ := findSet(name)
+	for _, file := range set.files {
+		externalFile(t, "MATHTREE_DATA", set.path("", file))
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 
 // IsSet reports whether what stands in the place of a file is the name of a set. A file of that name comes first.
 func IsSet(name string) bool {
-	if _, published := FindSet(name); !published && name != "synthetic" {
+	if _, published := findSet(name); !published && name != "synthetic" {
 		return false
 	}
 	info, err := os.Stat(name)
@@ -38,8 +38,8 @@ func (c Config) Sets() (names []string) {
 // Credits says who made each of the Sets, and on what terms. The receipts list no files.
 func (c Config) Credits() (receipts []Receipt) {
 	for _, name := range c.Sets() {
-		if set, found := FindSet(name); found {
-			receipts = append(receipts, Receipt{Name: name, Credit: set.Credit, Terms: set.Terms})
+		if set, found := findSet(name); found {
+			receipts = append(receipts, set.receipt())
 		}
 	}
 	return receipts

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,68 +18,93 @@ import (
 var ErrAbsent = fmt.Errorf("%w", fs.ErrNotExist)
 
 // Published lists the names of the sets that Download fetches.
-func Published() []string { return setNames() }
-
-// Root is the absolute path of the folder that holds the published sets: $MATHTREE_DATA, or its default.
-func Root() (string, error) {
-	root, err := dataRoot()
-	if err != nil {
-		return "", err
+func Published() (names []string) {
+	for _, set := range publishedSets {
+		names = append(names, set.name)
 	}
-	return filepath.Abs(root)
+	return names
+}
+
+func findSet(name string) (_ publishedSet, found bool) {
+	if at := slices.Index(Published(), name); at >= 0 {
+		return publishedSets[at], true
+	}
+	return publishedSet{}, false
+}
+
+// Root is the absolute path of the folder that holds the published sets: $MATHTREE_DATA, which defaults to
+// mathtree/data in the user's cache folder.
+func Root() (string, error) {
+	if root := os.Getenv("MATHTREE_DATA"); root != "" {
+		return filepath.Abs(root)
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("no folder for data sets: %w; set MATHTREE_DATA", err)
+	}
+	return filepath.Abs(filepath.Join(cache, "mathtree", "data"))
+}
+
+func (s publishedSet) path(root string, file setFile) string {
+	return filepath.Join(root, s.folder, file.name)
+}
+
+// absent lists the files that are not on this machine.
+func (s publishedSet) absent(root string) []setFile {
+	return slices.DeleteFunc(slices.Clone(s.files), func(file setFile) bool {
+		_, err := os.Stat(s.path(root, file))
+		return err == nil
+	})
 }
 
 // IsPresent reports whether every file of a published set is on this machine.
 func IsPresent(name string) bool {
-	set, found := FindSet(name)
-	directory, err := set.Directory()
-	return found && err == nil && !slices.ContainsFunc(set.Files, func(file SetFile) bool {
-		_, err := os.Stat(filepath.Join(directory, file.Name))
-		return err != nil
-	})
+	set, found := findSet(name)
+	root, err := Root()
+	return found && err == nil && len(set.absent(root)) == 0
 }
 
 // PublishedFiles lists the path of every file of the published sets, whether or not it has been downloaded.
 func PublishedFiles() (paths []string) {
-	for _, name := range Published() {
-		set, _ := FindSet(name)
-		if directory, err := set.Directory(); err == nil {
-			for _, file := range set.Files {
-				paths = append(paths, filepath.Join(directory, file.Name))
+	if root, err := Root(); err == nil {
+		for _, set := range publishedSets {
+			for _, file := range set.files {
+				paths = append(paths, set.path(root, file))
 			}
 		}
 	}
 	return paths
 }
 
-// A publishedSet is a set while it is being loaded.
-type publishedSet struct {
-	Set
+// A setLoader is a set while it is being loaded.
+type setLoader struct {
+	publishedSet
 	Splits
-	directory string
-	reading   int
+	root    string
+	reading int
 }
 
 func loadPublished(c Config) (*Splits, error) {
-	set, found := FindSet(c.Name)
+	set, found := findSet(c.Name)
 	if !found {
 		return nil, fmt.Errorf("unknown data set %q; use %s or synthetic", c.Name, strings.Join(Published(), ", "))
 	}
-	directory, err := set.Directory()
+	root, err := Root()
 	if err != nil {
 		return nil, err
 	}
-	s := &publishedSet{set, Splits{Hashes: map[string]string{}}, directory, 1} // so that a set's tokens never change
+	s := &setLoader{set, Splits{Hashes: map[string]string{}}, root, 1} // so that a set's tokens never change
 	switch c.Name {
-	case "gsm8k":
-		s.reading = c.reading() // it is newer than the first reading, which finds no answer in it
-		err = s.loadGSM8K()
 	case "math23k":
 		err = s.loadMath23K(c)
 	case "allarith":
 		err = s.loadAllArith(c.Fold)
 	case "ape210k":
-		err = s.loadApe210K()
+		err = cmp.Or(s.load(&s.Train, "train.ape.json", ""), s.load(&s.Valid, "valid.ape.json", ""),
+			s.load(&s.Test, "test.ape.json", ""))
+	case "gsm8k":
+		s.reading = c.reading() // it is newer than the first reading, which finds no answer in it
+		err = cmp.Or(s.load(&s.Train, "train.jsonl", "train:"), s.load(&s.Test, "test.jsonl", ""))
 	case "svamp":
 		err = s.loadTables("mawps-asdiv-a_svamp/", "")
 	default: // mawps and asdiv-a
@@ -87,128 +113,87 @@ func loadPublished(c Config) (*Splits, error) {
 	return &s.Splits, err
 }
 
-func (s *publishedSet) loadMath23K(c Config) error {
-	problems, err := s.problems("Math_23K.json")
-	if err != nil {
+func (s *setLoader) loadMath23K(c Config) error {
+	if err := s.load(&s.Train, "Math_23K.json", ""); err != nil || c.Split == "shares" {
 		return err
-	}
-	if c.Split == "shares" {
-		s.Train = problems
-		return nil
 	}
 	if c.inFolds() {
-		s.Train, s.Test = holdOutFold(problems, c.Fold, c.foldCount())
+		s.Train, s.Test = holdOutFold(s.Train, c.Fold, c.foldCount())
 		return nil
 	}
-	if problems, s.Valid, err = s.holdOutListed(problems, "valid23k_processed.json"); err != nil {
-		return err
-	}
-	s.Train, s.Test, err = s.holdOutListed(problems, "test23k_processed.json")
-	return err
+	return cmp.Or(s.move(&s.Train, &s.Valid, "valid23k_processed.json"),
+		s.move(&s.Train, &s.Test, "test23k_processed.json"))
 }
 
 // loadAllArith takes only the problems that some fold lists; the file holds others too.
-func (s *publishedSet) loadAllArith(testFold int) error {
-	problems, err := s.problems("questions.json")
-	for fold := 0; err == nil && fold < FoldCount; fold++ {
-		var listed []Problem
-		problems, listed, err = s.holdOutListed(problems, fmt.Sprintf("fold%d.txt", fold))
+func (s *setLoader) loadAllArith(testFold int) error {
+	var all []Problem
+	err := s.load(&all, "questions.json", "")
+	for fold := 0; err == nil && fold < publishedFolds; fold++ {
+		part := &s.Train
 		if fold == testFold {
-			s.Test = listed
-		} else {
-			s.Train = append(s.Train, listed...)
+			part = &s.Test
 		}
-	}
-	return err
-}
-
-func (s *publishedSet) loadApe210K() (err error) {
-	if s.Train, err = s.problems("train.ape.json"); err != nil {
-		return err
-	}
-	if s.Valid, err = s.problems("valid.ape.json"); err != nil {
-		return err
-	}
-	s.Test, err = s.problems("test.ape.json")
-	return err
-}
-
-func (s *publishedSet) loadGSM8K() (err error) {
-	if s.Train, err = s.numbered("train.jsonl", "train:"); err == nil {
-		s.Test, err = s.numbered("test.jsonl", "")
+		err = s.move(&all, part, fmt.Sprintf("fold%d.txt", fold))
 	}
 	return err
 }
 
 // loadTables reads a folder of the SVAMP authors, whose dev.csv is what they report on.
-func (s *publishedSet) loadTables(folder, testPrefix string) (err error) {
-	if s.Train, err = s.numbered(folder+"train.csv", "train:"); err == nil {
-		s.Test, err = s.numbered(folder+"dev.csv", testPrefix)
+func (s *setLoader) loadTables(folder, testPrefix string) error {
+	return cmp.Or(s.load(&s.Train, folder+"train.csv", "train:"), s.load(&s.Test, folder+"dev.csv", testPrefix))
+}
+
+// load reads a file as a part. Where records have no ids, a prefix tells them from those of the other parts.
+func (s *setLoader) load(part *[]Problem, name, prefix string) error {
+	path, content, err := s.read(name)
+	if err != nil {
+		return err
+	}
+	*part, _, err = Config{Reading: s.reading}.decode(path, content)
+	for i, p := range *part {
+		(*part)[i].ID, (*part)[i].set = prefix+p.ID, s.name
 	}
 	return err
 }
 
-// numbered reads a file whose records have no ids, so that a prefix must tell them from those of the other parts.
-func (s *publishedSet) numbered(name, prefix string) ([]Problem, error) {
-	problems, err := s.problems(name)
-	for i := range problems {
-		problems[i].ID = prefix + problems[i].ID
-	}
-	return problems, err
-}
-
-func (s *publishedSet) problems(name string) ([]Problem, error) {
-	path, content, err := s.read(name)
-	if err != nil {
-		return nil, err
-	}
-	problems, _, err := Config{Reading: s.reading}.decode(path, content)
-	for i := range problems {
-		problems[i].set = s.Name
-	}
-	return problems, err
-}
-
 // read returns where a file lies and what it holds, and notes its hash.
-func (s *publishedSet) read(name string) (path string, content []byte, err error) {
-	path = filepath.Join(s.directory, name)
+func (s *setLoader) read(name string) (path string, content []byte, err error) {
+	file := s.files[slices.IndexFunc(s.files, func(f setFile) bool { return f.name == name })]
+	path = s.path(s.root, file)
 	content, err = os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		file := s.Files[slices.IndexFunc(s.Files, func(f SetFile) bool { return f.Name == name })]
 		return "", nil, fmt.Errorf(`%s: %w; run "mathtree data get %s", download it to there from %s, `+
-			"or set MATHTREE_DATA to the folder that holds %s",
-			path, ErrAbsent, s.Name, file.Address(), filepath.Join(s.Folder, name))
+			"or set MATHTREE_DATA to the folder that holds %s", path, ErrAbsent, s.name, file.address(), s.path("", file))
 	}
 	s.Hashes[name] = hashOf(content)
 	return path, content, err
 }
 
-// holdOutListed takes out the problems whose ids are in a split file, and keeps their order.
-func (s *publishedSet) holdOutListed(problems []Problem, name string) (rest, held []Problem, err error) {
+// move adds to one part the problems of another whose ids are in a split file, and keeps their order.
+func (s *setLoader) move(from, to *[]Problem, name string) error {
 	path, content, err := s.read(name)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	ids, err := listedIDs(path, content)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	listed := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		listed[id] = true
-	}
-	for _, p := range problems {
-		if listed[p.ID] {
-			held = append(held, p)
-		} else {
-			rest = append(rest, p)
+	slices.Sort(ids)
+	before := len(*to)
+	*from = slices.DeleteFunc(*from, func(p Problem) bool {
+		_, listed := slices.BinarySearch(ids, p.ID)
+		if listed {
+			*to = append(*to, p)
 		}
+		return listed
+	})
+	if moved := len(*to) - before; moved == 0 || moved != len(ids) {
+		return fmt.Errorf(`%s: its %d ids match %d problems; run "mathtree data get %s" to check the files`,
+			path, len(ids), moved, s.name)
 	}
-	if len(held) == 0 || len(held) != len(ids) {
-		return nil, nil, fmt.Errorf(`%s: its %d ids match %d problems; run "mathtree data get %s" to check the files`,
-			path, len(ids), len(held), s.Name)
-	}
-	return rest, held, nil
+	return nil
 }
 
 // listedIDs reads a text file of ids, or the ids of a JSON file's records.

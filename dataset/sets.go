@@ -1,5 +1,23 @@
 package dataset
 
+// publishedFolds is how many folds a set has that is published in folds.
+const publishedFolds = 5
+
+// A publishedSet says where a data set comes from. We may not ship it, so users fetch it.
+type publishedSet struct {
+	name          string
+	folder        string // under the [Root]
+	onlyFolds     bool   // it is published in folds, with no other split
+	credit, terms string
+	files         []setFile
+}
+
+type setFile struct {
+	source string
+	name   string // the path below both the source and the set's folder
+	hash   string // its SHA-256, or else the shorter id that git gives its blob
+}
+
 // Each is a folder of a GitHub repository at one commit.
 const (
 	seq2tree   = "ShichaoSun/math_seq2tree/8d3cda8a75b3aea301a551a8e051f02032a415a1/data"
@@ -16,13 +34,12 @@ const (
 	svampCredit = "Patel, Bhattamishra and Goyal, NAACL 2021"
 )
 
-// Sets lists the published data sets.
-var Sets = []Set{
+var publishedSets = []publishedSet{
 	{
-		Name: "math23k", Folder: "math23k",
-		Credit: "Wang, Liu and Shi, EMNLP 2017; the split is by Wang et al., EMNLP 2018",
-		Terms:  "we know of no licence from its creators",
-		Files: []SetFile{
+		name: "math23k", folder: "math23k",
+		credit: "Wang, Liu and Shi, EMNLP 2017; the split is by Wang et al., EMNLP 2018",
+		terms:  "we know of no licence from its creators",
+		files: []setFile{
 			{seq2tree, "Math_23K.json",
 				"efe5e761b92c3329e3504e1e97e2f84abd9a409330448ad89f404d4b1f39e986"},
 			{mathEN, "valid23k_processed.json",
@@ -32,10 +49,10 @@ var Sets = []Set{
 		},
 	},
 	{
-		Name: "allarith", Folder: "allarith", OnlyFolds: true,
-		Credit: "Roy and Roth, AAAI 2017",
-		Terms:  "MIT licence",
-		Files: []SetFile{
+		name: "allarith", folder: "allarith", onlyFolds: true,
+		credit: "Roy and Roth, AAAI 2017",
+		terms:  "MIT licence",
+		files: []setFile{
 			{arithmetic, "questions.json",
 				"a1fdbc08df5afe418ab0d72b530114712f20e73ed5a8ac9c4f5c3147e3272a25"},
 			{arithmetic + "/allArith", "fold0.txt",
@@ -51,10 +68,10 @@ var Sets = []Set{
 		},
 	},
 	{
-		Name: "mawps", Folder: "svamp", OnlyFolds: true,
-		Credit: mawpsCredit + "; the folds are by " + svampCredit,
-		Terms:  "not checked; ask its creators before you pass it on",
-		Files: []SetFile{
+		name: "mawps", folder: "svamp", onlyFolds: true,
+		credit: mawpsCredit + "; the folds are by " + svampCredit,
+		terms:  "not checked; ask its creators before you pass it on",
+		files: []setFile{
 			{svamp, "cv_mawps/fold0/train.csv",
 				"0674253e6099813cefbb1d6eae3d2dc784ab6ebfdaf8755f6ebb4b99fc1f6ebe"},
 			{svamp, "cv_mawps/fold0/dev.csv",
@@ -78,10 +95,10 @@ var Sets = []Set{
 		},
 	},
 	{
-		Name: "asdiv-a", Folder: "svamp", OnlyFolds: true,
-		Credit: asdivCredit + "; the folds are by " + svampCredit,
-		Terms:  "CC BY-NC 4.0, so no commercial use",
-		Files: []SetFile{
+		name: "asdiv-a", folder: "svamp", onlyFolds: true,
+		credit: asdivCredit + "; the folds are by " + svampCredit,
+		terms:  "CC BY-NC 4.0, so no commercial use",
+		files: []setFile{
 			{svamp, "cv_asdiv-a/fold0/train.csv",
 				"5c711c9150712141bfde68abf5ee4aecb610563325901320aef41e1e5ecf6c84"},
 			{svamp, "cv_asdiv-a/fold0/dev.csv",
@@ -105,10 +122,10 @@ var Sets = []Set{
 		},
 	},
 	{
-		Name: "svamp", Folder: "svamp",
-		Credit: svampCredit + "; it trains on MAWPS (" + mawpsCredit + ") and ASDiv-A (" + asdivCredit + ")",
-		Terms:  "MIT licence; in its training part, ASDiv-A is CC BY-NC 4.0 and the terms of MAWPS are not checked",
-		Files: []SetFile{
+		name: "svamp", folder: "svamp",
+		credit: svampCredit + "; it trains on MAWPS (" + mawpsCredit + ") and ASDiv-A (" + asdivCredit + ")",
+		terms:  "MIT licence; in its training part, ASDiv-A is CC BY-NC 4.0 and the terms of MAWPS are not checked",
+		files: []setFile{
 			{svamp, "mawps-asdiv-a_svamp/train.csv",
 				"c761cdc6390a67a285c6c346a2931f61bc8f47430eceaeb123cc3d0263efa821"},
 			{svamp, "mawps-asdiv-a_svamp/dev.csv",
@@ -116,10 +133,10 @@ var Sets = []Set{
 		},
 	},
 	{
-		Name: "ape210k", Folder: "ape210k",
-		Credit: "Zhao et al., 2020",
-		Terms:  "its creators state none",
-		Files: []SetFile{
+		name: "ape210k", folder: "ape210k",
+		credit: "Zhao et al., 2020",
+		terms:  "its creators state none",
+		files: []setFile{
 			{ape210k, "train.ape.json",
 				"6713c82ee3b593c92ce9f8420e38911253fdc3ea"},
 			{ape210k, "valid.ape.json",
@@ -129,10 +146,10 @@ var Sets = []Set{
 		},
 	},
 	{
-		Name: "gsm8k", Folder: "gsm8k",
-		Credit: "Cobbe et al., 2021",
-		Terms:  "MIT licence",
-		Files: []SetFile{
+		name: "gsm8k", folder: "gsm8k",
+		credit: "Cobbe et al., 2021",
+		terms:  "MIT licence",
+		files: []setFile{
 			{gsm8k, "train.jsonl",
 				"17f347dc51477c50d4efb83959dbb7c56297aba886e5544ee2aaed3024813465"},
 			{gsm8k, "test.jsonl",

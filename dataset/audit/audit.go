@@ -74,9 +74,9 @@ func Against(c dataset.Config, paths ...string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if set, _ := dataset.FindSet(c.Name); set.OnlyFolds && c.Train == "" {
+	if count := (dataset.Config{Name: c.Name}).FoldCount(); count > 0 && c.Train == "" {
 		var folds []Part
-		for c.Fold = range dataset.FoldCount {
+		for c.Fold = range count {
 			s, err := dataset.Load(c)
 			if err != nil {
 				return nil, err

@@ -15,16 +15,20 @@ import (
 	"time"
 
 	"github.com/google/renameio/v2"
+
+	"mathtree/internal/safewrite"
 )
 
 // A repository is one revision of a model on Hugging Face, and its folder in the cache. There, blobs/HASH is a
 // file's content, snapshots/COMMIT/FILE is a link to it, and refs/REVISION holds the commit of a branch or tag.
 type repository struct{ name, id, revision, folder string }
 
+const anyHash = `[0-9a-f]{40}|[0-9a-f]{64}`
+
 var (
 	namePattern   = regexp.MustCompile(`^((?:\w[\w.-]*/)?\w[\w.-]*)(?:@(\w[\w.+-]*(?:/\w[\w.+-]*)*))?$`)
 	commitPattern = regexp.MustCompile(`^[0-9a-f]{40}$`)
-	hashPattern   = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+	hashPattern   = regexp.MustCompile(`^(` + anyHash + `)$`)
 )
 
 // parseName reads a name that is no folder. A mistyped path may be private, so it must not reach the server.
@@ -94,7 +98,7 @@ func (r repository) setRef(commit string) error {
 	if err := os.MkdirAll(filepath.Dir(r.ref()), 0o777); err != nil {
 		return err
 	}
-	return renameio.WriteFile(r.ref(), []byte(commit), 0o666)
+	return safewrite.Write(r.ref(), safewrite.Bytes([]byte(commit)))
 }
 
 // link is relative, so that the cache can be moved.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -68,9 +69,7 @@ func serve(t *testing.T, model files) *fakeHub {
 	clearSettings(t)
 	t.Setenv("HF_HOME", filepath.Dir(h.cache))
 	t.Setenv("HF_ENDPOINT", h.server.URL+"/")
-	usual := patience
-	patience.FirstPause, patience.OfflinePause = 0, 0
-	t.Cleanup(func() { patience = usual })
+	hurry(t)
 	return h
 }
 
@@ -166,7 +165,9 @@ func TestEachFormOfNameAndTokenizer(t *testing.T) {
 }
 
 func TestAModelThatCannotBeUsedIsRefusedBeforeItsWeights(t *testing.T) {
-	for want, changes := range unusable {
+	refused := maps.Clone(unusable)
+	refused["Unigram"] = files{"tokenizer.json": `{"model": {"type": "Unigram", "vocab": [["a", -1.5]]}}`}
+	for want, changes := range refused {
 		h := serve(t, bert.with(changes))
 		_, err := Download(t.Context(), "org/model", nil)
 		wantRefusal(t, err, want)
@@ -297,6 +298,25 @@ func TestAMissingLinkIsMadeAgainFromItsBlob(t *testing.T) {
 	wantAbsent(t, "org/model")
 	if mustDownload(t, "org/model"); h.count("hub GET") != len(bert) {
 		t.Errorf("a whole blob was fetched again: %q", h.requests)
+	}
+}
+
+func TestADownloadRemovesWhatAKilledOneLeft(t *testing.T) {
+	blobs := filepath.Join(serve(t, bert).cache, "models--org--model", "blobs")
+	ours, pythons := "."+commit+"8674665223082153551", commit+".incomplete"
+	files{ours: "half", pythons: "half"}.writeTo(t, blobs)
+	mustDownload(t, "org/model")
+	if left, _ := filepath.Glob(filepath.Join(blobs, "*"+commit+"*")); len(left) != 1 || filepath.Base(left[0]) != pythons {
+		t.Errorf("%q are left, want only Python's", left)
+	}
+}
+
+func TestACacheThatCannotBeWrittenIsNamed(t *testing.T) {
+	h := serve(t, bert)
+	files{"models--org--model/blobs": "a file"}.writeTo(t, h.cache)
+	_, err := Download(t.Context(), "org/model", nil)
+	if wantRefusal(t, err, "set HF_HUB_CACHE"); h.count("GET") != 1 {
+		t.Errorf("the requests are %q", h.requests)
 	}
 }
 

@@ -80,7 +80,8 @@ func checkArchitecture(folder string) error {
 		return lackError{configFile, "; name the folder that holds it"}
 	}
 	var config struct {
-		Type string `json:"model_type"`
+		Type       string `json:"model_type"`
+		Activation string `json:"hidden_act"`
 	}
 	if err == nil {
 		err = json.Unmarshal(content, &config)
@@ -91,8 +92,17 @@ func checkArchitecture(folder string) error {
 	case config.Type != "bert" && config.Type != "roberta" && config.Type != "":
 		return fmt.Errorf(`is of the architecture %q, and only "bert" and "roberta" can be run; `+
 			"name one of those, such as google-bert/bert-base-uncased or FacebookAI/roberta-base", config.Type)
+	case config.Activation != "gelu" && config.Activation != "":
+		return fmt.Errorf(`has hidden_act %q; choose a model with "gelu"`, config.Activation)
 	}
 	return nil
+}
+
+// isUnigram knows the commonest tokenizer that cannot be run. The encoder names any other, once all files are there.
+func isUnigram(folder string) bool {
+	var tokenizer struct{ Model struct{ Type string } }
+	content, _ := os.ReadFile(filepath.Join(folder, "tokenizer.json"))
+	return json.Unmarshal(content, &tokenizer) == nil && tokenizer.Model.Type == "Unigram"
 }
 
 // isLFSPointer knows the few lines that git leaves for a large file when it clones without git-lfs.
@@ -116,23 +126,10 @@ func verifySnapshot(folder string) error {
 	for _, file := range files {
 		path := filepath.Join(folder, file)
 		if blob, _ := os.Readlink(path); hashPattern.MatchString(filepath.Base(blob)) {
-			if err := verifyFile(path, filepath.Base(blob)); err != nil {
-				return fmt.Errorf("%s is damaged (%w)", path, err)
+			if err := Verify(path, filepath.Base(blob)); err != nil {
+				return fmt.Errorf("%s is damaged (it %w)", path, err)
 			}
 		}
 	}
 	return nil
-}
-
-func verifyFile(path, hash string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	return Verify(file, info.Size(), hash)
 }

@@ -1,12 +1,12 @@
-// Package hub finds a pretrained model's files, by a Hugging Face name or in a local folder. It shares its cache
-// with Hugging Face's own programs.
+// Package hub downloads files whole and verified, and finds a pretrained model's, by a Hugging Face name or in a local
+// folder. It shares its cache with Hugging Face's own programs.
 package hub
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -34,6 +34,30 @@ func Find(name string) (Model, error) {
 	return repo.find()
 }
 
+// Download is [Find], but it fetches the files that are absent or damaged. A cached model stays at its commit, and
+// needs no network if it is whole. The function progress may be nil. When ctx ends it returns the context's cause.
+func Download(ctx context.Context, name string, progress func(Transfer)) (Model, error) {
+	model, err := Find(name)
+	if !errors.Is(err, ErrAbsent) {
+		return model, err
+	}
+	for _, variable := range []string{"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"} {
+		if isOn(variable) {
+			return Model{}, fmt.Errorf("%s forbids downloads, and %w", variable, err)
+		}
+	}
+	from, err := newRemote(name, model.Revision, progress)
+	if err == nil {
+		err = from.fetchModel(ctx)
+	}
+	if ctx.Err() != nil {
+		return Model{}, context.Cause(ctx)
+	} else if err != nil {
+		return Model{}, fmt.Errorf("cannot download the model %s: %w", name, err)
+	}
+	return from.find()
+}
+
 // isFolder reports whether a name means a local folder, which goes before a model of that name on Hugging Face.
 func isFolder(name string) bool {
 	info, err := os.Stat(name)
@@ -47,11 +71,11 @@ func findLocal(folder string) (Model, error) {
 	}
 	whole := sha256.New()
 	for _, file := range files {
-		part := sha256.New()
-		if err := copyFile(part, filepath.Join(folder, file)); err != nil {
+		part, err := sum(sha256.New(), filepath.Join(folder, file))
+		if err != nil {
 			return Model{}, err
 		}
-		fmt.Fprintf(whole, "%x  %s\n", part.Sum(nil), file)
+		fmt.Fprintf(whole, "%s  %s\n", part, file)
 	}
 	return Model{folder, fmt.Sprintf("sha256:%x", whole.Sum(nil))}, nil
 }
@@ -84,13 +108,3 @@ func (r repository) absent(why string) error {
 }
 
 func (r repository) command() string { return `"mathtree data get --model ` + r.name + `"` }
-
-func copyFile(to io.Writer, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = io.Copy(to, file)
-	return err
-}

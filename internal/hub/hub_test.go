@@ -41,6 +41,7 @@ var unusable = map[string]files{ // by what the error says
 	"holds the weights":   {"model.safetensors": ""},
 	"nor vocab.txt":       {"tokenizer.json": "", "vocab.json": "{}"},
 	`architecture "gpt2"`: {"config.json": `{"model_type": "gpt2"}`},
+	"gelu_new":            {"config.json": `{"model_type": "bert", "hidden_act": "gelu_new"}`},
 	"unreadable":          {"config.json": "{"},
 	"no config.json":      {"config.json": ""},
 	"git lfs pull":        {"model.safetensors": "version https://git-lfs.github.com/spec/v1\noid sha256:00\n"},

@@ -50,6 +50,12 @@ func jobFor(t *testing.T, answers ...http.HandlerFunc) (Job, *atomic.Int32) {
 	}, &requests
 }
 
+// hurry shortens the pauses.
+func hurry(t *testing.T) {
+	pauseUnit = time.Nanosecond
+	t.Cleanup(func() { pauseUnit = time.Second })
+}
+
 func checkNothingIsLeft(t *testing.T, job Job) {
 	t.Helper()
 	if left, err := os.ReadDir(filepath.Dir(job.Path)); err != nil || len(left) > 0 {
@@ -58,8 +64,9 @@ func checkNothingIsLeft(t *testing.T, job Job) {
 }
 
 func TestRetriesUntilTheFileIsWhole(t *testing.T) {
+	hurry(t)
 	job, requests := jobFor(t, busy, cut, whole)
-	err := job.Run(t.Context(), Retries{Attempts: 4, Stall: time.Minute})
+	err := job.Run(t.Context())
 	saved, _ := os.ReadFile(job.Path)
 	if err != nil || string(saved) != content || requests.Load() != 3 {
 		t.Errorf("saved %q after %d requests, with error %v", saved, requests.Load(), err)
@@ -67,19 +74,22 @@ func TestRetriesUntilTheFileIsWhole(t *testing.T) {
 }
 
 func TestFailuresLeaveNoFile(t *testing.T) {
+	hurry(t)
+	defer func(usual time.Duration) { stall = usual }(stall)
+	stall = 200 * time.Millisecond
 	for want, c := range map[string]struct {
 		answer   http.HandlerFunc
 		requests int32
 	}{
 		"404 Not Found": {http.NotFound, 1},
 		"a web page":    {login, 1},
-		"503 Service Unavailable (tried 2 times)": {busy, 2},
-		"broke off":       {cut, 2},
+		"503 Service Unavailable (tried 4 times)": {busy, 4},
+		"broke off":       {cut, 4},
 		"has the SHA-256": {other, 1},
-		"sent nothing":    {stalled, 2},
+		"sent nothing":    {stalled, 4},
 	} {
 		job, requests := jobFor(t, c.answer)
-		err := job.Run(t.Context(), Retries{Attempts: 2, Stall: 500 * time.Millisecond})
+		err := job.Run(t.Context())
 		if err == nil || !strings.Contains(err.Error(), want) || requests.Load() != c.requests {
 			t.Errorf("error %v after %d requests, want %q after %d", err, requests.Load(), want, c.requests)
 		}
@@ -109,66 +119,23 @@ func TestPausesAsLongAsTheServerAsks(t *testing.T) {
 		})
 		ctx, cancel := context.WithCancelCause(t.Context())
 		job.Progress = func(t Transfer) { cancel(fmt.Errorf("pausing for %s", t.Pause)) }
-		if err := job.Run(ctx, UsualRetries); err == nil || !strings.Contains(err.Error(), want) || requests.Load() != 1 {
+		if err := job.Run(ctx); err == nil || !strings.Contains(err.Error(), want) || requests.Load() != 1 {
 			t.Errorf("%s gives %v after %d requests, want %q", header, err, requests.Load(), want)
 		}
 	}
 }
 
-func TestALimitThatNamesNoPauseIsWaitedOutForFiveMinutes(t *testing.T) {
-	var total time.Duration
-	for attempt := 1; attempt <= UsualRetries.Attempts; attempt++ {
-		pause, _ := UsualRetries.pauseAfter(attempt, busyError{error: refusalError{Code: http.StatusTooManyRequests}, limited: true})
-		total += pause
-	}
-	if total < 5*time.Minute || total > UsualRetries.LongestPause {
-		t.Errorf("the pauses come to %s", total)
-	}
-}
-
-func TestOnlyAbandonedPartsAreRemoved(t *testing.T) {
-	slow, _ := jobFor(t, stalled)
-	next, _ := jobFor(t, whole)
-	next.Path = slow.Path
-	folder, hash := filepath.Dir(slow.Path), slow.Hash
-	others := []string{".file.swp", ".file2", ".notes20240101120000", hash + ".1a2b3c4d.incomplete", hash + ".incomplete"}
-	ctx, cancel := context.WithCancel(t.Context())
-	slow.Progress = func(Transfer) { // the next download comes while this one is under way
-		if ctx.Err() != nil {
-			return
-		}
-		defer cancel()
-		want, _ := filepath.Glob(folder + "/*")
-		for _, name := range append(others, ".file5577006791947779410", "."+hash+"8674665223082153551") {
-			if err := os.WriteFile(filepath.Join(folder, name), nil, 0o666); err != nil {
-				t.Fatal(err)
-			}
-		}
-		for _, name := range append(others, "file") {
-			want = append(want, filepath.Join(folder, name))
-		}
-		slices.Sort(want)
-		err := next.Run(ctx, UsualRetries)
-		if got, _ := filepath.Glob(folder + "/*"); err != nil || !slices.Equal(got, want) || len(got) != len(others)+2 {
-			t.Errorf("the folder holds %q with error %v, want %q", got, err, want)
-		}
-	}
-	if err := slow.Run(ctx, UsualRetries); !errors.Is(err, context.Canceled) {
-		t.Error(err)
-	}
-}
-
 func TestPausesDouble(t *testing.T) {
-	job, _ := jobFor(t, busy, cut, busy, whole)
-	var pauses []time.Duration
-	job.Progress = func(t Transfer) {
-		if t.Failure != nil {
-			pauses = append(pauses, t.Pause)
+	hurry(t)
+	limited := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) }
+	mute := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+	for first, answer := range map[time.Duration]http.HandlerFunc{1: mute, 10: busy, 45: limited} {
+		job, _ := jobFor(t, answer)
+		var pauses []time.Duration
+		job.Progress = func(t Transfer) { pauses = append(pauses, t.Pause/pauseUnit) }
+		if err := job.Run(t.Context()); err == nil || !slices.Equal(pauses, []time.Duration{first, 2 * first, 4 * first}) {
+			t.Errorf("the pauses are %d, with error %v, want them from %d", pauses, err, first)
 		}
-	}
-	err := job.Run(t.Context(), Retries{Attempts: 4, FirstPause: time.Nanosecond, Stall: time.Minute})
-	if err != nil || !slices.Equal(pauses, []time.Duration{1, 2, 4}) {
-		t.Errorf("the pauses are %v, with error %v", pauses, err)
 	}
 }
 
@@ -177,7 +144,7 @@ func TestStopsWithItsContext(t *testing.T) {
 	cause := errors.New("interrupted")
 	job, _ := jobFor(t, stalled)
 	job.Progress = func(Transfer) { cancel(cause) }
-	if err := job.Run(ctx, Retries{Attempts: 2, Stall: time.Minute}); !errors.Is(err, cause) {
+	if err := job.Run(ctx); !errors.Is(err, cause) {
 		t.Errorf("error %v, want the context's cause", err)
 	}
 	checkNothingIsLeft(t, job)

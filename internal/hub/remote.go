@@ -10,10 +10,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-)
 
-var patience = UsualRetries
+	"mathtree/internal/safewrite"
+)
 
 // A remote is a repository as its server has it.
 type remote struct {
@@ -24,13 +25,20 @@ type remote struct {
 	progress func(Transfer)
 }
 
-func newRemote(repo repository, progress func(Transfer)) (*remote, error) {
+// newRemote is the model of that name at a commit, or if that is empty, at the name's own revision.
+func newRemote(name, commit string, progress func(Transfer)) (*remote, error) {
 	endpoint, err := url.Parse(strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"))
 	if err != nil || endpoint.Scheme != "https" && endpoint.Scheme != "http" {
 		return nil, errors.New("HF_ENDPOINT must be an address that starts with https:// or http://")
 	}
-	token, err := readToken()
-	return &remote{repository: repo, endpoint: endpoint, token: token, progress: progress}, err
+	repo, err := parseName(name)
+	repo.revision = cmp.Or(commit, repo.revision)
+	token, unreadable := readToken()
+	return &remote{repository: repo, endpoint: endpoint, token: token, progress: progress}, cmp.Or(err, unreadable)
+}
+
+func isOn(variable string) bool {
+	return slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv(variable)))
 }
 
 func readToken() (string, error) {
@@ -47,15 +55,70 @@ func readToken() (string, error) {
 	return strings.TrimSpace(string(content)), err
 }
 
+// fetchModel moves the ref last, so that nobody is led to a snapshot that is half there.
+func (r *remote) fetchModel(ctx context.Context) error {
+	hash, err := r.hashOf(ctx, configFile)
+	if err != nil {
+		return err
+	}
+	safewrite.Sweep(filepath.Join(r.folder, "blobs"), anyHash)
+	if err := r.fetch(ctx, configFile, hash); err != nil {
+		return err
+	}
+	if err := checkArchitecture(r.snapshot(r.commit)); err != nil {
+		return fmt.Errorf("it %w", err)
+	}
+	hashes := map[string]string{configFile: hash}
+	files, lack := neededFiles(func(file string) bool {
+		if err == nil {
+			hashes[file], err = r.hashOf(ctx, file)
+		}
+		return hashes[file] != ""
+	})
+	if err != nil {
+		return err
+	} else if lack != nil {
+		return fmt.Errorf("it %w", lack)
+	}
+	for _, file := range files {
+		if file == weightsFile && isUnigram(r.snapshot(r.commit)) {
+			return errors.New("its tokenizer is SentencePiece (Unigram); choose a model with WordPiece or byte BPE")
+		}
+		if err := r.fetch(ctx, file, hashes[file]); err != nil {
+			return err
+		}
+	}
+	return r.setRef(r.commit)
+}
+
+func (r *remote) fetch(ctx context.Context, file, hash string) error {
+	job := r.job(file)
+	job.Path, job.Hash = filepath.Join(r.folder, "blobs", hash), hash
+	unlock := r.lock(ctx, hash, func() {
+		busy := errors.New("another process is downloading it")
+		job.report(Transfer{Attempt: 1, Total: -1, Failure: busy, Pause: lockPause})
+	})
+	defer unlock()
+	if Verify(job.Path, hash) != nil {
+		if err := job.Run(ctx); err != nil {
+			return r.explain(file, err)
+		}
+	}
+	return r.link(r.commit, file, hash)
+}
+
 func (r *remote) job(file string) Job {
 	address := fmt.Sprintf("%s/%s/resolve/%s/%s", r.endpoint, r.id, url.PathEscape(cmp.Or(r.commit, r.revision)), file)
-	return Job{Name: file, Address: address, Token: r.token, Progress: r.progress}
+	return Job{Name: file, Address: address, Progress: r.progress, token: r.token}
 }
 
 // hashOf is empty for a file that the commit does not have.
 func (r *remote) hashOf(ctx context.Context, file string) (string, error) {
-	const linkedTag = "X-Linked-Etag" // on the redirect to a large file, whose store knows neither hash nor commit
-	header, err := r.job(file).Head(ctx, patience, linkedTag)
+	var header http.Header
+	err := r.job(file).request(ctx, http.MethodHead, func(answer *http.Response, _ int) error {
+		header = answer.Header
+		return nil
+	})
 	if refusal, _ := errors.AsType[refusalError](err); refusal.Code == http.StatusNotFound && r.commit != "" {
 		return "", nil
 	} else if err != nil {
@@ -82,7 +145,7 @@ func (r *remote) explain(file string, err error) error {
 		tokenAdvice = "check that your token is valid and may read it"
 	}
 	refusal, _ := errors.AsType[refusalError](err)
-	_, onDisk := errors.AsType[*fs.PathError](err)
+	_, onDisk := errors.AsType[diskError](err)
 	switch code := refusal.Header.Get("X-Error-Code"); {
 	case onDisk:
 		return fmt.Errorf("%w; set HF_HUB_CACHE to a folder that you can write, with room for it", err)

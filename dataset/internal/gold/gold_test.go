@@ -107,7 +107,7 @@ func TestAFaultIsOneLineThatNamesItsCause(t *testing.T) {
 		want string
 	}{
 		{Record{Equation: "add(sqrt(9), 1)"}, `"sqrt" is not one of add, subtract, multiply, divide and power`},
-		{Record{Equation: "add(1, 2, 3)"}, "complete after"},
+		{Record{Equation: "add(1, 2, 3)"}, "make 2 trees"},
 		{Record{Equation: doubling}, "longer than"},
 		{Record{Equation: "g+d=19 ;\n4*g+2*d=54"}, "several equations or unknowns"},
 		{Record{Equation: `["x=1+2", "y=3+4"]`}, "several equations or unknowns"},

@@ -20,11 +20,17 @@ var typeNames = map[reflect.Kind]string{
 	reflect.String:  "a string",
 }
 
-// A bareWord is text from a command line or a tag that is not a TOML value.
-type bareWord string
+// Text from a command line or a tag is unparsed until the field is known, and then a bareWord if it is no TOML value.
+type (
+	unparsed string
+	bareWord string
+)
 
 // set stores a decoded TOML value, if its type and range suit the field.
 func (f field) set(value any) error {
+	if text, ok := value.(unparsed); ok {
+		return f.setText(string(text))
+	}
 	if items, isList := value.([]any); isList && f.takesList() {
 		var lines []string
 		for _, item := range items {

@@ -3,6 +3,7 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -16,23 +17,48 @@ type document struct {
 	extends *Entry  // nil without that key
 }
 
-// decode insists on Unicode, as TOML does.
-func decode(name, content string) (string, error) {
-	decoded, err := textfile.ToUTF8([]byte(content), "")
-	if fault, ok := errors.AsType[*textfile.EncodingError](err); ok {
-		err = fmt.Errorf("%s:%d: %w; save it as UTF-8", name, fault.Line, fault)
+// The TOML library takes time in the square of a text's depth, and of the number of its keys.
+const (
+	maxBytes = 256 << 10
+	maxKeys  = 5000
+	maxDepth = 16
+)
+
+// structure matches what nests or ends a key, and whole the strings and comments in which those signs mean nothing.
+var structure = regexp.MustCompile(`"""(?s:\\.|[^\\])*?"{3,5}|'''(?s:.)*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*|[][{}.,=\n]`)
+
+// tooDeep finds the byte offset at which brackets, or the dots of one key, pass maxDepth.
+func tooDeep(text string) (offset int, found bool) {
+	brackets, dots := 0, 0
+	for _, match := range structure.FindAllStringIndex(text, -1) {
+		switch text[match[0]] {
+		case '[', '{':
+			brackets++
+		case ']', '}':
+			brackets--
+		case '.':
+			dots++
+		case ',', '=', '\n':
+			dots = 0
+		}
+		if max(brackets, dots) > maxDepth {
+			return match[0], true
+		}
 	}
-	return string(decoded), err
+	return 0, false
 }
 
 func parseDocument(name, content string) (document, error) {
 	if len(content) > maxBytes {
 		return document{}, fmt.Errorf("%s is too large for a config, which may have %d KiB", name, maxBytes>>10)
 	}
-	text, err := decode(name, content)
-	if err != nil {
+	decoded, err := textfile.ToUTF8([]byte(content), "") // TOML insists on Unicode
+	if fault, ok := errors.AsType[*textfile.EncodingError](err); ok {
+		return document{}, fmt.Errorf("%s:%d: %w; save it as UTF-8", name, fault.Line, fault)
+	} else if err != nil {
 		return document{}, err
 	}
+	text := string(decoded)
 	if offset, found := tooDeep(text); found {
 		return document{}, fmt.Errorf("%s: this is nested more than %d deep, as no key is", place(name, text, offset), maxDepth)
 	}

@@ -7,13 +7,25 @@ import (
 	"github.com/BurntSushi/toml"
 )
 
-// An Entry is one key or table header, and where it stands.
+// An Entry is one key or table header, of a file or a command line, and where it stands.
 type Entry struct {
 	key   toml.Key
 	depth int // how many of the key's names lead to the [taker] that has it
 	value any
 	file  string
-	place string // "file:line"
+	place string // "file:line", or the flag
+
+	malformed bool // it is an override without a key or an equals sign
+}
+
+// Overrides are the entries of a command line, one for each text such as "train.epochs=3".
+func Overrides(texts []string) (entries []Entry) {
+	for _, text := range texts {
+		key, value, found := strings.Cut(text, "=")
+		e := Entry{value: unparsed(strings.TrimSpace(value)), place: "--set " + text, malformed: !found || key == ""}
+		entries = append(entries, e.As(strings.TrimSpace(key)))
+	}
+	return entries
 }
 
 func (e Entry) rest() toml.Key { return e.key[e.depth:] }

@@ -47,8 +47,8 @@ func Diff(before, after any) []Difference {
 	var differences []Difference
 	afterFields := schemaOf(after)
 	for i, field := range schemaOf(before) {
-		if was, is := field.literal(), afterFields[i].literal(); was != is && !afterFields[i].idle {
-			differences = append(differences, Difference{field.key, was, is})
+		if other := afterFields[i]; !other.idle && fmt.Sprint(field.value) != fmt.Sprint(other.value) {
+			differences = append(differences, Difference{field.key, field.literal(), other.literal()})
 		}
 	}
 	return differences

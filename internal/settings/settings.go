@@ -17,7 +17,10 @@
 // A struct that cannot be read this way is a bug in the program, and panics.
 package settings
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Defaults sets every key of the struct that into points to from its default tag.
 func Defaults(into any) error {
@@ -39,38 +42,25 @@ func Load(into any, path string, overrides []string) error {
 	if err != nil {
 		return err
 	}
-	return Fill(into, entries, overrides)
+	return Fill(into, append(entries, Overrides(overrides)...))
 }
 
-// Fill is [Load] for a file that has been read.
-func Fill(into any, entries []Entry, overrides []string) error {
-	if err := Defaults(into); err != nil {
-		return err
-	}
-	if err := Apply(into, entries, extendsKey); err != nil {
-		return err
-	}
-	if err := Override(into, overrides); err != nil {
-		return err
-	}
+// Fill applies the defaults, then the entries.
+func Fill(into any, entries []Entry) error {
 	// A key without a default may still hold a zero that its tags forbid.
-	return Check(into)
+	return cmp.Or(Defaults(into), Apply(into, entries), Check(into))
 }
 
-// Parse applies the defaults, then TOML text that stands alone, such as the config stored in a checkpoint.
-// Errors call the text name.
+// Parse is [Fill] for TOML text that stands alone, such as the config stored in a checkpoint. Errors call the text name.
 func Parse(into any, name, text string) error {
-	if err := Defaults(into); err != nil {
-		return err
-	}
 	doc, err := parseDocument(name, text)
 	if err != nil {
 		return err
 	}
-	if parent := doc.extends; parent != nil {
-		return fmt.Errorf("%s: extends is not allowed here; write out the keys it would bring", parent.place)
+	if doc.extends != nil {
+		return doc.extends.Errorf("extends is not allowed here; write out the keys it would bring")
 	}
-	if err := Apply(into, doc.entries); err != nil {
+	if err := cmp.Or(Defaults(into), Apply(into, doc.entries)); err != nil {
 		return err
 	}
 	if err := Check(into); err != nil {

@@ -14,7 +14,7 @@ import (
 // all begun may go on as it began.
 func (p *Plan) Check() error {
 	if p.table.Refusal != nil && slices.ContainsFunc(p.runs, func(r run) bool { return !rundir.IsRun(r.folder.Dir) }) {
-		return settings.Wrongf("%w", p.table.Refusal)
+		return p.table.Refusal
 	}
 	return nil
 }
@@ -35,7 +35,7 @@ func (p *Plan) Admit(redo, trust []string) error {
 		}
 	}
 	if len(redo) > 0 && p.table.Refusal != nil {
-		return settings.Wrongf("%w", p.table.Refusal)
+		return p.table.Refusal
 	}
 	for _, e := range entries {
 		var err error

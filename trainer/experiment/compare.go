@@ -16,6 +16,7 @@ import (
 	"mathtree/trainer/experiment/internal/results"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/internal/config"
+	"mathtree/trainer/internal/rank"
 	"mathtree/trainer/internal/rundir"
 )
 
@@ -49,6 +50,8 @@ type side struct {
 	Accuracy float64 `json:"accuracy"`
 	Missing  int     `json:"missing"`
 	Search   string  `json:"search,omitempty"` // of a model
+	// CopiesUnchecked says that a model cannot tell all that it trained on.
+	CopiesUnchecked bool `json:"copies_unchecked,omitempty"`
 
 	outcomes    []trainer.Outcome
 	isOutside   bool // it is a file from elsewhere
@@ -83,8 +86,9 @@ func Compare(ctx context.Context, first, second string, options CompareOptions) 
 	c.P, c.Test = test.McNemarP, test.McNemarForm
 	document := results.Document(t)
 	document.Banner = copiesLeftOut(c.LeftOut)
-	for _, s := range []side{c.First, c.Second} {
-		if s.Search != "" || trainer.LeaksAmong(s.outcomes) != nil {
+	for _, s := range []*side{&c.First, &c.Second} {
+		if checked := trainer.LeaksAmong(s.outcomes) != nil; checked || s.Search != "" {
+			s.CopiesUnchecked = !checked
 			document.Banner = append(document.Banner, leaksIn(s.Name, s.outcomes)...)
 		}
 		if s.Missing > 0 {
@@ -116,9 +120,7 @@ func (s *side) load(ctx context.Context, other string, options CompareOptions) (
 	problems, run := options.Problems, store.Run{Dir: s.Name, Part: "test"}
 	if problems == nil && run.Finished() {
 		keys, err := config.Load(run.Path(rundir.Config), nil)
-		if s.Search = "plain"; keys.Search.PreferRound > 1 {
-			s.Search = "ranked"
-		}
+		s.Search = rank.KindOf(keys.Search)
 		if err == nil && (s.Search == "plain" || options.Solver.PreferRound == 0) {
 			s.outcomes, err = rundir.ReadLines[trainer.Outcome](run.Path(rundir.Predictions))
 			return err

@@ -32,7 +32,7 @@ type listedRun struct {
 	SecondsLeft *float64 `json:"seconds_left"`
 }
 
-func describe(r run) listedRun {
+func (r run) listed() listedRun {
 	listed := listedRun{Index: r.index, Variant: r.variant, progress: progressOf(r.folder, r.Config.Train.Epochs)}
 	if listed.State == store.Finished {
 		listed.SecondsLeft = new(0.0)
@@ -54,7 +54,7 @@ func (p *Plan) List(ctx context.Context, workers Workers) (Output, error) {
 	list := listing{Title: p.table.Title, Standing: results.StandingOf(p.table), Jobs: len(slots)}
 	untimed := map[string]bool{}
 	for _, r := range p.runs {
-		if list.Runs = append(list.Runs, describe(r)); list.Runs[r.index].State != store.Finished {
+		if list.Runs = append(list.Runs, r.listed()); list.Runs[r.index].State != store.Finished {
 			untimed[r.model()] = true
 		}
 	}

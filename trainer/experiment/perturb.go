@@ -1,7 +1,5 @@
 package experiment
 
-// This file perturbs problems, to show what a model's accuracy rests on.
-
 import (
 	"crypto/sha256"
 	"fmt"
@@ -15,9 +13,9 @@ import (
 	"mathtree/dataset/expr"
 )
 
-// A perturbation is one way to perturb a problem.
+// A perturbation is one way to change a problem, to show what a model's accuracy rests on.
 type perturbation struct {
-	Name    string
+	name    string
 	perturb func(draft, *rand.Rand) (_ draft, applies bool)
 }
 
@@ -42,8 +40,8 @@ type token struct {
 	value *big.Rat // nil for a word
 }
 
-// Apply perturbs a problem that is already cut into the model's words. What is drawn depends on the seed and the text alone.
-func (p perturbation) Apply(problem dataset.Problem, seed int) (_ dataset.Problem, applies bool) {
+// apply perturbs a problem that is already cut into the model's words. What is drawn depends on the seed and the text alone.
+func (p perturbation) apply(problem dataset.Problem, seed int) (_ dataset.Problem, applies bool) {
 	if problem.Answer == nil || len(problem.Tokens) == 0 {
 		return problem, false
 	}
@@ -54,7 +52,7 @@ func (p perturbation) Apply(problem dataset.Problem, seed int) (_ dataset.Proble
 	for _, number := range problem.Numbers {
 		d.tokens[number.Position].value = number.Value
 	}
-	d, applies = p.perturb(d, rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, p.Name, seed, problem.Tokens)))))
+	d, applies = p.perturb(d, rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, p.name, seed, problem.Tokens)))))
 	var tokens []string
 	var numbers []dataset.Number
 	for i, t := range d.tokens {

@@ -1,7 +1,8 @@
-// Package experiment trains the runs of a table, on one machine or through Slurm, and reports on them.
+// Package experiment does what takes more than one run or one scoring.
 //
-// [Load] expands a table's file into a [Plan]. Its runs live in a store that tables share, and the plan itself in a
-// folder of its own, where [Open] finds it again.
+// [Load] expands a table's file into a [Plan], which trains its runs, on one machine or through Slurm, and reports on
+// them. The runs live in a store that tables share, and the plan in a folder of its own, where [Open] finds it again.
+// [Compare], [Probe], [Group] and [Runs] study finished work.
 package experiment
 
 import (
@@ -84,11 +85,13 @@ func Load(path string, options Options) (*Plan, error) {
 		if options.Dir != "" || options.Store != "" || options.Small || len(options.Overrides) > 0 {
 			return nil, settings.Wrongf("%s is a saved plan, which takes no changes; name the table's TOML", path)
 		}
-		return read(path)
+		return readPlan(path)
 	}
 	expanded, err := table.Load(path, options.Small, options.Overrides)
 	if err != nil {
-		return nil, settings.Wrongf("%s", report.Plain(err.Error()))
+		return nil, wrongTable(err)
+	} else if expanded.Refusal != nil {
+		expanded.Refusal = wrongTable(expanded.Refusal)
 	}
 	var namer store.Namer
 	for _, variant := range expanded.Variants {
@@ -111,6 +114,9 @@ func Load(path string, options Options) (*Plan, error) {
 	return newPlan(name, dir, expanded, cmp.Or(options.Store, storeDir))
 }
 
+// wrongTable is one line, whatever names a table has.
+func wrongTable(err error) error { return settings.Wrongf("%s", report.Plain(err.Error())) }
+
 // Open reads the plan that was last saved in a folder. For a run's folder, it makes a plan of that run alone.
 func Open(dir string) (*Plan, error) {
 	if rundir.IsRun(dir) {
@@ -127,7 +133,7 @@ func Open(dir string) (*Plan, error) {
 		return nil, settings.Wrongf(`%s is a file; name a run's folder, or the one that "mathtree reproduce" makes for a `+
 			"table, such as %s", dir, defaultDir(name))
 	}
-	plan, err := read(filepath.Join(dir, planFile))
+	plan, err := readPlan(filepath.Join(dir, planFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf(`%s has no %s; name a run's folder, or that of a "mathtree reproduce", such as runs/tables/NAME`,
 			dir, planFile)
@@ -137,7 +143,7 @@ func Open(dir string) (*Plan, error) {
 
 const rewritePlan = `repeat the "mathtree reproduce" that made it, which writes it anew and keeps every run`
 
-func read(path string) (*Plan, error) {
+func readPlan(path string) (*Plan, error) {
 	var stored storedPlan
 	if err := store.ReadVersioned(path, planFormat, &stored); errors.Is(err, store.ErrDamaged) {
 		return nil, fmt.Errorf("%w; %s", err, rewritePlan)

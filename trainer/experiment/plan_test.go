@@ -23,6 +23,7 @@ func shipped(t *testing.T, name string, options Options) *Plan {
 }
 
 func TestShippedTablesShareTheirRuns(t *testing.T) {
+	testkit.Slow(t)
 	for _, small := range []bool{false, true} {
 		for lender, borrowers := range map[string][]string{
 			"gts-table2":      {"gts-table3"},
@@ -74,6 +75,7 @@ func TestJobsAreDealtToDevices(t *testing.T) {
 }
 
 func TestShippedTablesHoldNoIdleKeyOfTheirOwn(t *testing.T) {
+	testkit.Slow(t)
 	for _, name := range configs.Tables.Names() {
 		for _, small := range []bool{false, true} {
 			if expanded, err := table.Load(name, small, nil); err != nil || expanded.Refusal != nil {

@@ -34,7 +34,7 @@ func Probe(ctx context.Context, solver *trainer.Solver, problems []dataset.Probl
 		var perturbed []dataset.Problem
 		var before []trainer.Outcome
 		for i, problem := range problems {
-			if problem, applies := p.Apply(problem, seed); applies {
+			if problem, applies := p.apply(problem, seed); applies {
 				perturbed, before = append(perturbed, problem), append(before, original.Outcomes[i])
 			}
 		}
@@ -42,15 +42,18 @@ func Probe(ctx context.Context, solver *trainer.Solver, problems []dataset.Probl
 		if err != nil {
 			return Output{}, nil, err
 		}
-		probes = append(probes, sumUp(p.Name, after.Outcomes, before))
+		probes = append(probes, sumUp(p.name, after.Outcomes, before))
 		for _, o := range after.Outcomes {
-			o.ID = p.Name + ":" + o.ID
+			o.ID = p.name + ":" + o.ID
 			all = append(all, o)
 		}
 	}
 	document := probeDocument(probes)
 	document.Banner = append(copiesLeftOut(leftOut), leaksIn("The model", original.Outcomes)...)
 	data := map[string]any{"seed": seed, "probes": probes, "search": solver.Search(), "copies_left_out": leftOut}
+	if original.CopiesUnchecked {
+		data["copies_unchecked"] = true
+	}
 	return Output{Text: document.String(), Data: data}, all, nil
 }
 

@@ -54,7 +54,7 @@ func Runs(dir string) (Output, error) {
 		} else if entry.Type().IsRegular() || !rundir.IsRun(path) {
 			return nil
 		}
-		if runs = append(runs, list(filepath.Clean(path))); entry.IsDir() {
+		if runs = append(runs, readRun(filepath.Clean(path))); entry.IsDir() {
 			return fs.SkipDir
 		}
 		return nil // a link to a run
@@ -94,7 +94,7 @@ func Runs(dir string) (Output, error) {
 	return Output{Text: document.String(), Data: map[string]any{"runs": runs}}, nil
 }
 
-func list(dir string) *foundRun {
+func readRun(dir string) *foundRun {
 	run := store.Run{Dir: dir, Part: "test"}
 	listed := &foundRun{progress: progressOf(run, 0), Keys: map[string]string{}}
 	if keys, err := config.Load(run.Path(rundir.Config), nil); err == nil {

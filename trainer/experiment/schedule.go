@@ -48,7 +48,7 @@ func (p *Plan) RunOne(ctx context.Context, workers Workers, index int) (Output, 
 	return Output{strings.Join(append(standing.Banner, news), "\n"), struct {
 		listedRun
 		results.Standing
-	}{describe(r), standing}}, nil
+	}{r.listed(), standing}}, nil
 }
 
 // train calls failed, if it is set, for each run that it leaves unfinished.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"mathtree/cgo"
@@ -64,8 +65,9 @@ func Load(path string, overrides []string) (Config, error) {
 // LoadNew is [Load] that also says why no new run may start with the config, though a stored one may have it.
 func LoadNew(path string, overrides []string) (c Config, refusal, _ error) {
 	entries, err := settings.Read(path)
+	changes := settings.Overrides(overrides)
 	if err == nil {
-		err = settings.Fill(&c, entries, overrides)
+		err = settings.Fill(&c, slices.Concat(entries, changes))
 	}
 	if err != nil {
 		return c, nil, err
@@ -78,9 +80,9 @@ func LoadNew(path string, overrides []string) (c Config, refusal, _ error) {
 		return c, nil, fmt.Errorf("%s: %w", source, err)
 	}
 	refusal = c.CheckNew(path, entries)
-	for _, override := range overrides {
-		if key := settings.KeyOf(override); refusal == nil && c.Idle(key) != "" {
-			refusal = fmt.Errorf("--set %s: %s has no effect %s; remove it", override, key, c.Idle(key))
+	for _, e := range changes {
+		if when := c.Idle(e.Key()); when != "" && refusal == nil {
+			refusal = e.Errorf("%s has no effect %s; remove it", e.Key(), when)
 		}
 	}
 	return c, refusal, nil

@@ -29,6 +29,7 @@ var (
 )
 
 func TestTextStaysText(t *testing.T) {
+	testkit.Slow(t)
 	harmless := htmlTag.FindAllString(read(t, written(t, everywhere("word")), pageFile), -1)
 	for _, c := range awkward {
 		doc := everywhere(c.text)
@@ -81,6 +82,7 @@ func TestControlCharactersReachNoOutput(t *testing.T) {
 }
 
 func TestLaTeXCompiles(t *testing.T) {
+	testkit.Slow(t)
 	doc := sample()
 	table := &doc.Sections[0].Table
 	if !strings.Contains(read(t, written(t, doc), latexFile), "xeCJK") {

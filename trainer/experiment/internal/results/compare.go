@@ -3,8 +3,8 @@ package results
 import (
 	"fmt"
 	"slices"
+	"strings"
 
-	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
 )
 
@@ -25,12 +25,7 @@ type Comparison struct {
 	McNemarForm string   `json:"-"`
 	PairedTP    *float64 `json:"paired_t_p"` // over seeds
 
-	sides [2]side
-}
-
-type side struct {
-	title    string
-	outcomes []outcome // of the first seed
+	sides [2]Side // with the first seed
 }
 
 // compare gives nothing if the two cannot be paired, and then a note that says why.
@@ -62,7 +57,7 @@ func (m measure) compare(row, against Row) (_ *Comparison, note string) {
 	c := &Comparison{
 		Row: row.Name, Against: against.Name, Value: row.Value,
 		Difference: a.Mean - b.Mean, Seeds: len(seeds), Problems: a.Problems, PairedTP: pairedT(a.BySeed, b.BySeed),
-		sides: [2]side{{row.Title(), first[0]}, {against.Title(), second[0]}},
+		sides: [2]Side{{row.Title(), first[0]}, {against.Title(), second[0]}},
 	}
 	if row.Published != nil && against.Published != nil {
 		c.Published = fraction(new(*row.variant.Published - *against.variant.Published))
@@ -109,7 +104,7 @@ func (v *variant) hasKeys() bool {
 }
 
 func (v *variant) tunes(key string) bool {
-	return v.tries != nil && slices.ContainsFunc(v.tries[0].Settings, func(s string) bool { return settings.KeyOf(s) == key })
+	return v.tries != nil && slices.ContainsFunc(v.tries[0].Settings, func(s string) bool { return strings.HasPrefix(s, key+" = ") })
 }
 
 // findDifferences holds the row's keys against those of the row that it is set against, or else of the first with any.

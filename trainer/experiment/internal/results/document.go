@@ -129,6 +129,7 @@ func tests(t *Tally) report.Section {
 				test.Unleaked.cell(test.Data+", without leaks"),
 				report.Interval(test.Data+", 95%", test.Score.overProblems()),
 				report.Count(test.Data+", copies left out", test.LeftOut).If(test.LeftOut > 0),
+				report.Text(test.Data+", copies", "may be counted").If(test.CopiesUnchecked),
 			)
 		}
 		if slices.ContainsFunc(row.Tests, func(test TestScore) bool { return test.Score != nil }) {
@@ -203,8 +204,8 @@ func comparisons(t *Tally) report.Section {
 	}}
 	for _, c := range t.Comparisons {
 		section.Table = append(section.Table, []report.Cell{
-			report.Text("Model", c.sides[0].title),
-			report.Text("Against", c.sides[1].title),
+			report.Text("Model", c.sides[0].Name),
+			report.Text("Against", c.sides[1].Name),
 			report.Difference("Difference", &c.Difference),
 			report.Difference("With plain search", c.Plain),
 			report.Difference("Difference", c.Published).Published(),
@@ -221,32 +222,31 @@ func comparisons(t *Tally) report.Section {
 func cases(c Comparison, most int) report.Section {
 	first, second := c.sides[0], c.sides[1]
 	section := report.Section{
-		Name: "cases-" + first.title + "-" + second.title, Title: "Cases: " + first.title + " and " + second.title,
+		Name: "cases-" + first.Name + "-" + second.Name, Title: "Cases: " + first.Name + " and " + second.Name,
 	}
 	var counts [2]int
 	for winner := range c.sides {
-		for i, a := range first.outcomes {
-			b := second.outcomes[i]
+		for i, a := range first.Outcomes {
+			b := second.Outcomes[i]
 			if a.Correct == b.Correct || a.Correct != (winner == 0) {
 				continue
 			}
 			if counts[winner]++; counts[winner] <= most {
 				section.Table = append(section.Table, []report.Cell{
-					report.Text("Id", a.ID), report.Text("Problem", a.text()), report.Text("Gold", strings.Join(a.gold, " ")),
-					report.Text(first.title, a.verdict()), report.Text(second.title, b.verdict()),
+					report.Text("Id", a.ID), report.Text("Problem", strings.Join(a.Tokens, " ")),
+					report.Text("Gold", strings.Join(goldOf(a), " ")),
+					report.Text(first.Name, verdict(a)), report.Text(second.Name, verdict(b)),
 				})
 			}
 		}
 	}
 	section.Method = []string{fmt.Sprintf("With the first seed, %d problems are solved only by %s and %d only by %s. "+
 		"These are the first of each kind in the data, not a choice. Expressions are in prefix order.",
-		counts[0], first.title, counts[1], second.title)}
+		counts[0], first.Name, counts[1], second.Name)}
 	return section
 }
 
-func (o outcome) text() string { return strings.Join(o.Tokens, " ") }
-
-func (o outcome) verdict() string {
+func verdict(o outcome) string {
 	said := strings.Join(o.Prefix, " ")
 	if said == "" && o.Answer != nil {
 		said = fmt.Sprint(*o.Answer)
@@ -322,8 +322,8 @@ func mistakes(rows []Row) (all []report.Mistake) {
 		}
 		for _, o := range wrong {
 			all = append(all, report.Mistake{
-				Run: name, ID: o.ID, Text: o.text(), Failure: o.Failure, Kind: strings.ReplaceAll(o.Error, "_", " "),
-				Gold:      report.Expression{Prefix: o.gold, Infix: o.GoldExpression, Answer: report.Digits(o.GoldAnswer)},
+				Run: name, ID: o.ID, Text: strings.Join(o.Tokens, " "), Failure: o.Failure, Kind: strings.ReplaceAll(o.Error, "_", " "),
+				Gold:      report.Expression{Prefix: goldOf(o), Infix: o.GoldExpression, Answer: report.Digits(o.GoldAnswer)},
 				Predicted: report.Expression{Prefix: o.Prefix, Infix: o.Expression, Answer: report.Digits(o.Answer)},
 			})
 		}

@@ -46,7 +46,7 @@ func join(members []run, ensemble table.Ensemble, runs store.Store) (run, error)
 		joined.model.Options.Threshold = &ensemble.Threshold
 	}
 	for _, member := range members {
-		if !slices.EqualFunc(member.outcomes, members[0].outcomes, sameProblem) {
+		if !slices.EqualFunc(member.Outcomes, members[0].Outcomes, sameProblem) {
 			return run{}, fmt.Errorf("%s and %s were scored on different problems", members[0].cell.Run, member.cell.Run)
 		}
 		joined.model.Runs = append(joined.model.Runs, member.model.Runs...)
@@ -54,7 +54,7 @@ func join(members []run, ensemble table.Ensemble, runs store.Store) (run, error)
 		joined.Starts, joined.StartsLost = append(joined.Starts, member.Starts...), joined.StartsLost || member.StartsLost
 	}
 	scored, err := runs.Score(joined.model, "")
-	joined.outcomes, joined.threshold = withGold(scored.Outcomes), scored.Threshold
+	joined.Outcomes, joined.threshold = scored.Outcomes, scored.Threshold
 	joined.model.Options.Threshold = scored.Threshold // so that other tests need not choose it again
 	return joined, err
 }

@@ -24,8 +24,8 @@ func (r Row) groupsBy(field string) []GroupScore {
 	return slices.DeleteFunc(slices.Concat(r.Groups, r.By), func(g GroupScore) bool { return g.Field != field })
 }
 
-// label finds a field by its name in any letter case.
-func (o outcome) label(field string) string {
+// labelOf finds a field by its name in any letter case.
+func labelOf(o outcome, field string) string {
 	for name, value := range o.Labels {
 		if _, exact := o.Labels[field]; name == field || !exact && strings.EqualFold(name, field) {
 			return value
@@ -51,7 +51,7 @@ func (t *Tally) GroupBy(fields []string) (err error) {
 		values := map[string]bool{}
 		for _, row := range t.Rows {
 			for _, o := range row.firstTrial() {
-				values[o.label(field)] = true
+				values[labelOf(o, field)] = true
 			}
 		}
 		if len(values) == 0 || slices.Contains(t.fields, field) {
@@ -65,7 +65,7 @@ func (t *Tally) GroupBy(fields []string) (err error) {
 		for i, row := range t.Rows {
 			trials := row.trials(row.seeds, row.folds)
 			for _, value := range slices.SortedFunc(maps.Keys(values), numbersFirst) {
-				score := t.measure.score(trials, func(o outcome) bool { return o.label(field) == value })
+				score := t.measure.score(trials, func(o outcome) bool { return labelOf(o, field) == value })
 				t.Rows[i].By = append(t.Rows[i].By, GroupScore{Field: field, Label: cmp.Or(value, "(none)"), Score: score})
 			}
 		}

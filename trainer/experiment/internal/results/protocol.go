@@ -104,7 +104,7 @@ func describeData(v *variant) string {
 func describeFile(v *variant) string {
 	unanswered := 0
 	for _, r := range v.counted() {
-		for _, o := range r.outcomes {
+		for _, o := range r.Outcomes {
 			if o.Missing {
 				unanswered++
 			}

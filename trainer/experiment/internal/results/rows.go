@@ -110,7 +110,7 @@ func gatherFile(row *variant, rows []*variant, part string) (*variant, error) {
 		return failed(planned, planned.Predictions, err), nil
 	}
 	return gather(planned, func(cell table.Cell, at place) (run, store.State, string) {
-		return run{cell: cell, outcomes: withGold(byFold[at.fold])}, store.Finished, ""
+		return run{cell: cell, Record: store.Record{Outcomes: byFold[at.fold]}}, store.Finished, ""
 	}), nil
 }
 

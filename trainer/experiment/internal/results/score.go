@@ -3,6 +3,8 @@ package results
 import (
 	"math"
 	"slices"
+
+	"mathtree/trainer"
 )
 
 // A measure is a share of the problems.
@@ -71,8 +73,7 @@ func (m measure) score(trials [][]outcome, keep func(outcome) bool) *Score {
 
 // unleaked is nil unless some problems are known to be leaked, and some are not.
 func (m measure) unleaked(trials [][]outcome) *Score {
-	all := slices.Concat(trials...)
-	if slices.ContainsFunc(all, func(o outcome) bool { return o.Leaked == nil }) || !slices.ContainsFunc(all, func(o outcome) bool { return *o.Leaked }) {
+	if leaks := trainer.LeaksAmong(slices.Concat(trials...)); leaks == nil || leaks.Leaked == 0 {
 		return nil
 	}
 	return m.score(trials, func(o outcome) bool { return !*o.Leaked })

@@ -6,8 +6,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-
-	"mathtree/trainer"
 )
 
 // Expected values are from SciPy 1.17.1 and statsmodels 0.15.0.
@@ -40,7 +38,7 @@ func TestMeansEqualSciPys(t *testing.T) {
 
 func TestOneSeedHasNoSpreadAndNoProblemNoScore(t *testing.T) {
 	accuracy := measures["accuracy"]
-	one := accuracy.score([][]outcome{{{Outcome: &trainer.Outcome{Correct: true}}}}, nil)
+	one := accuracy.score([][]outcome{{{Correct: true}}}, nil)
 	if none := accuracy.score([][]outcome{{}}, nil); one.Mean != 1 || one.SD != nil || one.OverSeeds != nil || none != nil {
 		t.Errorf("one problem scores %+v, and none %+v", one, none)
 	}

@@ -85,6 +85,8 @@ type TestScore struct {
 	Score    *Score `json:"score"`
 	Unleaked *Score `json:"unleaked,omitempty"`
 	LeftOut  int    `json:"copies_left_out,omitempty"` // by the run that trained on the most
+	// CopiesUnchecked says that some run cannot tell all that it trained on, so the score may count copies of that.
+	CopiesUnchecked bool `json:"copies_unchecked,omitempty"`
 }
 
 // New reads what the store has of a table. A run that cannot be read is missing, and no error. The caveats join its own.
@@ -136,7 +138,7 @@ func Of(title string, cases int, sides ...Side) *Tally {
 			planned.Against = fmt.Sprint(i + 1)
 		}
 		t.Rows = append(t.Rows, t.rowOf(gather(planned, func(table.Cell, place) (run, store.State, string) {
-			return run{outcomes: withGold(side.Outcomes)}, store.Finished, ""
+			return run{Record: store.Record{Outcomes: side.Outcomes}}, store.Finished, ""
 		})))
 	}
 	t.compareRows()
@@ -151,7 +153,7 @@ func (t *Tally) rowOf(v *variant) Row {
 		Errors: errorsOf(v.firstTrial()), Tuning: v.tries, Plain: t.measure.score(plain, nil),
 	}
 	for _, group := range t.table.Groups {
-		holds := func(o outcome) bool { return group.Holds(o.Tokens, o.operators()) }
+		holds := func(o outcome) bool { return group.Holds(o.Tokens, goldOf(o)) }
 		scored := GroupScore{Label: group.Label, Score: t.measure.score(trials, holds), Plain: t.measure.score(plain, holds)}
 		if published, given := group.Published[v.Name]; given {
 			scored.Published = fraction(&published)
@@ -205,9 +207,10 @@ func (t *Tally) testsOf(v *variant, runs store.Store) (scores []TestScore) {
 				v.missing, trials = append(v.missing, Missing{v.Title(), r.cell.Run + " on " + data, store.Failed, err.Error()}), nil
 				break
 			}
-			trials, leftOut = append(trials, withGold(scored.Outcomes)), max(leftOut, *cmp.Or(scored.LeftOut, new(0)))
+			trials, leftOut = append(trials, scored.Outcomes), max(leftOut, *cmp.Or(scored.LeftOut, new(0)))
 		}
-		scores = append(scores, TestScore{data, t.measure.score(trials, nil), t.measure.unleaked(trials), leftOut})
+		unchecked := trials != nil && trainer.LeaksAmong(slices.Concat(trials...)) == nil
+		scores = append(scores, TestScore{data, t.measure.score(trials, nil), t.measure.unleaked(trials), leftOut, unchecked})
 	}
 	return scores
 }

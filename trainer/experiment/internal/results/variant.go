@@ -8,6 +8,7 @@ import (
 	"mathtree/trainer"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/table"
+	"mathtree/trainer/internal/rank"
 )
 
 // A variant is one of a table's, with the runs of it that are finished.
@@ -28,22 +29,19 @@ type place struct{ seed, fold int }
 type run struct {
 	store.Record
 	cell      table.Cell
-	outcomes  []outcome
 	model     store.Model // empty for a file of predictions
 	threshold *float64    // of an ensemble with retrieval
 	ranked    bool        // its search favours round answers, with or without a ranker
 }
 
-type outcome struct {
-	*trainer.Outcome
-	gold []string // in prefix order; nil if the problem has no equation
-}
+type outcome = trainer.Outcome
 
-func (o outcome) operators() int {
-	if o.gold == nil {
-		return -1
+// goldOf is in prefix order, and nil if the problem has no equation.
+func goldOf(o outcome) []string {
+	if tree, err := expr.Parse(o.GoldExpression); err == nil {
+		return tree.Prefix()
 	}
-	return len(o.gold) / 2
+	return nil
 }
 
 // A Missing run is one that a table needs and cannot read.
@@ -94,19 +92,8 @@ func read(cell table.Cell, folder store.Run) (_ run, _ store.State, reason strin
 	if cell.Config.Train.Device == "cpu" {
 		model.Options.Device = "cpu"
 	}
-	ranked := cell.Config.Search.PreferRound > 1 && cell.Config.Search.Beam > 1
-	return run{Record: record, cell: cell, outcomes: withGold(record.Outcomes), model: model, ranked: ranked}, store.Finished, ""
-}
-
-func withGold(stored []trainer.Outcome) (outcomes []outcome) {
-	for i := range stored {
-		o := outcome{Outcome: &stored[i]}
-		if tree, err := expr.Parse(o.GoldExpression); err == nil {
-			o.gold = tree.Prefix()
-		}
-		outcomes = append(outcomes, o)
-	}
-	return outcomes
+	ranked := rank.KindOf(cell.Config.Search) == "ranked"
+	return run{Record: record, cell: cell, model: model, ranked: ranked}, store.Finished, ""
 }
 
 // counted lists the runs behind the variant's figures.
@@ -127,7 +114,7 @@ func (v *variant) trials(seeds, folds []int) [][]outcome {
 	trials := make([][]outcome, len(seeds))
 	for i, seed := range seeds {
 		for _, fold := range folds {
-			trials[i] = append(trials[i], v.runs[place{seed, fold}].outcomes...)
+			trials[i] = append(trials[i], v.runs[place{seed, fold}].Outcomes...)
 		}
 	}
 	return trials
@@ -159,7 +146,8 @@ func (v variant) unranked(runs store.Store) (*variant, error) {
 			if err != nil {
 				return nil, err
 			}
-			v.runs[place{seed, fold}] = run{outcomes: withGold(scored.Outcomes)}
+			r.Outcomes = scored.Outcomes
+			v.runs[place{seed, fold}] = r
 		}
 	}
 	return &v, nil

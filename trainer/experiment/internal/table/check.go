@@ -60,7 +60,7 @@ func (d *draft) checkRow(r *rowDraft) error {
 // checkSource sees that a row has its figures from one place, and that the place exists.
 func (d *draft) checkSource(r *rowDraft) error {
 	sources := slices.DeleteFunc([]bool{r.trains(), r.Ensemble != nil, r.Run != "", r.Predictions != ""}, func(has bool) bool { return !has })
-	swept := func(a axis) bool { return a.key == d.Sweep.Key }
+	swept := func(a axis) bool { return a[0].Key() == d.Sweep.Key }
 	switch {
 	case len(sources) > 1:
 		return r.Errorf("the row %s may have only one of recipe, ensemble, run and predictions", r.Name)

@@ -29,12 +29,16 @@ func (d *draft) checkMembers(r *rowDraft) error {
 	return nil
 }
 
-// checkEnsemble says before hours of training what would keep the runs from being joined.
-func (d *draft) checkEnsemble(r *rowDraft, value string) error {
+// checkEnsemble says before hours of training what would keep the runs from being joined. It takes the variants of one
+// point of the sweep.
+func checkEnsemble(r *rowDraft, variants []Variant) error {
+	if r.Ensemble == nil {
+		return nil
+	}
 	var first Variant
 	kinds, validated := map[bool]bool{}, true
-	for _, member := range d.Variants {
-		if member.Value != value || !slices.Contains(r.Ensemble.Members, member.Name) {
+	for _, member := range variants {
+		if !slices.Contains(r.Ensemble.Members, member.Name) {
 			continue
 		} else if first.Cells == nil {
 			first = member

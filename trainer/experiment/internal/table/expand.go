@@ -33,14 +33,13 @@ func Load(path string, small bool, overrides []string) (Table, error) {
 			return Table{}, err
 		}
 	}
-	configOverrides, err := d.override(overrides)
-	if err != nil {
+	if err := cmp.Or(d.override(overrides), d.findPoints()); err != nil {
 		return Table{}, err
 	}
-	if err := d.expand(configOverrides); err != nil {
+	if err := d.expand(); err != nil {
 		return Table{}, err
 	}
-	d.Refusal = d.checkNew(configOverrides)
+	d.Refusal = d.checkNew()
 	return d.Table, nil
 }
 
@@ -68,19 +67,18 @@ func (d *draft) noteBudget(prefix string, entries []entry) {
 	}
 }
 
-// override applies the overrides of the table's own keys, and returns the others.
-func (d *draft) override(overrides []string) (others []string, _ error) {
-	for _, override := range overrides {
-		key := settings.KeyOf(override)
-		section, _, _ := strings.Cut(key, ".")
-		if section != "grid" && section != "slurm" && section != "tune" {
-			others = append(others, override)
-		} else if err := settings.Override(&d.Table, []string{override}); err != nil {
-			return nil, err
+// override applies the overrides of the table's own keys, and keeps the others for the runs.
+func (d *draft) override(texts []string) error {
+	var own []entry
+	for i, e := range settings.Overrides(texts) {
+		if slices.Contains([]string{"grid", "slurm", "tune"}, e.Name()) {
+			own = append(own, e)
+		} else {
+			d.overrides = append(d.overrides, e)
 		}
-		if section != "slurm" && !slices.Contains(config.MachineKeys, key) {
-			d.Overrides = append(d.Overrides, override)
-			d.Budget = slices.DeleteFunc(d.Budget, func(s string) bool { return strings.HasPrefix(s, key+" = ") })
+		if e.Name() != "slurm" && !slices.Contains(config.MachineKeys, e.Key()) {
+			d.Overrides = append(d.Overrides, texts[i])
+			d.Budget = slices.DeleteFunc(d.Budget, func(s string) bool { return strings.HasPrefix(s, e.Key()+" = ") })
 		}
 	}
 	// The scratch struct has both kinds of key, so that a slip in either gets a suggestion.
@@ -88,52 +86,48 @@ func (d *draft) override(overrides []string) (others []string, _ error) {
 		config.Config
 		Grid Grid `toml:"grid"`
 	}
-	return others, settings.Override(&scratch, others)
+	return cmp.Or(settings.Apply(&d.Table, own), settings.Apply(&scratch, d.overrides))
 }
 
-func (d *draft) expand(overrides []string) error {
-	points, err := d.sweepPoints()
-	if err != nil {
-		return err
+func (d *draft) findPoints() error {
+	if d.points = [][]entry{nil}; d.Sweep.Key == "" {
+		return nil
 	}
+	values, err := d.SweepValues.Each(d.Sweep.Key)
+	if d.points = slices.Collect(slices.Chunk(values, 1)); err == nil && values == nil {
+		return d.SweepValues.Errorf("the sweep has no values; list some")
+	}
+	return err
+}
+
+func (d *draft) expand() error {
 	least := 0 // so that a large table is refused before any config is made
 	for _, r := range d.Rows {
-		r.choices = d.choicesOf(r, overrides)
+		r.choices = d.choicesOf(r)
 		runs := 1
 		if r.trains() {
 			runs = len(r.choices) * d.Grid.Seeds
 		}
-		if least += runs * len(points); least > maxCells {
+		if least += runs * len(d.points); least > maxCells {
 			return tooLarge(r)
 		}
 	}
 	cells := 0
-	for _, point := range points {
+	for _, point := range d.points {
+		first := len(d.Variants)
 		for _, r := range d.Rows {
 			for _, choice := range r.choices {
-				variant := Variant{Row: r.Row, Choice: settingsOf(choice)}
-				if point != nil {
-					variant.Value = fmt.Sprint(point[0].Value())
-				}
-				if r.trains() {
-					if variant.Cells, err = d.cellsOf(r, slices.Concat(choice, point), overrides); err != nil {
-						return err
-					}
-				}
-				if len(choice) > 0 && !variant.Cells[0].Config.Data.Has("valid") {
-					return r.Errorf("the row %s is tuned on a validation part, which %s lacks; set data.holdout, as to 0.1", r.Name, variant.Cells[0].Config.Data)
-				}
-				if cells += len(variant.Cells); cells > maxCells {
+				variant, err := d.variantOf(r, choice, point)
+				if err != nil {
+					return err
+				} else if cells += len(variant.Cells); cells > maxCells {
 					return tooLarge(r)
 				}
 				d.Variants = append(d.Variants, variant)
 			}
 		}
-	}
-	for _, v := range d.Variants {
-		if v.Ensemble != nil {
-			r := d.Rows[slices.IndexFunc(d.Rows, func(r *rowDraft) bool { return r.Name == v.Name })]
-			if err := d.checkEnsemble(r, v.Value); err != nil {
+		for _, r := range d.Rows {
+			if err := checkEnsemble(r, d.Variants[first:]); err != nil {
 				return err
 			}
 		}
@@ -145,36 +139,38 @@ func tooLarge(r *rowDraft) error {
 	return r.Errorf("by here the table has over %d runs; split it, or lower grid.seeds or tune.draws", maxCells)
 }
 
-// sweepPoints gives what each point of the sweep sets. Without a sweep there is one point, which sets nothing.
-func (d *draft) sweepPoints() (points [][]entry, _ error) {
-	if d.SweepValues.Value() == nil {
-		return [][]entry{nil}, nil
+func (d *draft) variantOf(r *rowDraft, choice, point []entry) (Variant, error) {
+	v := Variant{Row: r.Row, Choice: settingsOf(choice)}
+	if point != nil {
+		v.Value = fmt.Sprint(point[0].Value())
 	}
-	values, err := d.SweepValues.Each(d.Sweep.Key)
-	if err == nil && len(values) == 0 {
-		err = d.SweepValues.Errorf("the sweep has no values; list some")
+	if !r.trains() {
+		return v, nil
 	}
-	return slices.Collect(slices.Chunk(values, 1)), err
-}
-
-func (d *draft) cellsOf(r *rowDraft, point []entry, overrides []string) (cells []Cell, _ error) {
-	c, err := d.configOf(r, point, overrides)
-	if err != nil {
-		return nil, err
+	c, err := d.configOf(r, slices.Concat(choice, point))
+	switch {
+	case err != nil:
+		return v, err
+	case !c.Data.Has(d.Part):
+		return v, r.Errorf("the row %s has no %s part to score in %s; change the split, or the table's part",
+			r.Name, d.Part, c.Data)
+	case len(choice) > 0 && !c.Data.Has("valid"):
+		return v, r.Errorf("the row %s is tuned on a validation part, which %s lacks; set data.holdout, as to 0.1",
+			r.Name, c.Data)
 	}
 	folds := max(1, c.Data.FoldCount()-c.Data.Fold)
 	if d.Grid.Folds > 0 {
 		folds = min(folds, d.Grid.Folds)
 	}
 	for seed := range d.Grid.Seeds {
-		for fold := 0; fold < folds && len(cells) <= maxCells; fold++ {
+		for fold := 0; fold < folds && len(v.Cells) <= maxCells; fold++ {
 			cell := Cell{Config: Config{c}}
 			cell.Config.Train.Seed += seed
 			cell.Config.Data.Fold += fold
-			cells = append(cells, cell)
+			v.Cells = append(v.Cells, cell)
 		}
 	}
-	return cells, nil
+	return v, nil
 }
 
 // readRecipe reads a row's once, however many variants it has.
@@ -190,28 +186,20 @@ func (d *draft) readRecipe(r *rowDraft) (err error) {
 		return err
 	}
 	d.noteFiles(r.recipePath, r.recipeEntries)
-	return settings.Fill(&r.base, slices.Concat(r.recipeEntries, d.Set, r.Set), nil)
+	return settings.Fill(&r.base, slices.Concat(r.recipeEntries, d.Set, r.Set))
 }
 
-func (d *draft) configOf(r *rowDraft, point []entry, overrides []string) (c config.Config, _ error) {
-	if err := d.readRecipe(r); err != nil {
-		return c, err
-	}
-	c = r.base
-	if err := settings.Apply(&c, point); err != nil {
-		return c, err
-	}
+func (d *draft) configOf(r *rowDraft, varied []entry) (config.Config, error) {
+	err := d.readRecipe(r)
+	c := r.base
+	err = cmp.Or(err, settings.Apply(&c, varied))
 	r.written = append(r.written, c)
-	if err := settings.Override(&c, overrides); err != nil {
+	if err := cmp.Or(err, settings.Apply(&c, d.overrides)); err != nil {
 		return c, err
 	}
 	r.overridden = append(r.overridden, c)
 	if err := c.Settle(); err != nil {
 		return c, r.Errorf("the row %s: %w", r.Name, err)
-	}
-	if !c.Data.Has(d.Part) {
-		return c, r.Errorf("the row %s has no %s part to score in %s; change the split, or the table's part",
-			r.Name, d.Part, c.Data)
 	}
 	return c, nil
 }

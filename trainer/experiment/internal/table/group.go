@@ -19,10 +19,10 @@ type Group struct {
 	Published      map[string]float64 `toml:"-" json:"published,omitempty"` // by the name of a row
 }
 
-// Holds judges a problem by its text and the operators of its gold tree, of which there are -1 if it has none.
-func (g Group) Holds(tokens []string, operators int) bool {
-	bySize := g.MinOperators > 0 || g.MaxOperators >= 0
-	if bySize && (operators < g.MinOperators || g.MaxOperators >= 0 && operators > g.MaxOperators) {
+// Holds judges a problem by its text and its gold tree, which is in prefix order, or nil if it has none.
+func (g Group) Holds(tokens, gold []string) bool {
+	operators, bySize := len(gold)/2, g.MinOperators > 0 || g.MaxOperators >= 0
+	if bySize && (gold == nil || operators < g.MinOperators || g.MaxOperators >= 0 && operators > g.MaxOperators) {
 		return false
 	}
 	return len(g.Keywords) == 0 || slices.ContainsFunc(g.Keywords, func(word string) bool { return has(tokens, word) })

@@ -2,16 +2,14 @@ package table
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"mathtree/internal/settings"
 	"mathtree/trainer/internal/config"
 )
 
 // checkNew refuses a key that can affect none of the runs that it is meant for. A row's keys, the sweep's and the tuned
 // ones are meant for each row. Those of [set] and of the command line need only serve one.
-func (d *draft) checkNew(overrides []string) error {
+func (d *draft) checkNew() error {
 	var all, overridden []config.Config
 	for _, r := range d.Rows {
 		if !r.trains() {
@@ -24,24 +22,22 @@ func (d *draft) checkNew(overrides []string) error {
 		}
 		// A table is not at fault for a key that only an override has made idle.
 		own := slices.Concat(r.overridden, r.written)
-		points, _ := d.sweepPoints() // as expand has
-		for _, e := range slices.Concat(r.Set, r.choices[0], points[0]) {
+		for _, e := range slices.Concat(r.Set, r.choices[0], d.points[0]) {
 			if when := idleIn(own, e.Key()); when != "" {
 				return e.Errorf("in the row %s, %s has no effect %s; remove it, or give it only to rows that use it", r.Name, e.Key(), when)
 			}
 		}
 		all, overridden = append(all, own...), append(overridden, r.overridden...)
 	}
-	for _, e := range d.Set {
-		// A file that the table extends serves other tables too.
-		if when := idleIn(all, e.Key()); when != "" && e.File() == d.Files[0] {
+	// A file that the table extends serves other tables too.
+	own := slices.DeleteFunc(slices.Clone(d.Set), func(e entry) bool { return e.File() != d.Files[0] })
+	return cmp.Or(checkUsed(own, all), checkUsed(d.overrides, overridden))
+}
+
+func checkUsed(entries []entry, configs []config.Config) error {
+	for _, e := range entries {
+		if when := idleIn(configs, e.Key()); when != "" {
 			return e.Errorf("no row uses %s, which has no effect %s; remove it", e.Key(), when)
-		}
-	}
-	for _, override := range overrides {
-		key := settings.KeyOf(override)
-		if when := idleIn(overridden, key); when != "" {
-			return fmt.Errorf("--set %s: no row uses %s, which has no effect %s; remove it", override, key, when)
 		}
 	}
 	return nil

@@ -21,6 +21,9 @@ type draft struct {
 	SweepValues entry                      `toml:"sweep.values"`
 	Rows        settings.Named[rowDraft]   `toml:"rows"`
 	GroupDrafts settings.Named[groupDraft] `toml:"groups"`
+
+	overrides []entry   // of config keys, from the command line
+	points    [][]entry // what each point of the sweep sets; without a sweep, one point sets nothing
 }
 
 // configKeys are what a table gives to every row, or a row to itself.
@@ -81,7 +84,7 @@ func parse(path string) (*draft, error) {
 		}
 	}
 	d := &draft{}
-	if err := settings.Fill(d, entries, nil); err != nil {
+	if err := settings.Fill(d, entries); err != nil {
 		return nil, err
 	}
 	d.noteFiles(path, entries)

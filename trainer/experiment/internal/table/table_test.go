@@ -111,6 +111,7 @@ sweep = { key = "train.epochs", values = [5, 6] }
 }
 
 func TestGroupsHoldTheShareThatThePaperPublished(t *testing.T) {
+	testkit.Slow(t)
 	splits, _ := testkit.Data(t, "math23k")
 	for _, name := range []string{"seq2tree-table5.toml", "seq2tree-table6.toml"} {
 		table, err := Load(testkit.InRepository(filepath.Join("configs/tables", name)), false, nil)
@@ -118,7 +119,7 @@ func TestGroupsHoldTheShareThatThePaperPublished(t *testing.T) {
 		for _, group := range table.Groups {
 			count, want := 0, 0.0
 			for _, problem := range splits.Test {
-				if group.Holds(problem.Tokens, len(problem.Equation.Prefix())/2) {
+				if group.Holds(problem.Tokens, problem.Equation.Prefix()) {
 					count++
 				}
 			}

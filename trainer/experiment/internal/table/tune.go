@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-
-	"mathtree/internal/settings"
 )
 
 // Tune says how many of the combinations of tune.values a row tries.
@@ -16,10 +14,7 @@ type Tune struct {
 }
 
 // An axis is the values to try for one key.
-type axis struct {
-	key    string
-	values []entry
-}
+type axis []entry
 
 // Other keys of [data] would change which problems validate.
 var tunableData = []string{"data.train_limit", "data.min_word_count", "data.min_constant_count"}
@@ -39,21 +34,22 @@ func axesOf(entries []entry) (axes []axis, _ error) {
 		case strings.HasPrefix(key, "data.") && !slices.Contains(tunableData, key):
 			return nil, e.Errorf("%s changes the problems, so validation cannot choose it; give it a [sweep], or rows of its own", key)
 		}
-		axes = append(axes, axis{key, values})
+		axes = append(axes, values)
 	}
 	return axes, nil
 }
 
 // choicesOf lists the settings that a row tries. One that is not tuned has a single choice, which sets nothing.
-func (d *draft) choicesOf(r *rowDraft, overrides []string) (choices [][]entry) {
-	axes, size := slices.Concat(d.axes, r.axes), 1
-	for i := len(axes) - 1; i >= 0; i-- {
-		overridden := slices.ContainsFunc(overrides, func(o string) bool { return settings.KeyOf(o) == axes[i].key })
-		if overridden || !r.trains() || slices.ContainsFunc(axes[i+1:], func(later axis) bool { return later.key == axes[i].key }) {
-			axes = slices.Delete(axes, i, i+1)
-		} else {
-			size = min(size*len(axes[i].values), maxCells+1)
+func (d *draft) choicesOf(r *rowDraft) (choices [][]entry) {
+	var axes []axis
+	for _, a := range slices.Concat(d.axes, r.axes) {
+		if r.trains() && !slices.ContainsFunc(d.overrides, func(e entry) bool { return e.Key() == a[0].Key() }) {
+			axes = append(slices.DeleteFunc(axes, func(earlier axis) bool { return earlier[0].Key() == a[0].Key() }), a)
 		}
+	}
+	size := 1
+	for _, a := range axes {
+		size = min(size*len(a), maxCells+1)
 	}
 	drawn, random := d.Tune.Draws > 0 && d.Tune.Draws < size, rand.New(rand.NewPCG(uint64(d.Tune.Seed), 0))
 	if drawn {
@@ -62,8 +58,8 @@ func (d *draft) choicesOf(r *rowDraft, overrides []string) (choices [][]entry) {
 	for seen := map[string]bool{}; len(choices) < size; {
 		choice, rest := make([]entry, len(axes)), len(choices)
 		for i, a := range slices.Backward(axes) {
-			if choice[i], rest = a.values[rest%len(a.values)], rest/len(a.values); drawn {
-				choice[i] = a.values[random.IntN(len(a.values))]
+			if choice[i], rest = a[rest%len(a)], rest/len(a); drawn {
+				choice[i] = a[random.IntN(len(a))]
 			}
 		}
 		if name := fmt.Sprintf("%q", settingsOf(choice)); !seen[name] {

@@ -96,7 +96,7 @@ type Decoder interface {
 //
 //	search(memory, words: List[int], numbers: List[int], beam: int, max_nodes: int, count: int) -> List[Tuple[List[int], float]]
 //
-// The memory is that of [encoder.Encoder.Script]. The result is up to count templates, each with its probability,
+// The memory is that of [encoder.Scripted]. The result is up to count templates, each with its probability,
 // best first. An output that is no tree is an empty template. If it also defines search_all, whose first three arguments
 // and result are lists of those, that is called instead.
 type Script = script.Script
@@ -105,26 +105,20 @@ type Script = script.Script
 type Trainable interface {
 	Decoder
 	// Plan lays out the loss of a batch, given the Rows that its memory will have. It touches no tensor and changes
-	// nothing, since it runs while the step before it does.
+	// nothing, since it runs while the step before it does. The validation loss is planned in the same way.
 	Plan(rows [][]int, problems []Problem) Plan
-	// MultiplyAdds counts those in the matrix products that the loss needs for one problem, each projection once.
-	MultiplyAdds(Problem) int
 }
 
-// A Prototype is embedded by a model that lacks Script or MultiplyAdds. Without the first it cannot run in Python, and
-// without the second bench gives no efficiency. All else works.
+// A Prototype is embedded by a model that has no script yet. It cannot run in Python, and all else works.
 type Prototype struct{}
 
 // Script is empty.
 func (Prototype) Script() Script { return Script{} }
 
-// MultiplyAdds is 0, for not counted.
-func (Prototype) MultiplyAdds(Problem) int { return 0 }
-
 // A Plan is a batch's loss, ready to run.
 type Plan struct {
 	Indices []*cgo.Index // uploaded in one copy before Loss is called
-	// Loss is the scalar to minimise. It neither uploads nor reads back.
+	// Loss is the scalar to minimise. It neither uploads nor reads back. [cgo.Scope.AddLoss] adds named terms to it.
 	Loss func(encoder.Memory) cgo.Tensor
 	// Terms is how many the loss is the mean of, by which train.accumulate weighs the batch. 0 means one a problem.
 	Terms int

@@ -73,7 +73,6 @@ func headName(k int) string { return fmt.Sprint("head", k+1) }
 // A GraphLayer is the layer with its weights. Its heads are shared out among the graphs, in order.
 type GraphLayer struct {
 	Graph
-	width            int
 	first, second    [graphHeads]nn.Linear
 	norm             nn.LayerNorm
 	expand, contract nn.Linear
@@ -81,7 +80,7 @@ type GraphLayer struct {
 
 // New declares the weights, for states of a width.
 func (g Graph) New(b nn.Builder, width int) *GraphLayer {
-	l := &GraphLayer{Graph: g, width: width}
+	l := &GraphLayer{Graph: g}
 	for k := range graphHeads {
 		head := b.Under(headName(k))
 		l.first[k] = nn.NewLinear(head.Under("first"), width, width)
@@ -145,9 +144,4 @@ func (l *GraphLayer) apply(h cgo.Tensor, matrices []*adjacency) cgo.Tensor {
 	}
 	z := h.Add(l.norm.Apply(cgo.Cat(1, heads...)))
 	return z.Add(l.contract.Apply(l.expand.Apply(z).ReLU().Dropout(l.Dropout)))
-}
-
-// MultiplyAdds counts those in the matrix products over a text.
-func (l *GraphLayer) MultiplyAdds(tokens int) int {
-	return tokens * (graphHeads + 3) * l.width * l.width
 }

@@ -40,8 +40,7 @@ type pretrained struct {
 
 	bert       *bert.Model
 	words      Words
-	input      int // the width of what the top reads
-	layers     *Encoder
+	layers     *recurrent
 	projection nn.Linear
 	summary    nn.Linear // of the state at [CLS]
 }
@@ -53,13 +52,14 @@ func (p pretrained) New(b nn.Builder, sizes Sizes) Reader {
 	p.bert = bert.New(b.Under(bertName).Pretrained(p.LearningRate), p.source.Architecture, bert.Tuning{
 		Layers: p.TunedLayers, Dropout: p.Dropout, Pieces: p.source.Tuned, CacheBytes: p.CacheMegabytes * 1e6,
 	})
-	if p.input = p.bert.Width; p.OwnWords {
-		p.words, p.input = NewWords(b, sizes), p.input+sizes.Embedding
+	input := p.bert.Width // of what the top reads
+	if p.OwnWords {
+		p.words, input = NewWords(b, sizes), input+sizes.Embedding
 	}
 	if p.Recurrent {
-		p.layers = (&Encoder{config: p.top}).withLayers(b, p.input)
+		p.layers = &recurrent{Config: p.top, layers: p.top.newLayers(b, input)}
 	} else {
-		p.projection = nn.NewLinear(b.Under("projection"), p.input, p.Width())
+		p.projection = nn.NewLinear(b.Under("projection"), input, p.Width())
 		p.summary = nn.NewLinear(b.Under("summary"), p.bert.Width, p.Width())
 	}
 	return &p
@@ -106,15 +106,6 @@ func (p pretrained) Plan(texts []Text) Plan {
 			summary: settled(p.summary.Apply(states.Rows(starts.Tensor).Dropout(p.top.EmbeddingDropout))),
 		}
 	}}
-}
-
-// TextMultiplyAdds is [Encoder.MultiplyAdds] for an encoder whose work depends on more than the number of tokens.
-func (p pretrained) TextMultiplyAdds(text Text) int {
-	pieces, _ := p.cut(text)
-	if p.Recurrent {
-		return p.bert.MultiplyAdds(len(pieces)) + p.layers.MultiplyAdds(len(text.Tokens))
-	}
-	return p.bert.MultiplyAdds(len(pieces)) + (len(text.Tokens)*p.input+p.bert.Width)*p.Width()
 }
 
 // Free empties the cache of the frozen layers' states.

@@ -1,6 +1,6 @@
 // Package encoder turns the words of a batch of texts into vectors, one state a token.
 //
-// [Reader] says what every encoder must do. [Encoder] is the recurrent one, which encoder.name calls "rnn".
+// [Reader] says what every encoder must do. [Config] makes the recurrent one, which encoder.name calls "rnn".
 // [Transformer] and [ConvS2S] learn from scratch too, and [Pretrained] runs a BERT or a RoBERTa. [Graph] is Graph2Tree's
 // layer, which goes on top of any.
 package encoder
@@ -8,6 +8,8 @@ package encoder
 import (
 	"fmt"
 	"slices"
+
+	"mathtree/internal/script"
 
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
@@ -34,14 +36,25 @@ type Kind interface {
 	New(nn.Builder, Sizes) Reader
 }
 
-// A Reader is an encoder with its weights. It may also have the methods [Encoder.Script], which a model needs to run
-// in Python, and [Encoder.MultiplyAdds], which bench needs to give its efficiency.
+// A Reader is an encoder with its weights.
 type Reader interface {
 	// Width is that of a state.
 	Width() int
 	// Plan lays out a batch. It touches no tensor and changes nothing, since it runs while the step before it does.
 	Plan([]Text) Plan
 }
+
+// A Scripted is a Reader that can run in Python.
+type Scripted interface {
+	Reader
+	// Script is TorchScript for one text. Its encode(words, traits=None) returns the memory: the states, the finals as
+	// [layers, H and C, width], and the embeddings. If it also defines encode_all, which takes and returns lists of
+	// those, that is called instead.
+	Script() string
+}
+
+// A Composite is like a [Scripted], but its script has parts and tables of its own, as a pretrained encoder's does.
+type Composite interface{ Script() script.Script }
 
 // A Caching is a Reader that keeps tensors beside its weights.
 type Caching interface {

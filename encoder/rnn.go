@@ -21,9 +21,6 @@ type Config struct {
 	LayerDropout     float64 `toml:"layer_dropout" default:"0.5" min:"0" below:"1"`
 }
 
-// New is the function [New], as a [Kind] has it.
-func (c Config) New(b nn.Builder, sizes Sizes) Reader { return New(b, c, sizes.Words) }
-
 // Width is that of a state.
 func (c Config) Width() int {
 	if c.joined() {
@@ -34,40 +31,28 @@ func (c Config) Width() int {
 
 func (c Config) joined() bool { return c.Directions == "joined" }
 
-// An Encoder is a stack of bidirectional layers, each reading both directions of the one below.
-type Encoder struct {
-	config Config
+// recurrent is a stack of bidirectional layers, each reading both directions of the one below.
+type recurrent struct {
+	Config
 	words  Words
-	input  int // the width of what the first layer reads
 	layers []nn.BiRNN
 }
 
-// New declares an encoder for a vocabulary of the given size.
-func New(b nn.Builder, config Config, words int) *Encoder {
-	e := &Encoder{config: config, words: NewWords(b, Sizes{words, config.Embedding})}
-	return e.withLayers(b, config.Embedding)
+// New declares the encoder, whose embeddings are as wide as the config says. It is [Scripted].
+func (c Config) New(b nn.Builder, sizes Sizes) Reader {
+	sizes.Embedding = c.Embedding
+	words := NewWords(b, sizes)
+	return &recurrent{c, words, c.newLayers(b, c.Embedding)}
 }
 
-func (e *Encoder) withLayers(b nn.Builder, input int) *Encoder {
-	e.input = input
-	for i := range e.config.Layers {
-		e.layers = append(e.layers, nn.NewBiRNN(b.Under(layers.Name(i)), e.config.Cell, e.inputWidth(i), e.config.Hidden))
+func (c Config) newLayers(b nn.Builder, input int) (stack []nn.BiRNN) {
+	for i := range c.Layers {
+		stack, input = append(stack, nn.NewBiRNN(b.Under(layers.Name(i)), c.Cell, input, c.Hidden)), 2*c.Hidden
 	}
-	return e
+	return stack
 }
 
-func (e *Encoder) inputWidth(layer int) int {
-	if layer == 0 {
-		return e.input
-	}
-	return 2 * e.config.Hidden
-}
-
-// Width is that of a state.
-func (e *Encoder) Width() int { return e.config.Width() }
-
-// Plan packs the texts.
-func (e *Encoder) Plan(texts []Text) Plan {
+func (e *recurrent) Plan(texts []Text) Plan {
 	packed := pack(texts)
 	embed, indices := e.words.in(packed.rows, texts)
 	return e.words.shownIn(e.over(packed, embed, indices))
@@ -102,7 +87,7 @@ func pack(texts []Text) packing {
 }
 
 // over plans the layers on inputs, [tokens, input], whose rows are packed and which need some indices.
-func (e *Encoder) over(packed packing, inputs func(*cgo.Scope) cgo.Tensor, indices []*cgo.Index) Plan {
+func (e *recurrent) over(packed packing, inputs func(*cgo.Scope) cgo.Tensor, indices []*cgo.Index) Plan {
 	// Where each text ends going forward and going backward, in a layer's results cut into rows of one direction.
 	var finalStates, finalCells cgo.Index
 	for _, rows := range packed.rows {
@@ -110,15 +95,15 @@ func (e *Encoder) over(packed packing, inputs func(*cgo.Scope) cgo.Tensor, indic
 		finalCells.Add(rows[0], len(packed.rows)+rows[0])
 	}
 	ends := func(all cgo.Tensor, rows cgo.Index) cgo.Tensor {
-		return e.combine(all.View(-1, e.config.Hidden).Rows(rows.Tensor))
+		return e.combine(all.View(-1, e.Hidden).Rows(rows.Tensor))
 	}
 	return Plan{packed.rows, append(indices, &finalStates, &finalCells), func(s *cgo.Scope) Memory {
-		x, dropout := inputs(s), e.config.EmbeddingDropout
+		x, dropout := inputs(s), e.EmbeddingDropout
 		var results []nn.State
 		for _, layer := range e.layers {
 			states, cells := layer.Apply(x.Dropout(dropout), packed.batchSizes)
 			results = append(results, nn.State{H: states, C: cells})
-			x, dropout = states, e.config.LayerDropout
+			x, dropout = states, e.LayerDropout
 		}
 		return Memory{
 			Rows: packed.rows, States: e.combine(x),
@@ -132,19 +117,9 @@ func (e *Encoder) over(packed packing, inputs func(*cgo.Scope) cgo.Tensor, indic
 }
 
 // combine makes one state of each forward vector and the backward one that follows it.
-func (e *Encoder) combine(pairs cgo.Tensor) cgo.Tensor {
-	if e.config.joined() {
-		return pairs.View(-1, 2*e.config.Hidden)
+func (e *recurrent) combine(pairs cgo.Tensor) cgo.Tensor {
+	if e.joined() {
+		return pairs.View(-1, 2*e.Hidden)
 	}
-	return pairs.View(-1, 2, e.config.Hidden).Sum(1)
-}
-
-// MultiplyAdds counts those in the matrix products of one forward pass over a text.
-func (e *Encoder) MultiplyAdds(tokens int) int {
-	const directions = 2
-	count := 0
-	for i := range e.layers {
-		count += directions * e.config.Cell.Gates() * e.config.Hidden * (e.inputWidth(i) + e.config.Hidden)
-	}
-	return tokens * count
+	return pairs.View(-1, 2, e.Hidden).Sum(1)
 }

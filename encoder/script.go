@@ -55,14 +55,11 @@ def encode(self, ` + encodeArguments + `
 // Script gives no states, but only the embeddings.
 func (WordsAlone) Script() string { return embeddingsScript }
 
-// Script is Encode for one text in TorchScript. encode(words, traits=None) returns the memory: the states, the finals
-// as [layers, H and C, width], and the embeddings. An encoder may also define encode_all, as this one does, which takes
-// and returns lists of those and is then called instead.
-func (e *Encoder) Script() string {
+func (e *recurrent) Script() string {
 	return embedScript + e.recurScript() + encodeScript
 }
 
-func (e *Encoder) recurScript() string {
+func (e *recurrent) recurScript() string {
 	var weights []string
 	for i := range e.layers {
 		for _, direction := range []string{"", "_reverse"} {
@@ -72,13 +69,13 @@ func (e *Encoder) recurScript() string {
 		}
 	}
 	call, combine := "output, h = torch.gru(x[rows], present.sum(1), c", "sum"
-	if e.config.Cell == cgo.LSTM {
+	if e.Cell == cgo.LSTM {
 		call = "output, h, c = torch.lstm(x[rows], present.sum(1), [c, c]"
 	}
-	if e.config.joined() {
+	if e.joined() {
 		combine = "flatten"
 	}
-	return fmt.Sprintf(recurFormat, len(e.layers), e.config.Hidden, call, strings.Join(weights, ",\n        "), combine)
+	return fmt.Sprintf(recurFormat, len(e.layers), e.Hidden, call, strings.Join(weights, ",\n        "), combine)
 }
 
 //go:embed pretrained.tmpl

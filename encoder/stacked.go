@@ -46,8 +46,6 @@ func (e stacked) Plan(texts []Text) Plan {
 	return embedded.Then(func(x cgo.Tensor) cgo.Tensor { return e.stack.Over(cgo.Tensor{})(x, batch) }, indices...)
 }
 
-func (e stacked) MultiplyAdds(tokens int) int { return e.stack.MultiplyAdds(tokens, 0) }
-
 const stackedScript = `
 def encode(self, ` + encodeArguments + `
     states = self.run(self.embed(words, traits), torch.empty(0))

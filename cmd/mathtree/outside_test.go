@@ -24,10 +24,10 @@ import (
 )
 
 type slipKind struct{}
-type slip struct{ *encoder.Encoder }
+type slip struct{ encoder.Reader }
 
 func (slipKind) New(b nn.Builder, sizes encoder.Sizes) encoder.Reader {
-	return slip{encoder.New(b, encoder.Config{Cell: cgo.GRU, Embedding: 4, Hidden: 4, Layers: 1}, sizes.Words)}
+	return slip{encoder.Config{Cell: cgo.GRU, Embedding: 4, Hidden: 4, Layers: 1}.New(b, sizes)}
 }
 
 func (s slip) Script() string { return s.Encoder.Script() + "\ndef more(self, words: List[int]):\n    return wrods\n" }

@@ -25,16 +25,16 @@ type answerNetwork struct {
 	Answer
 	constantCount int
 
-	reader             *encoder.Encoder
+	reader             encoder.Scripted
 	constants          nn.Embedding
 	leaf, node, output nn.Linear
 }
 
 func (c Answer) declare(b nn.Builder, sizes decoder.Sizes) *answerNetwork {
-	reader := encoder.New(b.Under("reader"), encoder.Config{
+	reader := encoder.Config{
 		Cell: cgo.LSTM, Embedding: c.Width, Hidden: c.Hidden, Layers: c.Layers, Directions: "joined",
 		EmbeddingDropout: c.EmbeddingDropout, LayerDropout: c.LayerDropout,
-	}, sizes.Words)
+	}.New(b.Under("reader"), encoder.Sizes{Words: sizes.Words}).(encoder.Scripted)
 	return &answerNetwork{
 		Answer: c, constantCount: sizes.Constants, reader: reader,
 		constants: nn.NewEmbedding(b.Under("constants"), sizes.Constants, c.Width),
@@ -98,10 +98,4 @@ func (n *answerNetwork) logProbabilities(s *cgo.Scope, b *batch) cgo.Tensor {
 	}
 	nodes := b.forest.Grow(leaves, func(_ int, children cgo.Tensor) cgo.Tensor { return node.Apply(children).ReLU() })
 	return n.output.Apply(nodes.Rows(b.blanks.Tensor)).LogSoftmax()
-}
-
-func (n *answerNetwork) multiplyAdds(problem decoder.Problem) int {
-	words, operators := len(problem.Words), len(problem.Target)/2
-	return n.reader.MultiplyAdds(words) + len(problem.Numbers)*2*n.reader.Width()*(words+n.Width) +
-		operators*n.Width*(2*n.Width+expr.OperatorCount)
 }

@@ -146,10 +146,6 @@ func (m *model) Attention(memory encoder.Memory, problem decoder.Problem, tree [
 	return m.templates.Attention(memory, problem, blanked(tree))
 }
 
-func (m *model) MultiplyAdds(problem decoder.Problem) int {
-	return m.templates.MultiplyAdds(problem) + m.answers.multiplyAdds(problem)
-}
-
 func (m *model) RowLabels() map[string][]string {
 	labels := map[string][]string{"constants.weight": graph.ConstantLabels(m.Sizes)}
 	for name, rows := range m.templates.RowLabels() {

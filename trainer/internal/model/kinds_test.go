@@ -67,9 +67,6 @@ func TestEveryDecoderLearnsOnStatesAlone(t *testing.T) {
 		}
 		_, lack := learner.Scripts()
 		testkit.WantError(t, lack, `there is no script for the encoder "own"`)
-		if work := learner.UsefulFLOP(batch[0]); work != 0 {
-			t.Errorf("%s counts %v FLOP without its encoder's", name, work)
-		}
 	}
 }
 
@@ -116,18 +113,18 @@ func TestADecoderMustAnswerEachProblem(t *testing.T) {
 // layered puts a layer on the recurrent encoder, and so inherits a script that lacks it.
 type layered struct {
 	Fault            string `toml:"fault"`
-	*encoder.Encoder `toml:"-"`
+	encoder.Scripted `toml:"-"`
 	extra            nn.Linear
 }
 
 func (l layered) New(b nn.Builder, sizes encoder.Sizes) encoder.Reader {
-	l.Encoder = encoder.New(b, encoder.Config{Cell: cgo.GRU, Embedding: 4, Hidden: 4, Layers: 1}, sizes.Words)
+	l.Scripted = encoder.Config{Cell: cgo.GRU, Embedding: 4, Hidden: 4, Layers: 1}.New(b, sizes).(encoder.Scripted)
 	l.extra = nn.NewLinear(b.Under("layer"), 4, 4) // the script has self.layer1
 	return l
 }
 
 func (l layered) Plan(texts []encoder.Text) encoder.Plan {
-	return l.Encoder.Plan(texts).Then(func(x cgo.Tensor) cgo.Tensor {
+	return l.Scripted.Plan(texts).Then(func(x cgo.Tensor) cgo.Tensor {
 		x = l.extra.Apply(x)
 		return map[string]cgo.Tensor{"": x, "rows": cgo.Cat(0, x, x), "width": cgo.Cat(1, x, x)}[l.Fault]
 	})

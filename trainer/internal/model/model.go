@@ -158,7 +158,9 @@ func (m *Model) UnknownShare(example dataset.Example) float64 {
 func (m *Model) read(batch []dataset.Example, views []decoder.Problem) encoder.Plan {
 	texts := make([]encoder.Text, len(batch))
 	for i, example := range batch {
-		texts[i] = m.textOf(example, views[i])
+		view := views[i]
+		texts[i] = encoder.Text{Tokens: example.Tokens, Words: view.Words, Numbers: view.Numbers, Values: view.Values}
+		texts[i].Traits = m.TraitsOf(example)
 	}
 	plan := m.encoder.Plan(texts).Then(func(states cgo.Tensor) cgo.Tensor {
 		if shape := states.Shape(); len(shape) != 2 || shape[1] != m.encoder.Width() {
@@ -170,40 +172,4 @@ func (m *Model) read(batch []dataset.Example, views []decoder.Problem) encoder.P
 		return m.graph.Over(plan, texts)
 	}
 	return plan
-}
-
-func (m *Model) textOf(example dataset.Example, view decoder.Problem) encoder.Text {
-	text := encoder.Text{Tokens: example.Tokens, Words: view.Words, Numbers: view.Numbers, Values: view.Values}
-	if len(m.Traits) > 0 {
-		text.Traits = m.TraitsOf(example)
-	}
-	return text
-}
-
-func textsOf(problems []decoder.Problem) [][]int {
-	texts := make([][]int, len(problems))
-	for i, problem := range problems {
-		texts[i] = problem.Words
-	}
-	return texts
-}
-
-// UsefulFLOP is the arithmetic that training on an example cannot avoid: each multiply-add is two operations, done
-// once forward and twice backward. It is 0 unless the encoder and the decoder both count theirs.
-func (m *Model) UsefulFLOP(example dataset.Example) float64 {
-	problem := m.TrainingViews([]dataset.Example{example})[0]
-	encoding, decoding := 0, m.decoder.(decoder.Trainable).MultiplyAdds(problem)
-	switch reader := m.encoder.(type) {
-	case interface{ TextMultiplyAdds(encoder.Text) int }:
-		encoding = reader.TextMultiplyAdds(m.textOf(example, problem))
-	case interface{ MultiplyAdds(tokens int) int }:
-		encoding = reader.MultiplyAdds(len(problem.Words))
-	}
-	if encoding == 0 || decoding == 0 {
-		return 0
-	}
-	if m.graph != nil {
-		encoding += m.graph.MultiplyAdds(len(problem.Words))
-	}
-	return 6 * float64(encoding+decoding)
 }

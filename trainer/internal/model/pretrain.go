@@ -21,8 +21,12 @@ func (m *Model) TrainClassifier(ctx context.Context, train []dataset.Example, ra
 
 // TrainVectors sets the word embeddings by word2vec on the texts as the encoder will see them.
 func (m *Model) TrainVectors(ctx context.Context, train []dataset.Example, seed uint64) error {
+	var texts [][]int
+	for _, view := range m.TrainingViews(train) {
+		texts = append(texts, view.Words)
+	}
 	shape := m.Weights[embeddingName].Shape()
-	table, err := m.Preprocess.Word2Vec.Train(ctx, textsOf(m.TrainingViews(train)), shape[0], shape[1], seed)
+	table, err := m.Preprocess.Word2Vec.Train(ctx, texts, shape[0], shape[1], seed)
 	if err != nil {
 		return err
 	}

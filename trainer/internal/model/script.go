@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mathtree/encoder"
 	"mathtree/internal/script"
 	"mathtree/internal/settings"
 	"mathtree/trainer/internal/preprocess"
@@ -16,9 +17,9 @@ import (
 func (m *Model) Scripts() (map[string]script.Script, error) {
 	parts := map[string]script.Script{"decoder": m.decoder.Script()}
 	switch reader := m.encoder.(type) {
-	case interface{ Script() script.Script }:
+	case encoder.Composite:
 		parts["encoder"] = reader.Script()
-	case interface{ Script() string }:
+	case encoder.Scripted:
 		parts["encoder"] = script.Script{Source: reader.Script()}
 	}
 	chosen := map[string]settings.Choice{"encoder": m.config.Encoder.Choice, "decoder": m.config.Decoder.Choice}

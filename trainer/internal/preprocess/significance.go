@@ -27,7 +27,7 @@ const ClassifierName = "significance"
 type Classifier struct {
 	config    Significance
 	firstSlot int // the output token of a text's first number
-	encoder   *encoder.Encoder
+	encoder   encoder.Scripted
 	output    nn.Linear // to the scores of "unused" and "used"
 }
 
@@ -40,7 +40,7 @@ func NewClassifier(b nn.Builder, config Significance, words, firstSlot int) *Cla
 	}
 	return &Classifier{
 		config: config, firstSlot: firstSlot,
-		encoder: encoder.New(b.Under("encoder"), reader, words),
+		encoder: reader.New(b.Under("encoder"), encoder.Sizes{Words: words}).(encoder.Scripted),
 		output:  nn.NewLinear(b.Under("output"), reader.Width(), 2),
 	}
 }

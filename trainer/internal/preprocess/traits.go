@@ -66,8 +66,11 @@ func (p Config) surveyTraits(train []dataset.Example, known []string) (traits []
 	return append(traits, slices.Sorted(maps.Keys(counts))...)
 }
 
-// TraitsOf lists the embedding rows of each word's traits.
+// TraitsOf lists the embedding rows of each word's traits. It is nil if the model has none.
 func (v Viewer) TraitsOf(example dataset.Example) [][]int {
+	if len(v.Traits) == 0 {
+		return nil
+	}
 	const usual = 4 // traits of a word; one allocation serves all words that have no more
 	rows, room := make([][]int, len(example.Words)), make([]int, usual*len(example.Words))
 	add := func(position int, trait string) {

@@ -24,13 +24,13 @@ import (
 )
 
 type slipKind struct{}
-type slip struct{ encoder.Reader }
+type slip struct{ encoder.Scripted }
 
 func (slipKind) New(b nn.Builder, sizes encoder.Sizes) encoder.Reader {
-	return slip{encoder.Config{Cell: cgo.GRU, Embedding: 4, Hidden: 4, Layers: 1}.New(b, sizes)}
+	return slip{encoder.Config{Cell: cgo.GRU, Embedding: 4, Hidden: 4, Layers: 1}.New(b, sizes).(encoder.Scripted)}
 }
 
-func (s slip) Script() string { return s.Encoder.Script() + "\ndef more(self, words: List[int]):\n    return wrods\n" }
+func (s slip) Script() string { return s.Scripted.Script() + "\ndef more(self, words: List[int]):\n    return wrods\n" }
 
 func init() { _ = trainer.RegisterEncoder("slip", slipKind{}) }
 `

@@ -45,6 +45,7 @@ func buildThePage(t *testing.T, repository string) (program string) {
 	for i, file := range strings.Split(source, "package main\n")[1:] {
 		check(t, os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".go")), []byte("package main\n"+file), 0o666))
 	}
+	addReleasedPrograms(t, dir)
 	build := exec.Command("sh", "-ec", regexp.MustCompile("(?s)```sh\n(.*?)```").FindStringSubmatch(page)[1])
 	build.Dir, build.Env = dir, append(os.Environ(), "MATHTREE="+repository)
 	if log, err := build.CombinedOutput(); err != nil {
@@ -121,6 +122,8 @@ print(json.dumps({"prefix": prefix, "probability": probability}))`, tokens)), &i
 			t.Errorf("Go gives %v, and Python %v", inGo, inPython)
 		}
 	})
+
+	t.Run("the released manual", func(t *testing.T) { wantReleasedProgramsToRun(t, mine, repository) })
 
 	t.Run("a table after a rebuild", func(t *testing.T) { wantRebuildNoticed(t, mine) })
 

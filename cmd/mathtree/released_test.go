@@ -29,7 +29,12 @@ func flagsIn(help string) map[string]flagUse {
 }
 
 func TestReleasedCommandsAndFlagsHold(t *testing.T) {
-	for _, section := range strings.Split(string(contentOf(t, "testdata/format1", "flags.txt")), "$ ")[1:] {
+	wantFlagsHeld(t, string(contentOf(t, "testdata/format1", "flags.txt")))
+}
+
+// wantFlagsHeld takes the flags in each help of a released build.
+func wantFlagsHeld(t *testing.T, helps string) {
+	for _, section := range strings.Split(helps, "$ ")[1:] {
 		command, listed, _ := strings.Cut(section, " --help\n")
 		help := helpOf(t, command)
 		// For a command that it does not know, cobra may show the parent's help.

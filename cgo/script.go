@@ -5,9 +5,6 @@ package cgo
 import "C"
 
 import (
-	"encoding/json"
-	"fmt"
-	"hash/crc32"
 	"maps"
 	"os"
 	"slices"
@@ -22,17 +19,6 @@ import (
 type Module struct {
 	Script              script.Script
 	Parameters, Buffers map[string]Tensor
-	Files               map[string][]byte // extra files, for [Archive.File]
-}
-
-// Write saves the module to an empty file, as an archive that torch.jit.load and [OpenArchive] both read.
-func (m Module) Write(device *Device, file *os.File) error {
-	snapshot, err := m.Snapshot(device)
-	if err != nil {
-		return err
-	}
-	defer snapshot.Free()
-	return snapshot.Write(file)
 }
 
 // A Snapshot is a module with its own copy of the tensors, on the host, until Free.
@@ -40,7 +26,7 @@ type Snapshot struct{ module Module }
 
 // Snapshot copies the tensors as they are now. The module's other members are shared, and must not change.
 func (m Module) Snapshot(device *Device) (Snapshot, error) {
-	copied := Snapshot{Module{m.Script, map[string]Tensor{}, map[string]Tensor{}, m.Files}}
+	copied := Snapshot{Module{m.Script, map[string]Tensor{}, map[string]Tensor{}}}
 	err := Run(device, func(s *Scope) {
 		for name, tensor := range m.Parameters {
 			copied.module.Parameters[name] = s.copyToHost(tensor).Keep()
@@ -84,53 +70,45 @@ func (s Snapshot) Free() {
 	}
 }
 
-// Write is [Module.Write] for any goroutine, even while another trains. It must enter no scope: that would start a
-// pool of threads, and set switches that the whole process shares.
-func (s Snapshot) Write(file *os.File) (err error) {
+// Each visits the tensors in order of name, which is the order in which libtorch numbers their records.
+func (s Snapshot) Each(visit func(name string, shape []int, values []byte)) {
+	all := s.tensors()
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		values := all[name].hostFloats()
+		visit(name, all[name].Shape(), unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values)))
+	}
+}
+
+// Write saves the module to an empty file for torch.jit.load, with some extra files. Any goroutine may call it, even
+// while another trains. It must enter no scope: that would start a pool of threads, and set switches that the whole
+// process shares.
+func (s Snapshot) Write(file *os.File, extra map[string][]byte) (err error) {
 	defer catch(&err)
 	var b moduleBuilder
 	check(C.mt_script_new(&b.handle))
 	defer b.free()
 
-	tensors := b.addTensors(s)
+	all := s.tensors()
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		_, isParameter := s.module.Parameters[name]
+		check(C.mt_script_tensor(b.handle, b.text(name), all[name].c(), C.bool(isParameter)))
+	}
 	for prefix, module := range s.module.Script.Modules() {
 		b.addScript(prefix, module)
 	}
-	for name, content := range s.module.Files {
-		b.addFile(name, content)
+	for _, name := range slices.Sorted(maps.Keys(extra)) {
+		check(C.mt_script_file(b.handle, b.text(name), b.text(string(extra[name])), C.int64_t(len(extra[name]))))
 	}
-	listing, err := json.Marshal(tensors)
-	if err != nil {
-		return err
-	}
-	b.addFile(manifestFile, listing)
 	var errno C.int
 	if check(C.mt_script_save(b.handle, C.int(file.Fd()), &errno)); errno != 0 {
 		return syscall.Errno(errno)
 	}
-	return tensors.verify(file)
+	return nil
 }
 
 type moduleBuilder struct {
 	handle  C.MTScript
 	strings []*C.char
-}
-
-// addTensors goes in order of name, which is then the order in which libtorch numbers their records.
-func (b *moduleBuilder) addTensors(s Snapshot) manifest {
-	all, tensors := s.tensors(), manifest{}
-	for i, name := range slices.Sorted(maps.Keys(all)) {
-		host := all[name]
-		_, isParameter := s.module.Parameters[name]
-		check(C.mt_script_tensor(b.handle, b.text(name), host.c(), C.bool(isParameter)))
-		tensors[name] = record{
-			Record: fmt.Sprintf("data/%d", i),
-			Type:   float32Type,
-			Shape:  host.Shape(),
-			CRC32:  crc32.ChecksumIEEE(bytesOf(host.hostFloats())),
-		}
-	}
-	return tensors
 }
 
 // addScript gives one module its attributes, and then compiles the methods that read them.
@@ -151,10 +129,6 @@ func (b *moduleBuilder) addScript(prefix string, s script.Script) {
 		check(C.mt_script_index(b.handle, b.text(prefix+name), b.text(prefix+s.Indexes[name])))
 	}
 	check(C.mt_script_define(b.handle, b.text(strings.TrimSuffix(prefix, ".")), b.text(s.Source)))
-}
-
-func (b *moduleBuilder) addFile(name string, content []byte) {
-	check(C.mt_script_file(b.handle, b.text(name), b.text(string(content)), C.int64_t(len(content))))
 }
 
 // text is a C copy of value that lasts as long as the builder.

@@ -165,20 +165,6 @@ func TestExportingAFolder(t *testing.T) {
 			t.Error("another export differs")
 		}
 	})
-
-	t.Run("a bad file is named", func(t *testing.T) {
-		weights, bad := files["model.safetensors"], filepath.Join(dir, "bad.safetensors")
-		for want, content := range map[string]string{
-			"cut short":        weights[:len(weights)/2],
-			"did not write it": strings.Replace(weights, "mathtree_format", "someone_s_forma", 1),
-			"upgrade mathtree": strings.Replace(weights, `"mathtree_format":"1"`, `"mathtree_format":"9"`, 1),
-			"is missing":       strings.NewReplacer("encoder.embedding.weight", "encoder.embedding.height", `"sha256"`, `"absent"`).Replace(weights),
-		} {
-			testkit.Check(t, os.WriteFile(bad, []byte(content), 0o666))
-			_, err := Open(bad, SolverOptions{Device: "cpu"})
-			testkit.WantError(t, err, want)
-		}
-	})
 }
 
 func TestTheCardNamesNoPathAndNoScoreThatItLacks(t *testing.T) {

@@ -1,9 +1,11 @@
 package trainer
 
 import (
+	"archive/zip"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -42,10 +44,11 @@ func stored(t *testing.T, path string) (checkpoint.Position, string) {
 	file, err := checkpoint.Open(path)
 	testkit.Check(t, err)
 	defer file.Close()
-	archive, err := cgo.OpenArchive(path)
+	archive, err := zip.OpenReader(path)
 	testkit.Check(t, err)
 	defer archive.Close()
-	checksums, err := archive.File("tensors.json")
+	top, _, _ := strings.Cut(archive.File[0].Name, "/")
+	checksums, err := fs.ReadFile(archive, top+"/extra/tensors.json")
 	testkit.Check(t, err)
 	return file.Members[0].Position, string(checksums)
 }

@@ -18,44 +18,42 @@ import (
 // A File is an open checkpoint. Its members have their headers, and after Load their models, which outlive Close.
 type File struct {
 	Models
-	path    string
+	file    *os.File
 	fitted  []preprocess.Fitted // of each member
 	archive archive
 }
 
-// An archive is an open file of TorchScript or safetensors.
+// An archive is the content of a file of TorchScript or safetensors.
 type archive interface {
-	File(name string) ([]byte, error)
-	Load(*cgo.Device, map[string]cgo.Tensor) error
-	Close() error
+	header() (json.RawMessage, error)
+	fill(*cgo.Device, map[string]cgo.Tensor) error
 }
 
 // Open reads the headers of a model or an ensemble. It runs none of the code in the file.
-func Open(path string) (_ *File, err error) {
-	f := &File{path: path}
-	if NamesSafetensors(path) {
-		f.archive, err = openSafetensors(path)
-	} else {
-		f.archive, err = cgo.OpenArchive(path)
+func Open(path string) (*File, error) {
+	file, err := os.Open(path)
+	f := &File{file: file}
+	if err == nil && NamesSafetensors(path) {
+		f.archive, err = readSafetensors(file)
+	} else if err == nil {
+		f.archive, err = readTorchScript(file)
+	}
+	if err == nil {
+		err = f.readHeaders()
 	}
 	if err != nil {
-		return nil, f.failure(err)
-	}
-	if err := f.readHeaders(); err != nil {
 		f.Close()
-		return nil, f.failure(err)
+		return nil, failure(path, err)
 	}
 	return f, nil
 }
 
 // Close closes the file.
-func (f *File) Close() { f.archive.Close() }
+func (f *File) Close() { f.file.Close() }
 
 func (f *File) readHeaders() error {
-	encoded, err := f.archive.File(headerFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("mathtree did not write it: it has no %s", headerFile)
-	} else if err != nil {
+	encoded, err := f.archive.header()
+	if err != nil {
 		return err
 	}
 	var stored struct {
@@ -114,30 +112,30 @@ func tooNew(found, newest int) error {
 
 // Load gives each member its model, on a device until [Models.Free]. If it fails, there is nothing to free.
 func (f *File) Load(device *cgo.Device) error {
-	info, err := os.Stat(f.path)
+	info, err := f.file.Stat()
 	for i := 0; err == nil && i < len(f.Members); i++ {
 		member := &f.Members[i]
 		member.Model, err = model.New(device, member.Config.Config, f.fitted[i], model.Draw{FileBytes: info.Size()})
 	}
 	if err == nil {
-		err = f.archive.Load(device, f.weights())
+		err = f.archive.fill(device, f.weights())
 	}
 	if err != nil {
 		f.Free()
 	}
-	return f.failure(err)
+	return failure(f.file.Name(), err)
 }
 
 // Fill overwrites tensors, such as the optimiser's state, with the stored ones of the same names.
 func (f *File) Fill(device *cgo.Device, tensors map[string]cgo.Tensor) error {
-	return f.failure(f.archive.Load(device, tensors))
+	return failure(f.file.Name(), f.archive.fill(device, tensors))
 }
 
-func (f *File) failure(err error) error {
+func failure(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot read checkpoint %s: %w", f.path, withoutPath(err))
+	return fmt.Errorf("cannot read checkpoint %s: %w", path, withoutPath(err))
 }
 
 // withoutPath is for a message that names the path itself.

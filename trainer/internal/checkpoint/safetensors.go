@@ -8,7 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -110,15 +110,15 @@ func (m Models) metadata() (map[string]string, error) {
 	return metadata, nil
 }
 
-// A safetensorsFile is an archive whose one file, the header, is put together from its metadata.
+// A safetensorsFile is an archive whose header is put together from its metadata.
 type safetensorsFile struct {
 	tensors  safetensors.SafeTensors
 	metadata map[string]string
 	isWhole  func() bool
 }
 
-func openSafetensors(path string) (archive, error) {
-	content, err := os.ReadFile(path)
+func readSafetensors(file *os.File) (archive, error) {
+	content, err := io.ReadAll(file)
 	if err != nil {
 		return nil, err
 	}
@@ -135,10 +135,7 @@ func openSafetensors(path string) (archive, error) {
 	return safetensorsFile{tensors, index.Metadata(), isWhole}, err
 }
 
-func (f safetensorsFile) File(name string) ([]byte, error) {
-	if name != headerFile {
-		return nil, fs.ErrNotExist
-	}
+func (f safetensorsFile) header() (json.RawMessage, error) {
 	fields := map[string]map[string]any{} // by member, which is "" for the file's own
 	for key, value := range f.metadata {
 		member, field, ofMember := strings.Cut(key, ".")
@@ -164,7 +161,7 @@ func (f safetensorsFile) File(name string) ([]byte, error) {
 	return json.Marshal(header)
 }
 
-func (f safetensorsFile) Load(device *cgo.Device, tensors map[string]cgo.Tensor) error {
+func (f safetensorsFile) fill(device *cgo.Device, tensors map[string]cgo.Tensor) error {
 	if !f.isWhole() {
 		return errors.New("it is damaged, or was changed: it does not match its own " + digestKey + "; copy or export it again")
 	}
@@ -176,5 +173,3 @@ func (f safetensorsFile) Load(device *cgo.Device, tensors map[string]cgo.Tensor)
 	}
 	return nil
 }
-
-func (safetensorsFile) Close() error { return nil }

@@ -23,8 +23,8 @@ func (m Models) Shared() Models {
 		member.Model, member.Cut.Members = own, "" // the digest vouches for parts that are cut anew
 		member.Position.Candidates = nil           // the equations of the training part
 		if keys.IsPrivate() {
-			own.Vocabulary = own.Vocabulary.WithoutRareWords() // which only an earlier release kept
-			member.TrainedOn = nil                             // whoever knows a problem's wording can search its fingerprint for the numbers
+			// Only earlier releases kept rare words. Whoever knows a wording can search its fingerprint for the numbers.
+			own.Vocabulary, member.TrainedOn = own.Vocabulary.WithoutRareWords(), nil
 		}
 		files := keys.Data.TrainList()
 		for i := range files {
@@ -59,12 +59,8 @@ func baseName(path string) string {
 
 // PythonFiles is the folder that plain Python runs, by the names of its files, without the card.
 func (m Models) PythonFiles() (map[string][]byte, error) {
-	script, err := m.script()
-	if err != nil {
-		return nil, err
-	}
 	weights, err1 := m.safetensors()
-	source, tables, err2 := export.Python(script.Script, weights)
+	source, tables, err2 := export.Python(m.module().Script, weights)
 	configs, err3 := m.configs()
 	return map[string][]byte{
 		rundir.Weights: weights, rundir.ConfigJSON: configs,

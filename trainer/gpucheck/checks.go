@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -20,41 +19,9 @@ import (
 	"mathtree/trainer/internal/rundir"
 )
 
-var small = []string{
-	"data.name=synthetic", "data.train_limit=384", "encoder.embedding=12", "encoder.hidden=16",
-	"preprocess.significance.hidden=8", "train.batch_size=16", "train.learning_rate=0.03", "search.max_nodes=7",
-	"decoder.t-rnn.answer.hidden=8", "encoder.transformer.heads=2", "decoder.transformer.heads=2", "decoder.transformer.layers=1",
-}
-
-// sized puts the overrides of --small before others.
-func (k *kit) sized(overrides ...string) []string {
-	if k.Small {
-		return slices.Concat(small, overrides)
-	}
-	return overrides
-}
-
-// brief is sized for a model that need not learn enough to write expressions.
-func (k *kit) brief(overrides ...string) []string {
-	if k.Small {
-		overrides = append(overrides, "data.train_limit=64", "search.max_nodes=3")
-	}
-	return k.sized(overrides...)
-}
-
-func (k *kit) againstCPU(dir, recipe string) ([]string, error) {
-	found, err := compare(dir, recipe, k.Data, k.Device, k.sized()...)
-	return found.cells(), err
-}
-
-func (k *kit) repeatable(dir, recipe string) ([]string, error) {
-	if err := tinybert.Write(dir, tinybert.BERT); err != nil {
-		return nil, err
-	}
-	_, gap, err := trainTwice(dir, recipe, k.Device, k.brief("train.deterministic=true", "encoder.pretrained.model="+dir))
-	if err != nil {
-		return nil, err
-	} else if gap != 0 {
+func (k *kit) repeatable(dir string, r recipe) (_ []string, err error) {
+	_, gap := trainTwice(dir, k.brief(r).short().withTinyBERT(dir, tinybert.BERT).with("train.deterministic=true"))
+	if gap != 0 {
 		err = errors.New("the two runs differ")
 	}
 	return cellsOf("%.2g", gap), err
@@ -63,18 +30,9 @@ func (k *kit) repeatable(dir, recipe string) ([]string, error) {
 //go:embed in_python.py
 var inPython string
 
-func (k *kit) inPython(dir, recipe string) ([]string, error) {
-	if err := tinybert.Write(dir, tinybert.BERT); err != nil {
-		return nil, err
-	}
-	config, err := shortConfig(recipe, k.Device, k.sized("encoder.pretrained.model="+dir))
-	if err != nil {
-		return nil, err
-	}
+func (k *kit) inPython(dir string, r recipe) ([]string, error) {
 	run, device := filepath.Join(dir, "run"), k.Device
-	if _, err := trainer.Train(context.Background(), config, trainer.Options{Dir: run}); err != nil {
-		return nil, err
-	}
+	r.short().withTinyBERT(dir, tinybert.BERT).train(trainer.Options{Dir: run})
 	if !k.onRealGPU() { // a CPU-only Python refuses even the stand-in
 		device = cpuName
 	}
@@ -83,40 +41,28 @@ func (k *kit) inPython(dir, recipe string) ([]string, error) {
 		return nil, fmt.Errorf("a Python with PyTorch must solve with the checkpoint: %w", err)
 	}
 	var problems, differing int
-	if _, err := fmt.Sscan(string(output), &problems, &differing); err != nil {
-		return nil, err
-	}
-	return cellsOf("%s|%d|%d", device, problems, differing), predictions.check(float64(differing), device)
+	must(fmt.Sscan(string(output), &problems, &differing))
+	return cellsOf("%s|%d|%d", device, problems, differing), predictions.judge(float64(differing), device)
 }
 
-func (k *kit) signalRows() (rows []row) {
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT} {
-		rows = append(rows, row{unix.SignalName(signal), func(dir string) ([]string, error) { return k.resumeAfter(signal, dir) }})
-	}
-	return rows
+func (k *kit) signalRow(signal syscall.Signal) row {
+	return row{unix.SignalName(signal), func(dir string) ([]string, error) { return k.resumeAfter(signal, dir) }}
 }
 
 // resumeAfter stops the real program in a run that would not end, and then lets it finish the epoch under way.
 func (k *kit) resumeAfter(signal syscall.Signal, dir string) ([]string, error) {
-	overrides := k.brief("train.deterministic=true")
+	r := k.brief(k.recipe("gts")).short().with("train.deterministic=true")
 	if k.hasBFloat16 { // which is where CUDA compiles kernels, and so disturbs the handlers of signals
-		overrides = append(overrides, "train.precision=bfloat16")
+		r = r.with("train.precision=bfloat16")
 	}
-	config, err := shortConfig("gts", k.Device, overrides)
-	if err != nil {
-		return nil, err
-	}
-	recipe, stopped, whole := filepath.Join(dir, "short.toml"), filepath.Join(dir, "stopped"), filepath.Join(dir, "whole")
-	if err := os.WriteFile(recipe, []byte(config.String()), 0o666); err != nil {
-		return nil, err
-	}
-	train := func(out string, epochs int, onLine func(*os.Process, string)) (exitCode int, err error) {
-		run := command(context.Background(), k.file("bin/mathtree"), "train", recipe, "--out", out, "--set", fmt.Sprint("train.epochs=", epochs))
+	path, stopped := filepath.Join(dir, "short.toml"), filepath.Join(dir, "stopped")
+	check(os.WriteFile(path, []byte(r.keys().String()), 0o666))
+	train := func(epochs int, onLine func(*os.Process, string)) (exitCode int, err error) {
+		args := []string{"train", path, "--out", stopped, "--set", fmt.Sprint("train.epochs=", epochs)}
+		run := command(context.Background(), k.file("bin/mathtree"), args...)
 		run.Stderr = nil
-		log, err := run.StderrPipe()
-		if err = errors.Join(err, run.Start()); err != nil {
-			return -1, err
-		}
+		log := must(run.StderrPipe())
+		check(run.Start())
 		for lines := bufio.NewScanner(log); lines.Scan(); {
 			fmt.Fprintln(os.Stderr, lines.Text())
 			onLine(run.Process, lines.Text())
@@ -125,7 +71,7 @@ func (k *kit) resumeAfter(signal syscall.Signal, dir string) ([]string, error) {
 		return run.ProcessState.ExitCode(), err
 	}
 
-	exitCode, err := train(stopped, 1_000_000, func(process *os.Process, line string) {
+	exitCode, err := train(1_000_000, func(process *os.Process, line string) {
 		if strings.Contains(line, " training ") && strings.Contains(line, "batch=") {
 			_ = process.Signal(signal) // if it has died, the exit code says so
 		}
@@ -133,22 +79,16 @@ func (k *kit) resumeAfter(signal syscall.Signal, dir string) ([]string, error) {
 	if exitCode != 128+int(signal) {
 		return nil, errors.Join(errors.New("the run did not stop cleanly"), err)
 	}
-	saved, err := checkpoint.Open(filepath.Join(stopped, rundir.Last))
-	if err != nil {
-		return nil, err
-	}
+	last := filepath.Join(stopped, rundir.Last)
+	saved := must(checkpoint.Open(last))
 	saved.Close()
-	epochs, wentOn := len(saved.Members[0].Position.Epochs)+1, false
-	_, err1 := train(stopped, epochs, func(_ *os.Process, line string) { wentOn = wentOn || strings.Contains(line, " resumed ") })
-	_, err2 := train(whole, epochs, func(*os.Process, string) {})
-	if err := errors.Join(err1, err2); err != nil {
-		return nil, err
-	} else if !wentOn {
+	position, wentOn := saved.Members[0].Position, false
+	epochs, whole := len(position.Epochs)+1, filepath.Join(dir, "whole")
+	must(train(epochs, func(_ *os.Process, line string) { wentOn = wentOn || strings.Contains(line, " resumed ") }))
+	if !wentOn {
 		return nil, errors.New("the run began again, and did not resume")
 	}
-	gap, err := gapBetween(filepath.Join(stopped, rundir.Last), filepath.Join(whole, rundir.Last))
-	if err != nil {
-		return nil, err
-	}
-	return cellsOf("%d|%d|%.2g", exitCode, saved.Members[0].Position.Step, gap), resumed.check(gap, k.Device)
+	r.with(fmt.Sprint("train.epochs=", epochs)).train(trainer.Options{Dir: whole})
+	gap := worstError(weightsOf(last), weightsOf(filepath.Join(whole, rundir.Last)))
+	return cellsOf("%d|%d|%.2g", exitCode, position.Step, gap), resumed.judge(gap, k.Device)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,18 +14,38 @@ import (
 	"testing"
 	"time"
 
+	"mathtree/cmd/cli"
 	"mathtree/dataset"
 	"mathtree/internal/testkit"
 )
 
+// TestMain lets this binary be either program of the kit, which saves linking them.
+func TestMain(m *testing.M) {
+	switch filepath.Base(os.Args[0]) {
+	case "mathtree":
+		cli.Main()
+	case "gpucheck":
+		main()
+	default:
+		m.Run()
+	}
+}
+
+// programs is the bin of a kit.
+func programs(t *testing.T) string {
+	t.Helper()
+	bin := filepath.Join(t.TempDir(), "a kit", "bin")
+	self, err := os.ReadFile("/proc/self/exe")
+	testkit.Check(t, errors.Join(err, os.MkdirAll(bin, 0o777)))
+	testkit.Check(t, os.WriteFile(filepath.Join(bin, "gpucheck"), self, 0o777))
+	testkit.Check(t, os.Link(filepath.Join(bin, "gpucheck"), filepath.Join(bin, "mathtree")))
+	return bin
+}
+
 // "make check-kit" runs every stage, from the packed kit.
 func TestTheKitGoesOnAfterAFailureAndInALaterCommand(t *testing.T) {
 	testkit.OnGPU(t, func() {
-		bin, out := filepath.Join(t.TempDir(), "a kit", "bin"), filepath.Join(t.TempDir(), "its results")
-		testkit.Check(t, os.MkdirAll(bin, 0o777))
-		for _, program := range []string{"mathtree/cmd/mathtree", "mathtree/trainer/gpucheck"} {
-			testkit.Check(t, os.Rename(build(t, "build", program), filepath.Join(bin, filepath.Base(program))))
-		}
+		bin, out := programs(t), filepath.Join(t.TempDir(), "its results")
 		check := func(args string, exitCode int, want ...string) {
 			t.Helper()
 			kit := exec.Command(filepath.Join(bin, "gpucheck"), append(strings.Fields(args), "--small", "--jobs=2", "--out", out)...)
@@ -112,8 +133,8 @@ func TestAFolderHoldsTheResultsOfOneSetting(t *testing.T) {
 		t.Errorf("a kill before the first result would leave this page:\n%s", page)
 	}
 	_, err = openResults(dir, setting{}, tables)
-	testkit.WantError(t, err, "another check is writing")
-	r.close()
+	testkit.WantError(t, err, "wait for it")
+	r.folder.Close()
 	_, err = openResults(dir, setting{Small: true}, tables)
 	testkit.WantError(t, err, "has the results of")
 	testkit.Check(t, os.Remove(filepath.Join(dir, resultsFile)))
@@ -122,14 +143,14 @@ func TestAFolderHoldsTheResultsOfOneSetting(t *testing.T) {
 }
 
 func TestKernelsThatOverlapKeepTheDeviceBusyOnce(t *testing.T) {
-	counts, busy, err := readTrace([]byte(`{"traceEvents": [
+	counts, busy := readTrace([]byte(`{"traceEvents": [
 		{"ph": "M", "name": "process_name", "ts": 0},
 		{"cat": "cpu_op", "ts": 0, "dur": 9000},
 		{"cat": "gpu_memcpy", "ts": 7000, "dur": 500},
 		{"cat": "kernel", "ts": 1000, "dur": 2000},
 		{"cat": "kernel", "ts": 1500, "dur": 100},
 		{"cat": "kernel", "ts": 2000, "dur": 2000}]}`))
-	if err != nil || counts["kernel"] != 3 || busy != 3.5 {
-		t.Errorf("the counts are %v and the device was busy for %g ms, want 3 kernels and 3.5; error %v", counts, busy, err)
+	if counts["kernel"] != 3 || busy != 3.5 {
+		t.Errorf("the counts are %v and the device was busy for %g ms, want 3 kernels and 3.5", counts, busy)
 	}
 }

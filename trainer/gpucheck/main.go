@@ -58,7 +58,7 @@ func main() {
 	}
 	switch {
 	case k.runner != "":
-		err = k.runBesideOthers()
+		err = cgo.Try(k.runBesideOthers)
 	case k.row != "":
 		err = json.NewEncoder(os.Stdout).Encode(k.measureRow())
 	default:

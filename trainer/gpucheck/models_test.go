@@ -14,9 +14,9 @@ import (
 	"mathtree/internal/settings"
 	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
+	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
-	"mathtree/trainer/internal/preprocess"
 )
 
 // lastGPU is not the default one where there are two, so that a tensor made on the default one shows.
@@ -25,6 +25,13 @@ func lastGPU(t *testing.T) string {
 	count, err := cgo.CountGPUs()
 	testkit.Check(t, err)
 	return fmt.Sprint("cuda:", count-1)
+}
+
+func smallKit(t *testing.T) *kit {
+	t.Helper()
+	k, err := parse([]string{lastGPU(t), "--small"})
+	testkit.Check(t, err)
+	return k
 }
 
 // forEveryModel runs a subtest for each shipped recipe, and for each encoder and decoder that none of them names.
@@ -53,30 +60,39 @@ func forEveryModel(t *testing.T, test func(t *testing.T, path string, keys confi
 	}
 }
 
-func TestEveryModelAgreesWithTheCPU(t *testing.T) {
+func TestEveryModelAgreesWithTheCPUAndRepeatsItsBits(t *testing.T) {
 	testkit.OnGPU(t, func() {
+		t.Setenv("STANDIN_UNORDERED", "1")
+		k := smallKit(t)
 		forEveryModel(t, func(t *testing.T, path string, keys config.Config) {
-			found, err := compare(t.TempDir(), path, "synthetic", lastGPU(t), small...)
-			t.Log(found.cells())
+			cells, err := k.againstCPU(t.TempDir(), k.recipe(path).with("train.deterministic=true"))
+			t.Log(cells)
 			testkit.Check(t, err)
-			if keys.Learns() && len(found) != len(measures) {
-				t.Errorf("only %d of %d comparisons were made", len(found), len(measures))
+			if keys.Learns() && slices.Contains(cells, "-") {
+				t.Error("a comparison was not made")
+			}
+			if cells[slices.Index(comparisons, resumed)] != "0" {
+				t.Error("a run and its resumed repeat differ")
 			}
 		})
 	})
 }
 
+// The steps keep the recipe's dropout, teacher forcing and optimiser.
 func TestAStepNeverWaits(t *testing.T) {
 	testkit.OnGPU(t, func() {
 		testkit.NeedsStandIn(t)
 		splits, _ := testkit.Data(t, "synthetic")
+		splits.Train = splits.Train[:384]
+		pretrained := t.TempDir()
+		testkit.Check(t, tinybert.Write(pretrained, tinybert.BERT))
 		forEveryModel(t, func(t *testing.T, _ string, keys config.Config) {
 			if !keys.Learns() {
 				t.Skip("skipped: this model takes no steps")
 			}
 			for _, precision := range []string{"float32", "bfloat16"} {
-				keys.Train.Device, keys.Train.Precision = lastGPU(t), precision
-				for _, line := range traceOfSteps(t, keys, splits.Train) {
+				keys.Train.Device, keys.Train.Precision, keys.Encoder.Pretrained.Model = lastGPU(t), precision, pretrained
+				for _, line := range traceOfSteps(t, keys, splits) {
 					if strings.HasPrefix(line, "SYNC") {
 						t.Errorf("a step in %s waits for the device: %s", precision, line)
 					}
@@ -86,26 +102,16 @@ func TestAStepNeverWaits(t *testing.T) {
 	})
 }
 
-// traceOfSteps keeps the recipe's dropout, teacher forcing and optimiser.
-func traceOfSteps(t *testing.T, keys config.Config, problems []dataset.Problem) []string {
+func traceOfSteps(t *testing.T, keys config.Config, splits *dataset.Splits) []string {
 	t.Helper()
 	device, err := keys.Train.OpenDevice()
 	testkit.Check(t, err)
-	vocabulary := dataset.BuildVocabulary(problems, keys.Data)
-	batch := mixedBatch(problems, vocabulary)
-	keys.Encoder.Pretrained.Model = t.TempDir()
-	testkit.Check(t, tinybert.Write(keys.Encoder.Pretrained.Model, tinybert.BERT))
-	source, err := keys.Encoder.Source(nil)
-	testkit.Check(t, err)
-	m, err := model.New(device, keys.Config, model.Survey(keys.Config, preprocess.Fitted{Vocabulary: vocabulary, Pretrained: source}, batch), model.Draw{Seed: 1})
-	testkit.Check(t, err)
-	learner, err := model.NewLearner(m, keys.Train.Optimisation)
+	learner, corpus, err := batches.NewLearner(device, keys, splits, batches.Origin{})
 	testkit.Check(t, err)
 	defer learner.Free()
-
 	trace := testkit.Trace(t, func() {
 		for number := 1; number <= 3; number++ {
-			testkit.Check(t, learner.Learn(learner.Plan(batch, model.Step{Number: number, LearningRate: 1e-3, Seed: uint64(number)})))
+			testkit.Check(t, learner.Learn(learner.Plan(mixedBatch(corpus.Examples), corpus.Step(number))))
 		}
 	})
 	_, err = learner.LossSum() // an error if a step read memory that nothing had written

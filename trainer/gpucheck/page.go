@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	pretty "github.com/jedib0t/go-pretty/v6/table"
+
 	"mathtree/trainer/internal/machine"
 )
 
@@ -49,20 +51,22 @@ func (s setting) describe() string {
 }
 
 func (t table) markdown(rows []*result) string {
-	line := func(first string, cells []string, last string) string {
-		padded := make([]string, len(t.columns))
-		copy(padded, cells)
-		return fmt.Sprintf("| %s | %s | %s |\n", first, strings.Join(padded, " | "), last)
+	line := func(first string, cells []string, last string) pretty.Row {
+		row := append(slices.Repeat(pretty.Row{""}, 1+len(t.columns)), last)
+		for i, cell := range append([]string{first}, cells...) {
+			row[i] = cell
+		}
+		return row
 	}
-	text, failures := "\n"+strings.TrimSpace("### "+t.title+"\n\n"+t.note)+"\n\n", ""
-	text += line("", t.columns, "result") + strings.Repeat("|---", len(t.columns)+2) + "|\n"
+	grid, failures := pretty.NewWriter(), ""
+	grid.AppendHeader(line("", t.columns, "result"))
 	for _, row := range rows {
-		text += line(row.Row, row.Cells, row.verdict())
-		if row.Error != "" {
-			failures += fmt.Sprintf("\n%s failed: %s. Its log is `%s`.\n", row.Row, strings.ReplaceAll(row.Error, "\n", "; "), row.log())
+		grid.AppendRow(line(row.Row, row.Cells, row.verdict()))
+		if reason := strings.ReplaceAll(row.Error, "\n", "; "); reason != "" {
+			failures += fmt.Sprintf("\n%s failed: %s. Its log is `%s`.\n", row.Row, reason, row.log())
 		}
 	}
-	return text + failures
+	return "\n" + strings.TrimSpace("### "+t.title+"\n\n"+t.note) + "\n\n" + grid.RenderMarkdown() + "\n" + failures
 }
 
 // verdict does not hide that a row once failed.

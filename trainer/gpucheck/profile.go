@@ -6,44 +6,29 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"mathtree/cgo"
+	"mathtree/internal/safewrite"
 )
 
 // profile leaves its trace among the results.
-func (k *kit) profile(dir, recipe string) ([]string, error) {
-	s, err := k.newStepper(recipe, 4)
-	if err != nil {
-		return nil, err
-	}
-	stepsPerSecond, _, err := s.passes(k.duration() / 2)
-	if err != nil {
-		return nil, err
-	}
-	path := filepath.Join(dir, "trace.json")
-	if err := cgo.Profile(path, func() error { _, _, err := s.passes(0); return err }); err != nil {
-		return nil, err
-	}
-	trace, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+func (k *kit) profile(dir string, r recipe) ([]string, error) {
+	s, path := k.warmStepper(r, 4), filepath.Join(dir, "trace.json")
+	timing := timeSteps(s, k.duration()/2)
+	check(cgo.Profile(path, func() { timeSteps(s, 0) }))
+	trace := must(os.ReadFile(path))
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
-	_, err = packer.Write(trace)
-	path = filepath.Join(k.out, "trace-"+fileName(recipe)+".json.gz")
-	if err := errors.Join(err, packer.Close(), os.WriteFile(path, packed.Bytes(), 0o666)); err != nil {
-		return nil, err
-	}
-	counts, busy, err := readTrace(trace)
-	steps, step := float64(len(s.batches)), 1000/stepsPerSecond
+	must(packer.Write(trace))
+	check(packer.Close())
+	check(safewrite.Write(filepath.Join(k.out, "trace-"+fileName(r.name)+".json.gz"), safewrite.Bytes(packed.Bytes())))
+
+	counts, busy := readTrace(trace)
+	steps, step := float64(len(s.Batches)), 1000*timing.Seconds/float64(len(timing.Batches))
 	switch {
-	case err != nil:
-		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	case counts["cpu_op"] == 0:
 		return nil, errors.New("the profiler recorded no operation")
 	case !k.onRealGPU():
@@ -56,16 +41,14 @@ func (k *kit) profile(dir, recipe string) ([]string, error) {
 }
 
 // readTrace counts the events of each category, and the milliseconds in which the device had any work. cuDNN's streams overlap.
-func readTrace(content []byte) (counts map[string]float64, busy float64, err error) {
+func readTrace(content []byte) (counts map[string]float64, busy float64) {
 	type event struct {
 		Category string  `json:"cat"`
 		Start    float64 `json:"ts"` // in microseconds
 		Length   float64 `json:"dur"`
 	}
 	var trace struct{ TraceEvents []event }
-	if err := json.Unmarshal(content, &trace); err != nil {
-		return nil, 0, err
-	}
+	check(json.Unmarshal(content, &trace))
 	slices.SortFunc(trace.TraceEvents, func(a, b event) int { return cmp.Compare(a.Start, b.Start) })
 	counts, busyUntil := map[string]float64{}, 0.0
 	for _, e := range trace.TraceEvents {
@@ -75,5 +58,5 @@ func readTrace(content []byte) (counts map[string]float64, busy float64, err err
 			busyUntil = end
 		}
 	}
-	return counts, busy / 1000, nil
+	return counts, busy / 1000
 }

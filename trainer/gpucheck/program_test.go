@@ -38,7 +38,7 @@ func TestATableSharesTwoGPUs(t *testing.T) {
 		if lastGPU(t) == "cuda:0" {
 			t.Skip("skipped: needs two GPUs")
 		}
-		mathtree := build(t, "build", "mathtree/cmd/mathtree")
+		mathtree := filepath.Join(programs(t), "mathtree")
 		t.Chdir(t.TempDir())
 		table := "rows.gts.recipe = 'gts'\nrows.seq2tree.recipe = 'seq2tree'\nset.train.epochs = 1\n"
 		testkit.Check(t, os.WriteFile("table.toml", []byte(table), 0o666))

@@ -28,7 +28,10 @@ func (r runningSum) Plan(texts []encoder.Text) encoder.Plan {
 			soFar.Add(rows[:position+1]...)
 		}
 	}
-	return embedded.Then(func(x cgo.Tensor) cgo.Tensor { return x.BagSums(soFar.Tensor, starts.Tensor).Scale(0.2) }, soFar, starts)
+	return embedded.Then(func(x cgo.Tensor) cgo.Tensor {
+		plantMistake(x.Scope())
+		return x.BagSums(soFar.Tensor, starts.Tensor).Scale(0.2)
+	}, soFar, starts)
 }
 
 func init() {

@@ -9,14 +9,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
-	"mathtree/internal/safewrite"
 	"mathtree/trainer/internal/rundir"
 )
 
-const resultsFile, pageFile, logFolder = "results.json", "report.md", "logs"
+const resultsFile, pageFile, logFolder, lockFile = "results.json", "report.md", "logs", "check.lock"
 
 // results are a folder's, over all the commands that have written to it.
 type results struct {
@@ -24,7 +22,7 @@ type results struct {
 	Commands []*invocation `json:"commands"`
 	Rows     []*result     `json:"rows"`
 
-	dir    *os.File // locked
+	folder *rundir.Folder
 	tables []table
 	saving sync.Mutex
 }
@@ -60,28 +58,22 @@ func openResults(path string, now setting, tables []table) (r *results, err erro
 	}
 	now.Threads = 0 // which differ by row
 	r = &results{Setting: now, tables: tables}
-	if r.dir, err = os.Open(path); err != nil {
+	if r.folder, err = rundir.Hold(path, lockFile); err != nil { // two checks would spoil each other's timings
 		return nil, err
 	}
-	locked := syscall.Flock(int(r.dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-	read := rundir.ReadJSON(filepath.Join(path, resultsFile), r)
-	_, noPage := os.Stat(filepath.Join(path, pageFile))
-	switch isNew := errors.Is(read, fs.ErrNotExist) && noPage != nil; {
-	case errors.Is(locked, syscall.EWOULDBLOCK):
-		err = fmt.Errorf("another check is writing to %s; wait for it, since the two would spoil each other's timings", path)
+	read := rundir.ReadJSON(r.folder.Path(resultsFile), r)
+	switch isNew := errors.Is(read, fs.ErrNotExist) && !r.folder.Has(pageFile); {
 	case !isNew && (read != nil || len(r.Commands) == 0 || slices.Contains(r.Commands, nil) || slices.Contains(r.Rows, nil)):
 		err = fmt.Errorf("%s has a %s or a %s that this program cannot go on from; name another folder with --out", path, resultsFile, pageFile)
 	case r.Setting != now:
 		err = fmt.Errorf("%s has the results of %+v, and this is %+v; name another folder with --out", path, r.Setting, now)
 	}
 	if err != nil {
-		r.close()
+		r.folder.Close()
 		return nil, err
 	}
 	return r, nil
 }
-
-func (r *results) close() { r.dir.Close() }
 
 // plan lists the new rows as not run, so that a page that was cut short shows what it lacks.
 func (r *results) plan(tables []table) (tasks []task, err error) {
@@ -115,12 +107,5 @@ func (r *results) record(t task, found outcome, took time.Duration) error {
 }
 
 func (r *results) save() error {
-	encoded, err := rundir.Indented(r)
-	if err == nil {
-		err = safewrite.Write(filepath.Join(r.dir.Name(), resultsFile), safewrite.Bytes(encoded))
-	}
-	if err != nil {
-		return err
-	}
-	return safewrite.Write(filepath.Join(r.dir.Name(), pageFile), safewrite.Bytes([]byte(r.page())))
+	return errors.Join(r.folder.WriteJSON(resultsFile, r), r.folder.Write(pageFile, []byte(r.page())))
 }

@@ -15,6 +15,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"mathtree/cgo"
 )
 
 // An outcome is what a row's process says.
@@ -29,7 +31,7 @@ func (k *kit) run(ctx context.Context, tables []table) error {
 	if err != nil {
 		return err
 	}
-	defer r.close()
+	defer r.folder.Close()
 	scratch, err := os.MkdirTemp("", "mathtree-check")
 	if err != nil {
 		return err
@@ -106,25 +108,22 @@ func (k *kit) inProcess(ctx context.Context, t task, scratch string) (found outc
 }
 
 // measureRow is the work of a row's process.
-func (k *kit) measureRow() outcome {
+func (k *kit) measureRow() (found outcome) {
+	err := errors.New("there is no row " + k.row)
 	for _, t := range k.tables() {
-		for _, r := range t.rows {
-			if t.title+"/"+r.name != k.row {
-				continue
-			}
-			dir, err := os.MkdirTemp("", "row")
-			if err != nil {
-				return outcome{Error: err.Error()}
-			}
-			defer os.RemoveAll(dir)
-			cells, err := r.measure(dir)
-			if err != nil {
-				return outcome{cells, err.Error()}
-			}
-			return outcome{Cells: cells}
+		if i := slices.IndexFunc(t.rows, func(r row) bool { return t.title+"/"+r.name == k.row }); i >= 0 {
+			err = cgo.Try(func() {
+				dir := must(os.MkdirTemp("", "row"))
+				defer os.RemoveAll(dir)
+				found.Cells, err = t.rows[i].measure(dir)
+				check(err)
+			})
 		}
 	}
-	return outcome{Error: "there is no row " + k.row}
+	if err != nil {
+		found.Error = err.Error()
+	}
+	return found
 }
 
 // again is this command once more, with further arguments.

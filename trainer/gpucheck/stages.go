@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 
+	"mathtree/cgo"
 	"mathtree/configs"
 )
 
@@ -16,17 +18,29 @@ type table struct {
 	rows               []row
 }
 
-// A row's measure has a folder that is removed afterwards. It may give cells beside an error.
+// A row's measure has a folder that is removed afterwards. It may give cells beside an error. Where it cannot go on,
+// it ends by [check] or [must], as a scope does at an operation that fails.
 type row struct {
 	name    string
 	measure func(dir string) (cells []string, err error)
 }
 
+func check(err error) {
+	if err != nil {
+		cgo.Fail(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
 // tables come in the order of their worth, since time on a GPU may run out.
 func (k *kit) tables() []table {
 	var gapColumns []string
-	for _, m := range measures {
-		gapColumns = append(gapColumns, fmt.Sprintf("%s ≤ %g", m.name, m.limit))
+	for _, c := range comparisons {
+		gapColumns = append(gapColumns, fmt.Sprintf("%s ≤ %g", c.name, c.limit))
 	}
 	speedColumns := []string{"training, problems/s", "ms a step", "decoding, problems/s", "epoch, s", "efficiency", "device MB"}
 	shipped := configs.Recipes.Names()
@@ -55,7 +69,8 @@ func (k *kit) tables() []table {
 	}, {
 		stage: "signal", title: "A signal, and resuming",
 		note:    "The gap is between the weights of the resumed run and those of one that had no signal.",
-		columns: []string{"exit code", "saved at step", fmt.Sprintf("gap ≤ %g", resumed.limit)}, rows: k.signalRows(),
+		columns: []string{"exit code", "saved at step", fmt.Sprintf("gap ≤ %g", resumed.limit)},
+		rows:    []row{k.signalRow(syscall.SIGTERM), k.signalRow(syscall.SIGINT)},
 	}, {
 		stage: "python", title: "Solving in Python",
 		columns: []string{"device", "problems", fmt.Sprintf("differing ≤ %g", predictions.limit)},
@@ -88,20 +103,22 @@ func stagesOf(tables []table) (stages []string) {
 }
 
 // each makes a row for each recipe, or for each of --recipes.
-func (k *kit) each(measure func(dir, recipe string) ([]string, error), recipes ...string) (rows []row) {
+func (k *kit) each(measure func(dir string, r recipe) ([]string, error), names ...string) (rows []row) {
 	if len(k.recipes) > 0 {
-		recipes = k.recipes
+		names = k.recipes
 	}
-	for _, recipe := range recipes {
-		rows = append(rows, row{recipe, func(dir string) ([]string, error) { return measure(dir, recipe) }})
+	for _, name := range names {
+		rows = append(rows, row{name, func(dir string) ([]string, error) { return measure(dir, k.recipe(name)) }})
 	}
 	return rows
 }
 
-func eachWith[V any](k *kit, measure func(recipe string, variant V) ([]string, error), variants []V, recipes ...string) (rows []row) {
-	for _, recipe := range k.each(nil, recipes...) {
+// eachWith makes a row for each variant of those.
+func eachWith[V any](k *kit, measure func(recipe, V) ([]string, error), variants []V, names ...string) (rows []row) {
+	for _, plain := range k.each(nil, names...) {
 		for _, v := range variants {
-			rows = append(rows, row{fmt.Sprint(recipe.name, ", ", v), func(string) ([]string, error) { return measure(recipe.name, v) }})
+			varied := func(string) ([]string, error) { return measure(k.recipe(plain.name), v) }
+			rows = append(rows, row{fmt.Sprint(plain.name, ", ", v), varied})
 		}
 	}
 	return rows

@@ -10,9 +10,7 @@ import (
 
 func TestTheGradientCheckTellsRoundingAtAReLUFromAFault(t *testing.T) {
 	// The first input lies at the corner, and all of them are off by the shift.
-	gradientOn := func(config cgo.DeviceConfig, shift float32) (values []float32) {
-		device, err := cgo.OpenDevice(config)
-		testkit.Check(t, err)
+	gradientOn := func(device *cgo.Device, shift float32) (values []float32) {
 		testkit.Check(t, cgo.Train(device, func(s *cgo.Scope) {
 			x := s.Floats([]float32{-1e-7 + shift, -1 + shift, 1 + shift}, 3)
 			x.RequireGradient()
@@ -21,9 +19,9 @@ func TestTheGradientCheckTellsRoundingAtAReLUFromAFault(t *testing.T) {
 		}))
 		return values
 	}
-	compared := comparedDevices(cpuName)
+	reference, exact, _ := comparedDevices(cpuName)
 	for shift, passes := range map[float32]bool{1e-6: true, 1e-3: false} {
-		gap := model.RelativeError(gradientOn(compared[1], shift), gradientOn(compared[0], 0))
+		gap := model.RelativeError(gradientOn(exact, shift), gradientOn(reference, 0))
 		if (gap <= gradient.limit) != passes {
 			t.Errorf("inputs that are off by %g give a gap of %g, against a limit of %g", shift, gap, gradient.limit)
 		}

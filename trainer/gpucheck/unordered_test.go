@@ -6,8 +6,6 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/internal/testkit"
-	"mathtree/internal/tinybert"
-	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
 )
 
@@ -40,28 +38,16 @@ func TestTheStandInShufflesSumsWhenAsked(t *testing.T) {
 	})
 }
 
-func TestDeterministicRunsEndWithTheSameBits(t *testing.T) {
+// The test of every model finds the same bits with train.deterministic, which this shows to mean something.
+func TestUnorderedSumsChangeARunUnlessItIsDeterministic(t *testing.T) {
 	testkit.OnGPU(t, func() {
+		testkit.NeedsStandIn(t)
 		t.Setenv("STANDIN_UNORDERED", "1")
-		pretrained := t.TempDir()
-		testkit.Check(t, tinybert.Write(pretrained, tinybert.BERT))
-		differ := func(t *testing.T, path, deterministic string) bool {
-			_, gap, err := trainTwice(t.TempDir(), path, lastGPU(t), slices.Concat(small, []string{
-				"data.train_limit=64", "search.max_nodes=1", "encoder.pretrained.model=" + pretrained, deterministic,
-			}))
-			testkit.Check(t, err)
-			return gap != 0
+		k := smallKit(t)
+		if _, gap := trainTwice(t.TempDir(), k.brief(k.recipe("gts")).short()); gap == 0 {
+			t.Error("unordered sums changed nothing")
 		}
-		forEveryModel(t, func(t *testing.T, path string, _ config.Config) {
-			if differ(t, path, "train.deterministic=true") {
-				t.Error("a run and its resumed repeat differ")
-			}
-		})
-		t.Run("and others do not", func(t *testing.T) {
-			testkit.NeedsStandIn(t)
-			if !differ(t, "gts", "train.deterministic=false") {
-				t.Error("unordered sums changed nothing, so this test cannot fail")
-			}
-		})
+		_, err := k.repeatable(t.TempDir(), k.recipe("gts"))
+		testkit.Check(t, err)
 	})
 }

@@ -101,11 +101,6 @@ func (m *parallel) Solve(memory encoder.Memory, problems []decoder.Problem, sear
 	}), problems, search)
 }
 
-func (m *parallel) MultiplyAdds(problem decoder.Problem) int {
-	tokens := len(m.Gold(problem))
-	return m.stack.MultiplyAdds(tokens, len(problem.Words)) + tokens*m.Hidden*m.Outputs()
-}
-
 func (m *parallel) RowLabels() map[string][]string { return m.Labels("start") }
 
 // A state is the inputs so far.

@@ -59,13 +59,6 @@ func (l convolution) over(text cgo.Tensor) func(x, input cgo.Tensor, b *Batch) c
 	}
 }
 
-func (l convolution) MultiplyAdds(tokens, textTokens int) int {
-	if l.Decodes {
-		return 2 * tokens * l.Width * ((l.span+1)*l.Width + textTokens)
-	}
-	return 2 * tokens * l.Width * l.span * l.Width
-}
-
 const gatedScript = `    windows = torch.constant_pad_nd(x, [0, 0, %[2]d, %[3]d]).unfold(0, %[4]d, 1).transpose(1, 2).flatten(1)
     h, gate = torch.linear(windows, %[1]s.gated.weight, %[1]s.gated.bias).chunk(2, 1)
     h = h * gate.sigmoid()

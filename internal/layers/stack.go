@@ -36,7 +36,6 @@ type layer interface {
 	over(text cgo.Tensor) func(x, input cgo.Tensor, b *Batch) cgo.Tensor
 	// Script is statements that replace x, and may read text, and the input as projected.
 	Script(name string) string
-	MultiplyAdds(tokens, textTokens int) int
 }
 
 // Name is that of a layer's weights.
@@ -93,15 +92,6 @@ func (s *Stack) Over(text cgo.Tensor) func(embedded cgo.Tensor, b *Batch) cgo.Te
 		}
 		return x
 	}
-}
-
-// MultiplyAdds counts those in the matrix products over one sequence.
-func (s *Stack) MultiplyAdds(tokens, textTokens int) int {
-	count := tokens * s.Embedding * s.Width
-	for _, l := range s.layers {
-		count += l.MultiplyAdds(tokens, textTokens)
-	}
-	return count
 }
 
 const stackScript = `

@@ -102,16 +102,6 @@ func (t *Transformer) feedForward(x cgo.Tensor) cgo.Tensor {
 	return t.norm.Apply(x.Add(t.contract.Apply(activate(t.expand.Apply(x))).Dropout(t.Dropout)))
 }
 
-// MultiplyAdds counts those in the matrix products over one sequence.
-func (t *Transformer) MultiplyAdds(tokens, textTokens int) int {
-	attention := func(over int) int { return (t.Keys + t.Values) * ((tokens+over)*t.Width + tokens*over) }
-	count := attention(tokens) + 2*tokens*t.Width*t.Inner
-	if t.decodes {
-		count += attention(textTokens)
-	}
-	return count
-}
-
 const attentionScript = `    queries = torch.linear(x, %[1]s.query.weight, %[1]s.query.bias).unflatten(1, [%[3]d, -1]).transpose(0, 1)
     keys = torch.linear(%[2]s, %[1]s.key.weight).unflatten(1, [%[3]d, -1]).transpose(0, 1)
     values = torch.linear(%[2]s, %[1]s.value.weight, %[1]s.value.bias).unflatten(1, [%[3]d, -1]).transpose(0, 1)

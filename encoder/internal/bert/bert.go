@@ -79,11 +79,3 @@ func through(stack []*layers.Transformer, x cgo.Tensor, b *Batch) cgo.Tensor {
 	}
 	return x
 }
-
-// MultiplyAdds counts those of the tuned layers over one text. The frozen ones run once, and not at each step.
-func (m *Model) MultiplyAdds(pieces int) (count int) {
-	for _, layer := range m.tuned {
-		count += layer.MultiplyAdds(pieces, 0)
-	}
-	return count
-}

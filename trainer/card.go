@@ -73,7 +73,8 @@ func (s *Solver) card(shared checkpoint.Models) ([]byte, error) {
 		for _, credit := range member.Config.Data.Credits() {
 			credits[credit.Name] = credit
 		}
-		holdsTexts = holdsTexts || slices.ContainsFunc(member.Model.Kept, func(k decoder.Kept) bool { return len(k.Words) > 0 })
+		hasWords := func(kept decoder.Kept) bool { return len(kept.Words) > 0 }
+		holdsTexts = holdsTexts || slices.ContainsFunc(member.Model.Kept, hasWords)
 	}
 	var card bytes.Buffer
 	err = cardTemplate.Execute(&card, map[string]any{

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"mathtree/internal/settings"
 	"mathtree/trainer/internal/checkpoint"
@@ -17,15 +16,15 @@ type EnsembleOptions struct {
 	// Rule is how the models decide. "sum", the default, adds up the probabilities of the expressions that have
 	// one value. "likeliest" takes the member that is surest of its own choice.
 	Rule string
-	// Threshold is the similarity above which a retrieval member answers in the models' place. If it is nil, it is chosen
-	// on the validation part of the first member's data.
+	// Threshold is the similarity above which a retrieval member answers in the models' place. If it is nil, it is
+	// chosen on the validation part of the first member's data.
 	Threshold *float64
 	// Plain has the members search with no preference for round answers and no ranker.
 	Plain bool
 }
 
-// Join opens checkpoints or run folders as one ensemble, which [Solver.SaveTo] can keep. An ensemble among them gives its
-// members.
+// Join opens checkpoints or run folders as one ensemble, which [Solver.SaveTo] can keep. An ensemble among them
+// gives its members.
 func Join(ctx context.Context, paths []string, options EnsembleOptions) (_ *Solver, err error) {
 	rule := &rank.Rule{Name: cmp.Or(options.Rule, rank.Sum), Threshold: *cmp.Or(options.Threshold, new(0.0))}
 	switch {
@@ -66,10 +65,11 @@ func Join(ctx context.Context, paths []string, options EnsembleOptions) (_ *Solv
 
 // Threshold is the similarity above which retrieval answers, in an ensemble of retrieval and trained models.
 func (s *Solver) Threshold() (_ float64, exists bool) {
-	has := func(learns bool) bool {
-		return slices.ContainsFunc(s.models.Members, func(m checkpoint.Member) bool { return m.Config.Learns() == learns })
+	kinds := map[bool]bool{}
+	for _, member := range s.models.Members {
+		kinds[member.Config.Learns()] = true
 	}
-	if !has(true) || !has(false) {
+	if len(kinds) < 2 {
 		return 0, false
 	}
 	return s.models.Rule.Threshold, true

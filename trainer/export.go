@@ -64,8 +64,8 @@ func exportedIn(dir string) safewrite.Kind {
 	return safewrite.Listed("as an export of mathtree's left it", filepath.Join(dir, rundir.ExportLedger))
 }
 
-// SaveTo writes a checkpoint for [Open], whose path must end in .pt or .pth. Unlike [Solver.ExportTo], it keeps all that the
-// model knows of its data, and takes a model that has no script, and so cannot run in Python.
+// SaveTo writes a checkpoint for [Open], whose path must end in .pt or .pth. Unlike [Solver.ExportTo], it keeps all
+// that the model knows of its data, and takes a model that has no script, and so cannot run in Python.
 func (s *Solver) SaveTo(to Destination) error {
 	if !namesTorchScript(to.Path) {
 		return settings.Wrongf("%s is no name for a checkpoint; end it in .pt", to.Path)

@@ -3,7 +3,6 @@ package trainer
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/dataset/audit"
+	"mathtree/trainer/internal/checkpoint"
 )
 
 // Leaks counts the problems of an evaluation that the model met in training, its own or that of train.init_from.
@@ -51,33 +51,38 @@ type history struct {
 	lostFiles  []string           // the hashes of training files whose problems are not known
 }
 
-// history reads the data of a member that has no fingerprints. If its parts cannot be had, the named sets among its
-// data count whole.
 func (s *Solver) history() *history {
-	if s.past != nil {
-		return s.past
-	}
-	h := &history{}
-	for i, member := range s.models.Members {
-		own := member.TrainedOn
-		if h.partial = h.partial || member.ParentUnknown || own == nil && member.Config.Train.InitFrom != ""; own == nil {
-			if splits, err := s.splitsOf(&member); err == nil {
-				own = own.With(splits.Train)
-			} else {
-				own, h.partial = fingerprintsOfSets(member.Config.Data), true
-				for key, hash := range member.Data {
-					if strings.HasPrefix(key, "data.train") {
-						h.lostFiles = append(h.lostFiles, hash)
-					}
-				}
+	if s.past == nil {
+		s.past = &history{}
+		for i, member := range s.models.Members {
+			own := s.recall(&member)
+			if s.past.all = slices.Concat(s.past.all, own).With(nil); i == 0 {
+				s.past.first = own
 			}
 		}
-		if h.all = slices.Concat(h.all, own).With(nil); i == 0 {
-			h.first = own
+	}
+	return s.past
+}
+
+// recall gives a member's fingerprints, and notes what they lack. For one that has none, it reads the data again. If
+// its parts cannot be had, the named sets among that data count whole.
+func (s *Solver) recall(member *checkpoint.Member) audit.Fingerprints {
+	if member.ParentUnknown || member.TrainedOn == nil && member.Config.Train.InitFrom != "" {
+		s.past.partial = true
+	}
+	if member.TrainedOn != nil {
+		return member.TrainedOn
+	}
+	if splits, err := s.splitsOf(member); err == nil {
+		return audit.Fingerprints{}.With(splits.Train)
+	}
+	s.past.partial = true
+	for key, hash := range member.Data {
+		if strings.HasPrefix(key, "data.train") {
+			s.past.lostFiles = append(s.past.lostFiles, hash)
 		}
 	}
-	s.past = h
-	return h
+	return fingerprintsOfSets(member.Config.Data)
 }
 
 // fingerprintsOfSets are those of the named sets among the training data that are on this machine.
@@ -156,14 +161,6 @@ func (s *Solver) Unseen(problems []dataset.Problem, data string) ([]dataset.Prob
 	return unseen, nil
 }
 
-// trainedOn is the history for a run that starts from this model, with an error if it is partial.
-func (s *Solver) trainedOn() (all audit.Fingerprints, partial error) {
-	if s.history().partial {
-		partial = errors.New("the checkpoint does not record all that it trained on, so there is no leak-free figure")
-	}
-	return s.history().all, partial
-}
-
 // warnOfLeaks tells of held-out problems that stand, with the same numbers, where the model can learn from them.
 func (r *run) warnOfLeaks() {
 	warn := func(part string, problems []dataset.Problem, among audit.Fingerprints, where string) {
@@ -182,9 +179,10 @@ func (r *run) warnOfLeaks() {
 		training += ", of this run or of " + parent
 	}
 	warn("test", r.corpus.Test, r.header.TrainedOn, training)
-	warn("test", r.corpus.Test, audit.Fingerprints{}.With(r.corpus.Valid), "the validation part, which chooses the epoch")
+	validation := audit.Fingerprints{}.With(r.corpus.Valid)
+	warn("test", r.corpus.Test, validation, "the validation part, which chooses the epoch")
 	warn("validation", r.corpus.Valid, r.header.TrainedOn, training)
-	if r.corpus.LeaksUnknown != nil {
-		r.log.Warn().Msgf("train.init_from: %s", r.corpus.LeaksUnknown)
+	if r.header.ParentUnknown {
+		r.log.Warn().Msg("train.init_from does not record all that it trained on, so there is no leak-free figure")
 	}
 }

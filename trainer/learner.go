@@ -33,7 +33,7 @@ func startLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits
 	}
 	learner, c, err := batches.NewLearner(device, keys, splits, batches.Origin{Parent: parent.first().Model})
 	if err == nil {
-		c.Inherited, c.LeaksUnknown = parent.trainedOn()
+		c.Inherited, c.ParentUnknown = parent.history().all, parent.history().partial
 	}
 	return learner, c, err
 }

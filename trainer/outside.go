@@ -85,5 +85,6 @@ func isSameTree(a, b *expr.Node) bool {
 	if a.IsNumber() || b.IsNumber() {
 		return a.IsNumber() && b.IsNumber() && a.Value != nil && a.Value.Cmp(b.Value) == 0
 	}
-	return a != nil && b != nil && a.Operator == b.Operator && isSameTree(a.Left, b.Left) && isSameTree(a.Right, b.Right)
+	return a != nil && b != nil && a.Operator == b.Operator &&
+		isSameTree(a.Left, b.Left) && isSameTree(a.Right, b.Right)
 }

@@ -49,7 +49,7 @@ func (r *run) start(ctx context.Context, splits *dataset.Splits) (err error) {
 	if err := checkpoint.CheckScript(r.header, r.learner.Model); err != nil {
 		return err
 	}
-	r.header.ParentUnknown = r.header.ParentUnknown || r.corpus.LeaksUnknown != nil
+	r.header.ParentUnknown = r.header.ParentUnknown || r.corpus.ParentUnknown
 	r.header.TrainedOn = slices.Concat(r.header.TrainedOn, r.corpus.Inherited).With(splits.Train)
 	if err := r.recordStart(); err != nil {
 		return err

@@ -30,9 +30,7 @@ func codeBlocks(page, language string) (blocks []string) {
 }
 
 func TestTheReleasedManualsCommandsAndFlagsHold(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it starts the program for each command")
-	}
+	testkit.Slow(t)
 	wantFlagsHeld(t, releasedPage(t, "flags.txt"))
 }
 

@@ -29,8 +29,8 @@ type Corpus struct {
 	keys     config.Config     // with the warm-up as it is shortened for this run
 
 	// Only a run that starts from a checkpoint has these.
-	Inherited    audit.Fingerprints // what that trained on
-	LeaksUnknown error              // why that cannot be told
+	Inherited     audit.Fingerprints // what that trained on
+	ParentUnknown bool               // it trained on more than can be told
 }
 
 // newCorpus encodes the training part and the validation part.

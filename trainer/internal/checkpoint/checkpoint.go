@@ -1,5 +1,5 @@
-// Package checkpoint stores a model, with or without the state of its training, or an ensemble, as one TorchScript archive
-// or safetensors file.
+// Package checkpoint stores a model, with or without the state of its training, or an ensemble, as one TorchScript
+// archive or safetensors file.
 package checkpoint
 
 import (

@@ -149,6 +149,7 @@ func TestASnapshotKeepsItsMomentAndItsState(t *testing.T) {
 }
 
 func TestDamageIsRefusedOrHarmless(t *testing.T) {
+	testkit.Slow(t)
 	member := tiny(t, "decoder.name = 'retrieval'")
 	models, device, random := Models{Members: []Member{member}}, member.Model.Device, rand.New(rand.NewPCG(1, 2))
 	want := valuesOf(t, device, models.weights())

@@ -163,7 +163,7 @@ func (f safetensorsFile) header() (json.RawMessage, error) {
 
 func (f safetensorsFile) fill(device *cgo.Device, tensors map[string]cgo.Tensor) error {
 	if !f.isWhole() {
-		return errors.New("it is damaged, or was changed: it does not match its own " + digestKey + "; copy or export it again")
+		return errors.New("it is damaged, or was changed: it does not match its own sha256; copy or export it again")
 	}
 	for name, tensor := range tensors {
 		stored, _ := f.tensors.Tensor(name)

@@ -23,7 +23,7 @@ func (m Models) Shared() Models {
 		member.Model, member.Cut.Members = own, "" // the digest vouches for parts that are cut anew
 		member.Position.Candidates = nil           // the equations of the training part
 		if keys.IsPrivate() {
-			// Only earlier releases kept rare words. Whoever knows a wording can search its fingerprint for the numbers.
+			// Earlier releases kept rare words. Whoever knows a wording can search its fingerprint for the numbers.
 			own.Vocabulary, member.TrainedOn = own.Vocabulary.WithoutRareWords(), nil
 		}
 		files := keys.Data.TrainList()

@@ -88,5 +88,6 @@ func kind(value float64) int {
 
 // magnitude is how many of the powers of ten from 0.01 to a million a value reaches.
 func magnitude(value float64) int {
-	return floats.Count(func(power float64) bool { return value > power-NearlyZero }, []float64{0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5, 1e6})
+	powers := []float64{0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5, 1e6}
+	return floats.Count(func(power float64) bool { return value > power-NearlyZero }, powers)
 }

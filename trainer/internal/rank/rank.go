@@ -1,6 +1,6 @@
 // Package rank orders the expressions that a model, or each member of an ensemble, has found for a problem.
 //
-// An exported model does the same for one text, in round.tmpl, ranker.tmpl and ensemble.tmpl, so values are floats here too.
+// The templates of package export do the same in Python, so values are floats here too.
 package rank
 
 import (

@@ -18,7 +18,7 @@ type Ranker []float32
 
 const (
 	rankerRate = 0.04
-	// A model is too sure of its training problems. Flattening its probabilities makes them more like those of new ones.
+	// A model is too sure of its training problems. Flattened, its probabilities are more like those of new ones.
 	flattening = 0.5
 )
 

@@ -1,6 +1,6 @@
 package decoder
 
-// This file serves the models that name a text's numbers by their order, as n1, n2 and so on.
+import "strconv"
 
 // Template is a problem's gold tree with one token a node. The uses of a repeated number take its occurrences in turn.
 func Template(problem Problem) []int {
@@ -25,4 +25,13 @@ func SlotsNeeded(template []int, sizes Sizes) (numbers int) {
 func Checked(p Prediction, problem Problem, sizes Sizes) Prediction {
 	p.Invalid = SlotsNeeded(p.Tokens, sizes) > len(problem.Numbers)
 	return p
+}
+
+// ConstantLabels is the [Labelled] of a decoder whose only such weight is an embedding named constants.
+func ConstantLabels(count int) map[string][]string {
+	labels := make([]string, count)
+	for i := range labels {
+		labels[i] = strconv.Itoa(i)
+	}
+	return map[string][]string{"constants.weight": labels}
 }

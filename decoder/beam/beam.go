@@ -32,20 +32,46 @@ type Model interface {
 type Ending struct {
 	Token         int // the one that ends an output; it is never 0, which is an operator
 	TokensPerNode int // an output has at most so many for each of search.max_nodes, not counting its end
+
+	// Rule is for a model that stops in a way of its own. It judges a token after those written, and must bound the length.
+	Rule func(problem int, written []int, token int) Verdict
+	// Read, if it is set, turns the tokens of a finished output into a tree.
+	Read func(problem int, written decoder.Prediction) decoder.Prediction
 }
 
-func (e Ending) closesTree() bool { return e == Ending{} }
+// A Verdict is what a token does to an output.
+type Verdict int
+
+// The verdicts. A script gives them by these numbers.
+const (
+	Continues Verdict = iota
+	Finishes
+	Forbidden
+)
 
 type rules struct {
 	decoder.Search
 	Ending
 }
 
-func (r rules) allow(h *hypothesis, token int) bool {
-	if r.closesTree() {
-		return !decoder.IsOperator(token) || len(h.tokens)+h.open+2 <= r.MaxNodes
+func (r rules) judge(h *hypothesis, token int) Verdict {
+	var finishes, fits bool
+	switch {
+	case r.Rule != nil:
+		return r.Rule(h.problem, h.tokens, token)
+	case r.Token != 0:
+		finishes, fits = token == r.Token, len(h.tokens) < r.MaxNodes*r.TokensPerNode
+	case decoder.IsOperator(token):
+		fits = len(h.tokens)+h.open+2 <= r.MaxNodes
+	default:
+		finishes, fits = h.open == 1, true
 	}
-	return token == r.Token || len(h.tokens) < r.MaxNodes*r.TokensPerNode
+	if finishes {
+		return Finishes
+	} else if fits {
+		return Continues
+	}
+	return Forbidden
 }
 
 type hypothesis struct {
@@ -57,8 +83,9 @@ type hypothesis struct {
 
 type extension struct {
 	Move
-	of    *hypothesis
-	score float64
+	of       *hypothesis
+	score    float64
+	finishes bool
 }
 
 // A frontier is one problem's search.
@@ -103,15 +130,30 @@ func Search(model Model, problems int, search decoder.Search, ending Ending) []d
 	}
 	predictions := make([]decoder.Prediction, problems)
 	for i := range frontiers {
-		predictions[i] = frontiers[i].finished.Prediction(nil)
+		predictions[i] = frontiers[i].finished.Prediction(func(p decoder.Prediction) decoder.Prediction {
+			if ending.Read == nil {
+				return p
+			}
+			return ending.Read(i, p)
+		})
 	}
 	return predictions
 }
 
+// offer adds a hypothesis's best extensions to those that wait. More than a beam's worth of them could get no place.
 func (f *frontier) offer(h *hypothesis, number int, logProbabilities []float32, rules rules) {
+	first := len(f.waiting)
 	for token, logProbability := range logProbabilities {
-		if score := h.score + float64(logProbability); f.finished.Admits(score) && rules.allow(h, token) {
-			f.waiting = append(f.waiting, extension{Move{number, token}, h, score})
+		score, place := h.score+float64(logProbability), len(f.waiting)
+		for place > first && f.waiting[place-1].score < score {
+			place--
+		}
+		if place-first == rules.Beam || !f.finished.Admits(score) {
+			continue
+		}
+		if verdict := rules.judge(h, token); verdict != Forbidden {
+			f.waiting = slices.Insert(f.waiting, place, extension{Move{number, token}, h, score, verdict == Finishes})
+			f.waiting = f.waiting[:min(len(f.waiting), first+rules.Beam)]
 		}
 	}
 }
@@ -128,12 +170,13 @@ func (f *frontier) take(rules rules, slack float64) (next []extension) {
 			later = append(later, e)
 		default:
 			f.taken[length]++
-			if !rules.closesTree() && e.Token == rules.Token {
-				f.finished.Add(e.of.tokens, e.score)
-			} else if h := e.extended(); rules.closesTree() && h.open == 0 {
-				f.finished.Add(h.tokens, e.score)
-			} else {
+			switch {
+			case !e.finishes:
 				next, shortest = append(next, e), length
+			case rules.Token != 0:
+				f.finished.Add(e.of.tokens, e.score)
+			default:
+				f.finished.Add(e.extended().tokens, e.score)
 			}
 		}
 	}

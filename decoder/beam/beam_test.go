@@ -93,15 +93,15 @@ func plainSearch(model *lookup, rules rules) (finished []extension, scored int) 
 		var all []extension
 		for _, h := range live {
 			for token, score := range model.after(h.tokens) {
-				if !math.IsInf(float64(score), -1) && rules.allow(h, token) {
-					all = append(all, extension{Move{Token: token}, h, h.score + float64(score)})
+				if !math.IsInf(float64(score), -1) && rules.judge(h, token) != Forbidden {
+					all = append(all, extension{Move: Move{Token: token}, of: h, score: h.score + float64(score)})
 				}
 			}
 		}
 		slices.SortFunc(all, byScore)
 		scored, live = scored+len(live), nil
 		for _, e := range all[:min(len(all), rules.Beam)] {
-			if rules.Ending == atB && e.Token == b || rules.Ending == asTree && e.extended().open == 0 {
+			if rules.Token == b && e.Token == b || rules.Token == 0 && e.extended().open == 0 {
 				finished = append(finished, e)
 			} else {
 				live = append(live, e.extended())

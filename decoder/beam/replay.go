@@ -1,8 +1,5 @@
 package beam
 
-// This file searches with a network that has only its pass for training, by running each hypothesis from its start.
-// Outputs are short, so that costs a few times the arithmetic of keeping their states.
-
 import (
 	"slices"
 
@@ -22,7 +19,9 @@ type replayer struct {
 	scored     int
 }
 
-// Replay takes a function that gives the log-probabilities of what follows each hypothesis: [hypotheses, outputs].
+// Replay searches with a network that has only its pass for training, by running each hypothesis from its start.
+// Outputs are short, so that costs a few times the arithmetic of keeping their states. next gives the
+// log-probabilities of what follows each hypothesis: [hypotheses, outputs].
 func Replay(s *cgo.Scope, problems int, next func([]Prefix) cgo.Tensor) Model {
 	m := &replayer{next: next, sweep: s.Sweeper()}
 	for i := range problems {

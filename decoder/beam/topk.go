@@ -1,7 +1,5 @@
 package beam
 
-// This file keeps the best few outputs for a problem.
-
 import (
 	"math"
 	"slices"
@@ -26,7 +24,7 @@ func (p *TopK) Admits(score float64) bool {
 	return score > p.entries[p.places-1].LogProbability
 }
 
-// Add places an output that the podium admits. One that it already holds keeps its better score.
+// Add places an output that it admits. One that it already holds keeps its better score.
 func (p *TopK) Add(tokens []int, score float64) {
 	if i := slices.IndexFunc(p.entries, func(e decoder.Prediction) bool { return slices.Equal(e.Tokens, tokens) }); i >= 0 {
 		if p.entries[i].LogProbability >= score {
@@ -42,13 +40,13 @@ func (p *TopK) Add(tokens []int, score float64) {
 	p.entries = p.entries[:min(len(p.entries), p.places)]
 }
 
-// Prediction is the winner with its alternatives. Each passes through finish, unless that is nil.
+// Prediction is the winner with its alternatives. Each passes through finish.
 func (p *TopK) Prediction(finish func(decoder.Prediction) decoder.Prediction) decoder.Prediction {
 	if len(p.entries) == 0 {
 		return decoder.Prediction{LogProbability: math.Inf(-1)}
 	}
 	all := slices.Clone(p.entries)
-	for i := 0; finish != nil && i < len(all); i++ {
+	for i := range all {
 		all[i] = finish(all[i])
 	}
 	all[0].Alternatives = all[1:]

@@ -1,32 +1,31 @@
 // Package gts is the goal-driven tree-structured decoder of Xie and Sun (2019). Equation numbers are the paper's.
 //
-// This file is the model: its recursion, its weights, its equations and its loss. batch.go turns the recursions over
-// many trees into a few large operations, and search.go writes a tree where there is no target to follow.
+// This file reads as the paper does: the recursion, the weights, and the equations. calls.go hands them to [graph], which
+// runs many trees at once.
 package gts
 
 import (
-	"fmt"
-	"slices"
-
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
-	"mathtree/encoder"
+	"mathtree/decoder/graph"
 )
 
-// realise is the paper's recursion. It follows a target in prefix order from the goal q down, and returns the embedding
-// of the subtree that meets that goal. Its calls only note what to compute, so that a [batch] can do many at once.
-func (b *batch) realise(q *goal, next func() []int) *subtree {
-	q.target = next() // what Eq. 6 to 8 should predict here
-	y := q.target[0]
-	if !decoder.IsOperator(y) {
-		return b.leaf(q, y) // Eq. 12
-	}
-	hl, hr := b.split(q, y)
-	tl := b.realise(b.leftGoal(hl), next)      // Eq. 10
-	tr := b.realise(b.rightGoal(hr, tl), next) // Eq. 11
-	return b.merge(tl, tr, y)                  // Eq. 13
+// realise is the paper's recursion, paused at each goal q until its token y is known. When a subtree meets the goal,
+// then goes on with that subtree's embedding.
+func (t *trees) realise(q goal, then func(subtree graph.Vector) graph.Step) graph.Step {
+	return graph.Step{Scores: t.predict(q), Take: func(y int, others []int) graph.Step { // Eq. 7 to 9
+		if !decoder.IsOperator(y) {
+			return then(t.leaf(q, y, others)) // Eq. 12
+		}
+		hl, hr := t.split(q, y)
+		return t.realise(t.leftGoal(q.problem, hl), func(tl graph.Vector) graph.Step { // Eq. 10
+			return t.realise(t.rightGoal(q.problem, hr, tl), func(tr graph.Vector) graph.Step { // Eq. 11
+				return then(t.merge(tl, tr, y)) // Eq. 13
+			})
+		})
+	}}
 }
 
 // Config is the [decoder.gts] table. The defaults are what the paper's authors ran.
@@ -45,6 +44,7 @@ type Config struct {
 // model holds the weights. Each gated layer is one matrix: the rows under tanh, then the rows under σ.
 type model struct {
 	Config
+	graph.Decoder
 	hidden, operatorWidth, constantCount int
 
 	operators, constants nn.Embedding // M_op, M_con
@@ -59,6 +59,17 @@ type model struct {
 
 // New declares the weights.
 func (c Config) New(b nn.Builder, sizes decoder.Sizes) decoder.Decoder {
+	return c.NewWithLoss(b, sizes, nil)
+}
+
+// Nodes are those of a batch's gold trees.
+type Nodes struct {
+	graph.Scored
+	Goals, Contexts cgo.Tensor // q and c: [nodes, hidden] each
+}
+
+// NewWithLoss is New with another loss than that of Eq. 14 and 15. The function gives each node's: [nodes, 1].
+func (c Config) NewWithLoss(b nn.Builder, sizes decoder.Sizes, loss func(Nodes) cgo.Tensor) decoder.Decoder {
 	h := sizes.Hidden
 	m := &model{Config: c, hidden: h, operatorWidth: h, constantCount: sizes.Constants}
 	if c.linearOperators() {
@@ -75,6 +86,13 @@ func (c Config) New(b nn.Builder, sizes decoder.Sizes) decoder.Decoder {
 		m.rightGate = nn.NewLinear(b.Under("right_goal"), 2*h, 2*h)
 		m.combGate = nn.NewLinear(b.Under("comb"), 2*h+m.operatorWidth, 2*h)
 	}
+	m.Begin, m.Smoothing = m.begin, c.LabelSmoothing
+	if loss != nil {
+		m.Loss = func(s graph.Scored) cgo.Tensor {
+			qc := s.At(plainGoals)
+			return loss(Nodes{s, qc.Narrow(1, 0, h), qc.Narrow(1, h, h)})
+		}
+	}
 	return m
 }
 
@@ -90,143 +108,77 @@ func (c Config) firstCandidate() int {
 	return 0
 }
 
-// candidateCount is how many tokens Eq. 7 scores for a text with so many numbers.
-func (m *model) candidateCount(numbers int) int {
-	return expr.OperatorCount - m.firstCandidate() + m.constantCount + numbers
-}
-
-// A forest is the model at work on a batch, in training and in search alike. It holds the trees' vectors as they grow.
-type forest struct {
+// trees is the model at work on a batch, in training and in search alike.
+type trees struct {
 	model
-	attend           cgo.Attend
-	keys, candidates cgo.Tensor // the candidates as Eq. 7 projects them, and each problem's rows of them
-	operatorVectors  *cgo.Pool
-	vectors          *cgo.Pool    // [rows, hidden]: the candidates, the texts' summaries, then each h_l, h_r and t
-	qc, attended     cgo.Tensor   // of the latest level's goals: [q, c], and the attention
-	scored           []cgo.Tensor // each level's [q, c] after dropout
+	*graph.Graph
+	calls
+	candidates      *graph.Tokens // the e of Eq. 5
+	keys            cgo.Tensor    // those, as Eq. 7 projects them
+	attend          cgo.Attend
+	operatorVectors *cgo.Pool
 }
 
-// newForest is Eq. 4 and 5. It projects the words and the candidates once for all nodes. The texts must be uploaded.
-func (m *model) newForest(memory encoder.Memory, t *texts) *forest {
-	f, s := &forest{model: *m}, memory.States.Scope()
-	var parts []cgo.Tensor
-	if !m.linearOperators() {
-		parts = append(parts, m.operators.Table(s))
+// prepare projects the words and the candidates once for all nodes.
+func (t *trees) prepare(words cgo.Tensor) {
+	s := t.Scope
+	t.score, t.decomposition, t.leftGate = t.score.Reused(s), t.decomposition.Reused(s), t.leftGate.Reused(s)
+	if t.SubtreeEmbedding {
+		t.rightGate, t.combGate = t.rightGate.Reused(s), t.combGate.Reused(s)
 	}
-	parts = append(parts, m.constants.Table(s))
-	if t.numbers.Len() > 0 {
-		parts = append(parts, memory.States.Rows(t.numbers.Tensor))
-	}
-	e := cgo.Cat(0, parts...) // Eq. 5: [candidates, hidden]
-
-	f.score, f.decomposition, f.leftGate = m.score.Reused(s), m.decomposition.Reused(s), m.leftGate.Reused(s)
-	if m.SubtreeEmbedding {
-		f.rightGate, f.combGate = m.rightGate.Reused(s), m.combGate.Reused(s)
-	}
-	f.attend = m.attention.Over(memory.States, t.words.Matrix())
-	f.keys, f.candidates = m.score.Keys(e.Dropout(m.Dropout)), t.candidates.Matrix()
-	f.operatorVectors, f.vectors = cgo.NewPool(m.operators.Table(s)), cgo.NewPool(e)
-	f.vectors.Append(memory.Summary()) // Eq. 4: [texts, hidden]
-	return f
+	t.attend = t.attention.Over(t.Memory.States, words)
+	t.keys, t.operatorVectors = t.score.Keys(t.candidates.Table.Dropout(t.Dropout)), cgo.NewPool(t.operators.Table(s))
 }
 
-// addContext is Eq. 6: it joins each goal with what it attends to in its problem's text.
-// q: [nodes, hidden]; qc: [nodes, 2 × hidden]; attended: [nodes, words].
-func (f *forest) addContext(q, problems cgo.Tensor) {
-	c, a := f.attend(q.Dropout(f.Dropout), problems)
-	f.qc, f.attended = cgo.Cat(1, q, c), a
-	f.scored = append(f.scored, f.qc.Dropout(f.Dropout)) // once, so that the loss and likeliest see the same scores
+// withContext is Eq. 6: it joins each goal with what it attends to in its problem's text.
+// q: [nodes, hidden]; the result: [nodes, 2 × hidden].
+func (t *trees) withContext(q, problems cgo.Tensor) cgo.Tensor {
+	c, a := t.attend(q.Dropout(t.Dropout), problems)
+	t.Attended = a
+	return cgo.Cat(1, q, c)
 }
 
-// logProbabilities is Eq. 7 and 8. scored: [nodes, 2 × hidden]; the result: [nodes, tokens].
-func (f *forest) logProbabilities(scored, problems cgo.Tensor) cgo.Tensor {
-	scores := f.score.Scores(scored, f.keys, f.candidates.Rows(problems))
-	if f.linearOperators() {
-		scores = cgo.Cat(1, f.operatorScores.Apply(scored), scores)
+// logProbabilities is Eq. 7 and 8. qc: [nodes, 2 × hidden]; the result: [nodes, tokens].
+func (t *trees) logProbabilities(qc, problems cgo.Tensor) cgo.Tensor {
+	scores := t.score.Scores(qc, t.keys, t.candidates.Offered(problems))
+	if t.linearOperators() {
+		scores = cgo.Cat(1, t.operatorScores.Apply(qc), scores)
 	}
 	return scores.LogSoftmax()
 }
 
 // decompose is the first gate of Eq. 10 and of Eq. 11: what an operator hands down to its children.
 // qc: [nodes, 2 × hidden]; the result: [2 × nodes, hidden], each node's h_l and then its h_r.
-func (f *forest) decompose(qc, operators cgo.Tensor) cgo.Tensor {
-	input := cgo.Cat(1, qc, f.operatorVectors.Rows(operators)).Dropout(f.Dropout)
-	return f.decomposition.Apply(input).View(-1, 2*f.hidden).GatedTanhInPlace()
+func (t *trees) decompose(qc, operators cgo.Tensor) cgo.Tensor {
+	input := cgo.Cat(1, qc, t.operatorVectors.Rows(operators)).Dropout(t.Dropout)
+	return t.decomposition.Apply(input).View(-1, 2*t.hidden).GatedTanhInPlace()
 }
 
 // childGoals is the second gate of Eq. 10 and of Eq. 11. The inputs, [lefts + 2 × rights, hidden], are the h_l of each
 // left child, and then the h_r and t_l of each right child. The result: [lefts + rights, hidden].
-func (f *forest) childGoals(inputs cgo.Tensor, lefts, rights int) cgo.Tensor {
-	left, right := inputs.Dropout(f.Dropout).Split(lefts)
+func (t *trees) childGoals(inputs cgo.Tensor, lefts, rights int) cgo.Tensor {
+	left, right := inputs.Dropout(t.Dropout).Split(lefts)
 	var gates []cgo.Tensor
 	if lefts > 0 {
-		gates = append(gates, f.leftGate.Apply(left))
+		gates = append(gates, t.leftGate.Apply(left))
 	}
 	if rights > 0 {
-		gates = append(gates, f.rightGate.Apply(right.View(rights, -1)))
+		gates = append(gates, t.rightGate.Apply(right.View(rights, -1)))
 	}
 	return cgo.Cat(0, gates...).GatedTanhInPlace()
 }
 
 // likeliest is Eq. 12 for a number that the text repeats: the embedding of the occurrence that Eq. 7 scores highest.
-// scored: [nodes, 2 × hidden]; occurrences: [nodes, most], as rows of the candidates; the result: [nodes, hidden].
-func (f *forest) likeliest(scored, occurrences cgo.Tensor) cgo.Tensor {
-	_, best := f.score.Scores(scored, f.keys, occurrences).Max()
-	return f.vectors.Rows(occurrences.Columns(best).View(-1))
+// qc: [nodes, 2 × hidden]; occurrences: [nodes, most], as rows of the candidates; the result: [nodes, hidden].
+func (t *trees) likeliest(qc, occurrences cgo.Tensor) cgo.Tensor {
+	_, best := t.score.Scores(qc, t.keys, occurrences).Max()
+	return t.candidates.Table.Rows(occurrences.Columns(best).View(-1))
 }
 
 // comb is Eq. 13. halves: [2 × nodes, hidden], each node's t_l and then its t_r; the result: [nodes, hidden].
-func (f *forest) comb(halves, operators cgo.Tensor) cgo.Tensor {
-	input := cgo.Cat(1, halves.View(-1, 2*f.hidden), f.operatorVectors.Rows(operators)).Dropout(f.Dropout)
-	return f.combGate.Apply(input).GatedTanhInPlace()
+func (t *trees) comb(halves, operators cgo.Tensor) cgo.Tensor {
+	input := cgo.Cat(1, halves.View(-1, 2*t.hidden), t.operatorVectors.Rows(operators)).Dropout(t.Dropout)
+	return t.combGate.Apply(input).GatedTanhInPlace()
 }
 
-// loss is Eq. 14 and 15, as a mean over the nodes. A repeated number's target is its likeliest occurrence.
-// logProbabilities: [nodes, tokens]; targets: [nodes, most], the tokens that each node accepts.
-func (c Config) loss(logProbabilities, targets cgo.Tensor, nodes int) cgo.Tensor {
-	terms, _ := logProbabilities.Columns(targets).Max()
-	if share := c.LabelSmoothing; share > 0 {
-		terms = terms.Scale(1 - share).Add(logProbabilities.FiniteMeans().Scale(share))
-	}
-	return terms.View(-1).Sum(0).Scale(-1 / float64(nodes))
-}
-
-func (m *model) Plan(rows [][]int, problems []decoder.Problem) decoder.Plan {
-	b := m.newBatch(rows, problems)
-	b.follow(problems)
-	p := b.compile()
-	targets := p.targets()
-	indices := slices.Concat(b.indices(), p.indices, []*cgo.Index{&targets.Index})
-	return decoder.Plan{Indices: indices, Terms: len(p.goals), Loss: func(memory encoder.Memory) cgo.Tensor {
-		return m.loss(p.run(m.newForest(memory, b.texts)), targets.Matrix(), len(p.goals))
-	}}
-}
-
-// MultiplyAdds leaves out the projection of constants and operators, which a whole batch shares.
-func (m *model) MultiplyAdds(problem decoder.Problem) int {
-	h, words, numbers := m.hidden, len(problem.Words), len(problem.Numbers)
-	count := (words + numbers) * h * h                                                            // keys
-	count += len(problem.Target) * (h*h + 2*words*h)                                              // Eq. 6
-	count += len(problem.Target) * (2*h*h + m.candidateCount(numbers)*h + m.firstCandidate()*2*h) // Eq. 7
-
-	b := m.newBatch([][]int{make([]int, words)}, []decoder.Problem{problem})
-	b.follow([]decoder.Problem{problem})
-	for _, l := range b.levels {
-		count += len(l.splits) * (2*h + m.operatorWidth) * 4 * h // the first gates
-		if !l.ungated {
-			count += (len(l.lefts)*h + len(l.rights)*2*h) * 2 * h // the second gates
-		}
-		for _, merges := range l.merges {
-			count += len(merges) * (2*h + m.operatorWidth) * 2 * h // Eq. 13
-		}
-	}
-	return count
-}
-
-func (m *model) RowLabels() map[string][]string {
-	var constants []string
-	for i := range m.constantCount {
-		constants = append(constants, fmt.Sprint(i))
-	}
-	return map[string][]string{"constants.weight": constants}
-}
+func (m *model) RowLabels() map[string][]string { return decoder.ConstantLabels(m.constantCount) }

@@ -1,7 +1,5 @@
 package sequence
 
-// This file serves the models that write a template token by token, whatever their network.
-
 import (
 	"errors"
 	"math"
@@ -79,8 +77,8 @@ func (a Alphabet) Labels(further ...string) map[string][]string {
 	return map[string][]string{"output.weight": outputs, "output.bias": outputs, "embedding.weight": slices.Concat(outputs, further)}
 }
 
-// Gold is the tokens that the model should write for a problem.
-func (a Alphabet) Gold(problem decoder.Problem) []int {
+// gold is the outputs that the model should write for a problem, each in a list of its own.
+func (a Alphabet) gold(problem decoder.Problem) (outputs [][]int) {
 	template := decoder.Template(problem)
 	if decoder.SlotsNeeded(template, a.Sizes) > a.Slots {
 		panic(errors.New("a target uses more numbers than the model has slots"))
@@ -89,42 +87,40 @@ func (a Alphabet) Gold(problem decoder.Problem) []int {
 	if a.grammar.Marks() > 0 {
 		tokens = append(tokens, decoder.End)
 	}
-	return tokens
-}
-
-// ending leaves room for brackets, of which a tree needs fewer than it has nodes.
-func (a Alphabet) ending() beam.Ending {
-	if a.grammar.Marks() == 0 {
-		return beam.Ending{}
+	for _, token := range tokens {
+		outputs = append(outputs, []int{a.OutputOf(token)})
 	}
-	return beam.Ending{Token: a.OutputOf(decoder.End), TokensPerNode: min(a.grammar.Marks(), 2)}
+	return outputs
 }
 
-// Search gives each problem's likeliest output, valid or not.
-func (a Alphabet) Search(model beam.Model, problems []decoder.Problem, search decoder.Search) []decoder.Prediction {
-	predictions := beam.Search(model, len(problems), search, a.ending())
-	for i, found := range predictions {
-		if !math.IsInf(found.LogProbability, -1) {
-			predictions[i] = a.read(found, problems[i])
+// stepsOf is [graph.Decoder.StepsOf].
+func (a Alphabet) stepsOf(problem decoder.Problem) []int {
+	order, steps := a.grammar.Order(decoder.Template(problem)), make([]int, len(problem.Target))
+	for step, outputs := range a.gold(problem) {
+		if outputs[0] < a.FirstMark() {
+			steps[order[0]], order = step, order[1:]
 		}
 	}
-	return predictions
+	return steps
 }
 
-func (a Alphabet) read(found decoder.Prediction, problem decoder.Problem) decoder.Prediction {
-	for i, alternative := range found.Alternatives {
-		found.Alternatives[i] = a.read(alternative, problem)
+// ending keeps the outputs that are no tree too, and marks them.
+func (a Alphabet) ending(problems []decoder.Problem, _ decoder.Search) (e beam.Ending) {
+	if marks := a.grammar.Marks(); marks > 0 {
+		e.Token, e.TokensPerNode = a.OutputOf(decoder.End), min(marks, 2) // a tree has fewer brackets than nodes
 	}
-	written := make([]int, len(found.Tokens))
-	for i, output := range found.Tokens {
-		written[i] = a.TokenOf(output)
+	e.Read = func(problem int, found decoder.Prediction) decoder.Prediction {
+		written := make([]int, len(found.Tokens))
+		for i, output := range found.Tokens {
+			written[i] = a.TokenOf(output)
+		}
+		if found.Tokens = a.grammar.Read(written); found.Tokens != nil {
+			return decoder.Checked(found, problems[problem], a.Sizes)
+		}
+		found.Tokens, found.Invalid = written, true
+		return found
 	}
-	if template := a.grammar.Read(written); template != nil {
-		found.Tokens = template
-		return decoder.Checked(found, problem, a.Sizes)
-	}
-	found.Tokens, found.Invalid = written, true
-	return found
+	return e
 }
 
 const alphabetScript = `
@@ -140,11 +136,11 @@ def log_probabilities(self, scores: Tensor, numbers: List[int]) -> List[List[flo
     return rows
 `
 
-// Script is Search over a network with the methods that [beam.BatchScript] calls. Those may call token_of(output), and
+// script is beam search over a network with the methods that [beam.BatchScript] calls. Those may call token_of(output), and
 // log_probabilities(scores, numbers), which masks by Needs.
-func (a Alphabet) Script(network string) decoder.Script {
+func (a Alphabet) script(network string) decoder.Script {
 	return decoder.Script{
-		Source:   a.grammar.Script() + script.Render(alphabetScript, a.FirstMark()) + network + beam.BatchScript(a.ending()),
+		Source:   a.grammar.Script() + script.Render(alphabetScript, a.FirstMark()) + network + beam.BatchScript(a.ending(nil, decoder.Search{})),
 		Integers: map[string][]int{"needs": a.Needs},
 	}
 }

@@ -1,18 +1,19 @@
 package sequence
 
-// This file has a decoder with no recurrence, so that training scores all the tokens of a batch in one pass.
-
 import (
+	"slices"
+
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/decoder"
 	"mathtree/decoder/beam"
+	"mathtree/decoder/graph"
 	"mathtree/encoder"
 	"mathtree/internal/layers"
 	"mathtree/internal/script"
 )
 
-// Parallel is the keys that all such models have.
+// Parallel is the keys of a decoder with no recurrence, whose training scores all the tokens of a batch in one pass.
 type Parallel struct {
 	Notation         string  `toml:"notation" default:"suffix" oneof:"infix,prefix,suffix"`
 	Layers           int     `toml:"layers" default:"4" min:"1" max:"16"`
@@ -77,28 +78,26 @@ func (m *parallel) over(memory encoder.Memory) func(*batch) cgo.Tensor {
 
 // Plan takes the cross entropy as its loss, as a mean over the batch's tokens.
 func (m *parallel) Plan(rows [][]int, problems []decoder.Problem) decoder.Plan {
-	var targets cgo.Index
+	var targets []graph.Target
 	golds := make([]beam.Prefix, len(problems))
 	for i, problem := range problems {
-		first := targets.Len()
-		for _, token := range m.Gold(problem) {
-			targets.Add(m.OutputOf(token))
+		outputs := m.gold(problem)
+		golds[i] = beam.Prefix{Problem: i, Written: slices.Concat(outputs[:len(outputs)-1]...)}
+		for _, right := range outputs {
+			targets = append(targets, graph.Target{Outputs: right, Problem: i})
 		}
-		golds[i] = beam.Prefix{Problem: i, Written: targets.Values[first : targets.Len()-1]}
 	}
 	b, indices := m.newBatch(rows, problems, golds, true)
-	return decoder.Plan{Indices: append(indices, &targets), Terms: targets.Len(), Loss: func(memory encoder.Memory) cgo.Tensor {
-		return m.over(memory)(b).CrossEntropy(targets.Tensor)
-	}}
+	return graph.Objective{}.Plan(problems, targets, indices, func(memory encoder.Memory) cgo.Tensor { return m.over(memory)(b) })
 }
 
 func (m *parallel) Solve(memory encoder.Memory, problems []decoder.Problem, search decoder.Search) []decoder.Prediction {
 	s, score := memory.States.Scope(), m.over(memory)
-	return m.Search(beam.Replay(s, len(problems), func(hypotheses []beam.Prefix) cgo.Tensor {
+	return beam.Search(beam.Replay(s, len(problems), func(hypotheses []beam.Prefix) cgo.Tensor {
 		b, indices := m.newBatch(memory.Rows, problems, hypotheses, false)
 		s.Upload(indices...)
 		return score(b)
-	}), problems, search)
+	}), len(problems), search, m.ending(problems, search))
 }
 
 func (m *parallel) RowLabels() map[string][]string { return m.Labels("start") }
@@ -120,5 +119,5 @@ def advance(self, readings: List[Tuple[Tensor, int]], texts: List[int], states: 
 `
 
 func (m *parallel) Script() decoder.Script {
-	return m.Alphabet.Script(m.stack.Script() + script.Render(networkScript, m.Outputs()))
+	return m.script(m.stack.Script() + script.Render(networkScript, m.Outputs()))
 }

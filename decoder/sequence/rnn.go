@@ -1,16 +1,18 @@
 package sequence
 
-// This file has a stacked RNN that writes a template token by token, with dot-product attention over the text.
-// A [Grammar] makes it one model or another. Equation numbers are those of Liu et al. (2019).
-
 import (
+	_ "embed" // for the TorchScript source
+
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/decoder"
+	"mathtree/decoder/graph"
 	"mathtree/internal/layers"
+	"mathtree/internal/script"
 )
 
-// RNN is the keys that all such models have.
+// RNN is the keys of a stacked RNN that writes a template token by token, with dot-product attention over the text.
+// A [Grammar] makes it one model or another. Equation numbers are those of Liu et al. (2019).
 type RNN struct {
 	Layers           int     `toml:"layers" default:"2" min:"1" max:"16"`
 	EmbeddingDropout float64 `toml:"embedding_dropout" default:"0.3" min:"0" below:"1"`
@@ -41,7 +43,7 @@ type Grammar interface {
 	Feed(written []int) Feed
 }
 
-// Flat is the grammar of a [spelling.Notation], which feeds the previous token alone.
+// Flat is the grammar of a [Notation], which feeds the previous token alone.
 func Flat(notation string) Grammar { return flat{Notation(notation)} }
 
 type flat struct{ Spelling }
@@ -58,6 +60,7 @@ def feed(self, written: List[int]) -> Tuple[List[int], List[int]]:
 type rnn struct {
 	RNN
 	Alphabet
+	graph.Decoder
 	grammar Grammar
 	cell    cgo.Cell
 
@@ -77,6 +80,7 @@ func (c RNN) New(b nn.Builder, sizes decoder.Sizes, cell cgo.Cell, grammar Gramm
 	}
 	m.combine = nn.NewLinear(b.Under("combine"), m.combinedWidth(), m.Hidden)
 	m.output = nn.NewLinear(b.Under("output").As(nn.Output), m.Hidden, m.Outputs())
+	m.Decoder = graph.Decoder{Begin: m.begin, Spell: m.gold, Ending: m.ending, StepsOf: m.stepsOf}
 	return m
 }
 
@@ -92,3 +96,17 @@ func (m *rnn) combinedWidth() int {
 func (m *rnn) placeholderID(step int) int { return m.Outputs() - 1 - step }
 
 func (m *rnn) RowLabels() map[string][]string { return m.Labels("start", "no sibling") }
+
+//go:embed rnn.tmpl
+var rnnScript string
+
+func (m *rnn) Script() decoder.Script {
+	var names []string
+	for i := range m.layers {
+		names = append(names, "self."+layers.Name(i))
+	}
+	return m.script(script.Render(rnnScript, map[string]any{
+		"Layers": names, "LSTM": m.cell == cgo.LSTM, "ReadsState": m.readsState(),
+		"FirstMark": m.FirstMark(), "Outputs": m.Outputs(),
+	}))
+}

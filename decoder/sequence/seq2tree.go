@@ -1,8 +1,5 @@
 package sequence
 
-// This file is the tree-structured decoder of Liu, Guan, Li and Kawahara (2019). It holds what the paper adds
-// to an attention LSTM: the feeds of Eq. 2 and the stack of Algorithm 1. Eq. 3 to 5 are in rnn_pass.go.
-
 import (
 	_ "embed" // for the TorchScript source
 
@@ -12,7 +9,8 @@ import (
 	"mathtree/internal/script"
 )
 
-// Seq2Tree is the [decoder.seq2tree] table.
+// Seq2Tree is the [decoder.seq2tree] table: the decoder of Liu, Guan, Li and Kawahara (2019). It adds to an [RNN] the
+// feeds of Eq. 2 and the stack of Algorithm 1.
 type Seq2Tree struct {
 	ParentFeed   bool `toml:"parent_feed" default:"true"`
 	SiblingFeed  bool `toml:"sibling_feed" default:"true"`

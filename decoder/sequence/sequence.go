@@ -1,4 +1,5 @@
-// Package sequence is the papers' sequence baselines: attention decoders that write an expression as a flat list.
+// Package sequence has the decoders that write an expression as a flat list: the attention RNN, Seq2Tree, the
+// Transformer and ConvS2S.
 package sequence
 
 import (

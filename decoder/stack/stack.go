@@ -9,6 +9,7 @@ import (
 	_ "embed" // for the TorchScript source
 	"fmt"
 	"math"
+	"slices"
 
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
@@ -17,7 +18,6 @@ import (
 	"mathtree/decoder/beam"
 	"mathtree/decoder/graph"
 	"mathtree/decoder/sequence"
-	"mathtree/encoder"
 	"mathtree/internal/script"
 )
 
@@ -35,13 +35,11 @@ const (
 	actions
 )
 
-var (
-	suffix = sequence.Notation("suffix")
-	ending = beam.Ending{Token: equals, TokensPerNode: 1}
-)
+var suffix = sequence.Notation("suffix")
 
 type model struct {
 	Config
+	graph.Decoder
 	decoder.Sizes     // an entry is as wide as an encoder's state
 	state         int // the width of the LSTM, and of each scorer
 
@@ -70,61 +68,98 @@ func (c Config) New(b nn.Builder, sizes decoder.Sizes) decoder.Decoder {
 	m.operandGates = nn.NewLinear(b.Under("operand_gates"), m.features(), 3)
 	m.action, m.output = nn.NewLinear(b.Under("action"), m.features(), d), nn.NewLinear(b.Under("output").As(nn.Output), d, actions)
 	m.operand = nn.NewAdditive(b.Under("operand"), m.features(), h, d)
+	m.Decoder = graph.Decoder{Begin: m.begin, Spell: spell, Ending: ending}
 	return m
 }
 
 // features is the width of [h; the top two entries; the context].
 func (m *model) features() int { return m.state + 3*m.Hidden }
 
-// A machine is the network after its first two actions on each problem.
+// A machine is the network at work on a batch.
 type machine struct {
 	model
-	*texts
-	leaves, operandKeys cgo.Tensor
-	first               nn.State
-	attend              cgo.Attend
+	*graph.Graph
+	words       *cgo.Table
+	operands    *graph.Tokens
+	operandKeys cgo.Tensor
+	attend      cgo.Attend
+	// What each action needs: so many entries above x, and whether those must be one whole expression.
+	needsEntries, needsWhole cgo.Index
+
+	results, steps, predictions *graph.Op
 }
 
-func (m *model) start(memory encoder.Memory, t *texts) *machine {
-	s, problems := memory.States.Scope(), len(memory.Rows)
-	r := &machine{model: *m, texts: t, attend: m.attention.Over(memory.States, t.words.Matrix())}
-	r.lstm = m.lstm.Reused(s)
-	for i, operator := range m.operators {
-		r.operators[i].first, r.operators[i].second = operator.first.Reused(s), operator.second.Reused(s)
+func (m *model) begin(g *graph.Graph) func(problem int) graph.Step {
+	r := &machine{model: *m, Graph: g, words: g.Words(), operands: g.Tokens(m.Constants, m.Hidden, m.constants)}
+	r.needsEntries.Values = append(slices.Repeat([]int{2}, expr.OperatorCount), 0, 0)
+	r.needsWhole.Values = append(make([]int, expr.OperatorCount), 1, 0)
+	g.Upload(&r.needsEntries, &r.needsWhole)
+	g.Once(r.prepare)
+	opening := g.Op(r.open, m.state, m.state, m.Hidden)
+	opening.Rows = len(g.Problems)
+	zeros := g.Input(1, m.Hidden, func() cgo.Tensor { return g.Scope.Zeros(1, m.Hidden) })
+	r.results = g.Op(func(b *graph.Batch) cgo.Tensor {
+		operator := r.operators[b.Kind]
+		return operator.second.Apply(operator.first.Apply(b.At(0).View(b.Len(), -1)).ReLU()).Tanh()
+	}, m.Hidden)
+	r.steps = g.Op(func(b *graph.Batch) cgo.Tensor {
+		state := r.lstm.Step(b.At(0).Dropout(m.Dropout), nn.State{H: b.At(1), C: b.At(2)})
+		b.Give(1, state.C)
+		return state.H
+	}, m.state, m.state)
+	r.predictions = g.Op(r.logProbabilities)
+	opened := opening.Call()
+	return func(problem int) graph.Step {
+		return r.after(problem, opened.Row(problem), []graph.Vector{zeros, opened.Row(problem).Result(2)})
 	}
-
-	final := memory.Final(math.MaxInt)
-	r.first = r.lstm.Step(s.Zeros(problems, m.Hidden), nn.State{H: m.firstH.Apply(final.H).Tanh(), C: m.firstC.Apply(final.C).Tanh()})
-	x := m.unknown.Scores(r.first.H, m.unknown.Keys(memory.States), t.words.Matrix()).Softmax().WeightedRows(memory.States, t.words.Matrix())
-	r.first = r.lstm.Step(x.Dropout(m.Dropout), r.first)
-
-	operands := m.constants.Table(s)
-	if t.Numbers.Len() > 0 {
-		operands = cgo.Cat(0, operands, memory.States.Rows(t.Numbers.Tensor))
-	}
-	r.operandKeys, r.leaves = m.operand.Keys(operands), cgo.Cat(0, operands, x, s.Zeros(1, m.Hidden))
-	return r
 }
 
-// logProbabilities is [scored steps, outputs]. An operator's result depends on its operands alone, so all the entries
-// are made first.
-func (r *machine) logProbabilities(p *program) cgo.Tensor {
-	entries := p.forest.Grow(r.leaves, func(operator int, operands cgo.Tensor) cgo.Tensor {
-		return r.operators[operator].second.Apply(r.operators[operator].first.Apply(operands).ReLU()).Tanh()
-	})
-	state, history := r.first, []cgo.Tensor{}
-	for _, step := range p.steps {
-		state = nn.State{H: state.H.Rows(step.continued.Tensor), C: state.C.Rows(step.continued.Tensor)}
-		state = r.lstm.Step(entries.Rows(step.results.Tensor).Dropout(r.Dropout), state)
-		history = append(history, state.H)
+// after notes the step that reads the top of a stack, which begins with zeros and x.
+func (r *machine) after(problem int, state graph.Vector, stack []graph.Vector) graph.Step {
+	top, depth, whole := len(stack)-1, len(stack)-2, 0
+	if depth == 1 {
+		whole = 1
 	}
-	h := cgo.Cat(0, history...).Rows(p.scored.Tensor)
-	context, _ := r.attend(h, p.problems.Tensor)
-	parts := []cgo.Tensor{h, entries.Rows(p.tops.Tensor).View(-1, 2*r.Hidden), context}
+	h, tops := r.steps.Call(stack[top], state, state.Result(1)), []graph.Vector{stack[top], stack[top-1]}
+	return graph.Step{Scores: r.predictions.Call(h, tops, problem, depth, whole), Take: func(output int, _ []int) graph.Step {
+		if !decoder.IsOperator(output) {
+			return r.after(problem, h, append(slices.Clip(stack), r.operands.Vector(problem, output-push)))
+		}
+		result := r.results.Call(tops)
+		result.Kind = output
+		return r.after(problem, h, append(slices.Clip(stack[:top-1]), result))
+	}}
+}
+
+func (r *machine) prepare() {
+	r.attend, r.operandKeys = r.attention.Over(r.Memory.States, r.words.Matrix()), r.operand.Keys(r.operands.Table)
+	r.lstm = r.lstm.Reused(r.Scope)
+	for i, operator := range r.operators {
+		r.operators[i].first, r.operators[i].second = operator.first.Reused(r.Scope), operator.second.Reused(r.Scope)
+	}
+}
+
+// open takes the first two actions of every problem. Its results are the LSTM's h and c, and x.
+func (r *machine) open(b *graph.Batch) cgo.Tensor {
+	final, states, words := r.Memory.Final(math.MaxInt), r.Memory.States, r.words.Matrix()
+	state := nn.State{H: r.firstH.Apply(final.H).Tanh(), C: r.firstC.Apply(final.C).Tanh()}
+	state = r.lstm.Step(r.Scope.Zeros(len(r.Problems), r.Hidden), state)
+	x := r.unknown.Scores(state.H, r.unknown.Keys(states), words).Softmax().WeightedRows(states, words)
+	state = r.lstm.Step(x.Dropout(r.Dropout), state)
+	b.Give(1, state.C)
+	b.Give(2, x)
+	return state.H
+}
+
+// logProbabilities is [steps, outputs].
+func (r *machine) logProbabilities(b *graph.Batch) cgo.Tensor {
+	h, tops, problems, depths, whole := b.At(0), b.At(1), b.At(2), b.At(3), b.At(4)
+	context, _ := r.attend(h, problems)
+	parts := []cgo.Tensor{h, tops.View(-1, 2*r.Hidden), context}
 
 	action := r.output.Apply(r.action.Apply(r.gated(r.actionGates, parts)).ReLU()).
-		MaskBeyond(r.needsEntries.Tensor, p.depths.Tensor).MaskBeyond(r.needsWhole.Tensor, p.whole.Tensor).LogSoftmax()
-	operand := r.operand.Scores(r.gated(r.operandGates, parts), r.operandKeys, r.offered.Matrix().Rows(p.problems.Tensor)).LogSoftmax()
+		MaskBeyond(r.needsEntries.Tensor, depths).MaskBeyond(r.needsWhole.Tensor, whole).LogSoftmax()
+	operand := r.operand.Scores(r.gated(r.operandGates, parts), r.operandKeys, r.operands.Offered(problems)).LogSoftmax()
 	return cgo.Cat(1, action.Narrow(1, 0, push), operand.Add(action.Narrow(1, push, 1)))
 }
 
@@ -141,22 +176,40 @@ func (r *machine) gated(layer nn.Linear, parts []cgo.Tensor) cgo.Tensor {
 	return cgo.Cat(1, scaled...).Dropout(r.Dropout)
 }
 
-func (m *model) MultiplyAdds(problem decoder.Problem) int {
-	h, d, f, words, nodes := m.Hidden, m.state, m.features(), len(problem.Words), len(problem.Target)
-	count := (2+2*words+len(problem.Numbers))*h*d + (nodes+3)*4*d*(h+d) // first states, keys and the LSTM
-	count += (nodes+2)*(d*d+words*(d+h)) + nodes/2*3*h*h                // attention and operators
-	count += (nodes + 1) * (3*f + f*d + actions*d)
-	return count + (nodes+1)/2*(3*f+f*d+(m.Constants+len(problem.Numbers))*d) // only a push needs an operand
+// shifted moves the operands along, to make room for "=" or to close its gap.
+func shifted(tokens []int, by int) []int {
+	tokens = slices.Clone(tokens)
+	for i, token := range tokens {
+		if !decoder.IsOperator(token) {
+			tokens[i] += by
+		}
+	}
+	return tokens
 }
 
-func (m *model) RowLabels() map[string][]string {
-	return map[string][]string{"constants.weight": graph.ConstantLabels(m.Sizes)}
+// spell takes the first occurrence of a repeated number.
+func spell(problem decoder.Problem) [][]int {
+	var tree []int
+	for _, tokens := range problem.Target {
+		tree = append(tree, tokens[0])
+	}
+	return slices.Collect(slices.Chunk(append(shifted(suffix.Spell(tree), 1), equals), 1))
 }
+
+// ending finds no tree if the stack still has several entries at search.max_nodes.
+func ending([]decoder.Problem, decoder.Search) beam.Ending {
+	return beam.Ending{Token: equals, TokensPerNode: 1, Read: func(_ int, p decoder.Prediction) decoder.Prediction {
+		p.Tokens = suffix.Read(shifted(p.Tokens, -1))
+		return p
+	}}
+}
+
+func (m *model) RowLabels() map[string][]string { return decoder.ConstantLabels(m.Constants) }
 
 //go:embed script.tmpl
 var scriptTemplate string
 
 func (m *model) Script() decoder.Script {
 	network := script.Render(scriptTemplate, map[string]any{"Sigmoid": m.Gates == "sigmoid", "Equals": equals, "Push": push})
-	return decoder.Script{Source: suffix.Script() + network + beam.Script(ending)}
+	return decoder.Script{Source: suffix.Script() + network + beam.Script(ending(nil, decoder.Search{}))}
 }

@@ -1,7 +1,5 @@
 package template
 
-// This file is the retrieval baselines: it takes the template of the training problem with the nearest text.
-
 import (
 	"fmt"
 	"maps"

@@ -1,4 +1,5 @@
-// Package template is the classification baselines: it picks one of the training part's templates for the whole text.
+// Package template has the baselines that pick one of the training part's templates for the whole text: a classifier,
+// and retrieval of the training problem with the nearest text.
 package template
 
 import (
@@ -9,6 +10,7 @@ import (
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/decoder"
+	"mathtree/decoder/graph"
 	"mathtree/encoder"
 )
 
@@ -103,18 +105,18 @@ func (m *classifier) logProbabilities(memory encoder.Memory, b *batch) cgo.Tenso
 
 // Plan takes the cross entropy as its loss, as a mean over the batch's problems.
 func (m *classifier) Plan(rows [][]int, problems []decoder.Problem) decoder.Plan {
-	var targets cgo.Index
-	for _, problem := range problems {
+	targets := make([]graph.Target, len(problems))
+	for i, problem := range problems {
 		class, known := m.classes[key(decoder.Template(problem))]
 		if !known {
 			panic(errors.New("a target is none of the model's templates"))
 		}
-		targets.Add(class)
+		targets[i] = graph.Target{Outputs: []int{class}, Problem: i}
 	}
 	b, indices := m.newBatch(rows, problems)
-	return decoder.Plan{Indices: append(indices, &targets), Loss: func(memory encoder.Memory) cgo.Tensor {
-		return m.logProbabilities(memory, b).CrossEntropy(targets.Tensor)
-	}}
+	return graph.Objective{}.Plan(problems, targets, indices, func(memory encoder.Memory) cgo.Tensor {
+		return m.logProbabilities(memory, b)
+	})
 }
 
 // Solve needs no beam.
@@ -129,14 +131,6 @@ func (m *classifier) Solve(memory encoder.Memory, problems []decoder.Problem, se
 		}))
 	}
 	return predictions
-}
-
-func (m *classifier) MultiplyAdds(problem decoder.Problem) int {
-	count := m.pooledWidth() * len(m.Kept)
-	if m.attends() {
-		count += len(problem.Words) * m.Hidden * (m.Hidden + 2*m.Hops)
-	}
-	return count
 }
 
 func (m *classifier) RowLabels() map[string][]string {

@@ -1,8 +1,6 @@
 package trnn
 
 import (
-	"slices"
-
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/dataset/expr"
@@ -46,11 +44,13 @@ func (c Answer) declare(b nn.Builder, sizes decoder.Sizes) *answerNetwork {
 
 // A batch is templates to fill in, any number for each problem.
 type batch struct {
-	reading encoder.Plan
-	leaves  *graph.Leaves
-	words   cgo.Table // for each number, the rows of its text
-	forest  graph.Forest
-	blanks  cgo.Index // template after template, in prefix order
+	*graph.Graph
+	reading        encoder.Plan
+	leaves         graph.Vector // the constants, and then each problem's numbers
+	constants      int
+	before         []int // the numbers of the problems before each
+	nodes, outputs *graph.Op
+	blanks         []graph.Vector // each one's log-probabilities: template after template, in prefix order
 }
 
 func (n *answerNetwork) newBatch(problems []decoder.Problem) *batch {
@@ -58,44 +58,48 @@ func (n *answerNetwork) newBatch(problems []decoder.Problem) *batch {
 	for i, problem := range problems {
 		texts[i].Words = problem.Words
 	}
-	b := &batch{reading: n.reader.Plan(texts)}
-	var words [][]int
+	b := &batch{reading: n.reader.Plan(texts), constants: n.constantCount}
+	b.Graph = graph.New(b.reading.Rows, problems)
+	var numbers cgo.Index
+	var lists [][]int // for each number, the rows of its text
 	for i, problem := range problems {
-		words = append(words, slices.Repeat(b.reading.Rows[i:i+1], len(problem.Numbers))...)
+		b.before = append(b.before, numbers.Len())
+		for _, position := range problem.Numbers {
+			numbers.Add(b.Rows[i][position])
+			lists = append(lists, b.Rows[i])
+		}
 	}
-	b.leaves, b.words = graph.NewLeaves(n.constantCount, b.reading.Rows, problems), cgo.Padded(words)
-	b.forest.Leaves = b.leaves.Count()
+	words, node := cgo.Padded(lists), n.node
+	b.Upload(append(b.reading.Indices, &numbers, &words.Index)...)
+	b.Once(func() { node = node.Reused(b.Scope) })
+	b.leaves = b.Input(n.constantCount+numbers.Len(), n.Width, func() cgo.Tensor {
+		if numbers.Len() == 0 {
+			return n.constants.Table(b.Scope)
+		}
+		// A number's leaf is tanh(W[a; hₚ] + b), where a = softmax(H hₚ)ᵀ H.
+		states := b.reading.Run(b.Scope).States
+		own := states.Rows(numbers.Tensor)
+		attended := own.DotScores(states, words.Matrix()).Softmax().WeightedRows(states, words.Matrix())
+		return cgo.Cat(0, n.constants.Table(b.Scope), n.leaf.Apply(cgo.Cat(1, attended, own)).Tanh())
+	})
+	// A parent never sees which operators its children get.
+	b.nodes = b.Op(func(in *graph.Batch) cgo.Tensor { return node.Apply(in.At(0).View(in.Len(), -1)).ReLU() }, n.Width)
+	b.outputs = b.Op(func(in *graph.Batch) cgo.Tensor { return n.output.Apply(in.At(0)).LogSoftmax() })
 	return b
 }
 
-// add plans the subtree at the start of a template. It returns that subtree's root, and the rest of the template.
-func (b *batch) add(problem int, template []int) (root int, rest []int) {
-	if !decoder.IsOperator(template[0]) {
-		return b.leaves.Row(problem, template[0]), template[1:]
+// add notes the subtree at the start of a template. It returns that subtree's root, and the rest of the template.
+func (b *batch) add(problem int, template []int) (root graph.Vector, rest []int) {
+	if row := template[0] - expr.OperatorCount; row >= b.constants {
+		return b.leaves.Row(b.before[problem] + row), template[1:]
+	} else if row >= 0 {
+		return b.leaves.Row(row), template[1:]
 	}
-	place := b.blanks.Len()
-	b.blanks.Add(0)
+	output := b.outputs.Call(nil) // noted before its children's, to keep the prefix order
+	b.blanks = append(b.blanks, output)
 	left, rest := b.add(problem, template[1:])
 	right, rest := b.add(problem, rest)
-	b.blanks.Values[place] = b.forest.Join(blank, left, right)
-	return b.blanks.Values[place], rest
-}
-
-// settle ends the planning, and returns what to upload.
-func (b *batch) settle() []*cgo.Index {
-	return slices.Concat(b.reading.Indices, b.forest.Settle(&b.blanks), []*cgo.Index{&b.leaves.Numbers, &b.words.Index, &b.blanks})
-}
-
-// logProbabilities is [blanks, operators]. A parent never sees which operators its children get.
-func (n *answerNetwork) logProbabilities(s *cgo.Scope, b *batch) cgo.Tensor {
-	leaves, node := n.constants.Table(s), n.node.Reused(s)
-	if b.leaves.Numbers.Len() > 0 {
-		// A number's leaf is tanh(W[a; hₚ] + b), where a = softmax(H hₚ)ᵀ H.
-		states, words := b.reading.Run(s).States, b.words.Matrix()
-		own := states.Rows(b.leaves.Numbers.Tensor)
-		attended := own.DotScores(states, words).Softmax().WeightedRows(states, words)
-		leaves = cgo.Cat(0, leaves, n.leaf.Apply(cgo.Cat(1, attended, own)).Tanh())
-	}
-	nodes := b.forest.Grow(leaves, func(_ int, children cgo.Tensor) cgo.Tensor { return node.Apply(children).ReLU() })
-	return n.output.Apply(nodes.Rows(b.blanks.Tensor)).LogSoftmax()
+	root = b.nodes.Call([]graph.Vector{left, right})
+	output.Args[0] = root
+	return root, rest
 }

@@ -46,7 +46,7 @@ func (c Config) New(b nn.Builder, sizes decoder.Sizes) decoder.Decoder {
 	for operator := blank + 1; operator < expr.OperatorCount; operator++ {
 		templates.Forbid(operator)
 	}
-	return &model{sizes, templates, c.Answer.declare(b, sizes)}
+	return &model{Sizes: sizes, templates: templates, answers: c.Answer.declare(b, sizes)}
 }
 
 func blanked(tree []int) []int {
@@ -61,25 +61,30 @@ func blanked(tree []int) []int {
 
 // Plan takes the cross entropy as its loss, as a mean over the batch's template tokens and operators.
 func (m *model) Plan(rows [][]int, problems []decoder.Problem) decoder.Plan {
-	var operators cgo.Index
+	var operators []graph.Target
 	withBlanks, b := slices.Clone(problems), m.answers.newBatch(problems)
 	for i, problem := range problems {
 		tree := decoder.Template(problem)
 		withBlanks[i].Target = slices.Collect(slices.Chunk(blanked(tree), 1))
 		b.add(i, tree)
-		operators.Add(slices.DeleteFunc(tree, func(token int) bool { return !decoder.IsOperator(token) })...)
+		for _, token := range tree {
+			if decoder.IsOperator(token) {
+				operators = append(operators, graph.Target{Outputs: []int{token}, Problem: i})
+			}
+		}
 	}
 	template := m.templates.Plan(rows, withBlanks)
-	if operators.Len() == 0 {
+	if operators == nil {
 		return template
 	}
-	terms := template.Terms + operators.Len()
-	share := float64(operators.Len()) / float64(terms)
+	program := b.Plan(b.blanks)
+	answer := graph.Objective{}.Plan(problems, operators, program.Indices, program.Run)
+	terms := template.Terms + answer.Terms
+	share := float64(answer.Terms) / float64(terms)
 	return decoder.Plan{
-		Indices: slices.Concat(template.Indices, b.settle(), []*cgo.Index{&operators}), Terms: terms,
+		Indices: slices.Concat(template.Indices, answer.Indices), Terms: terms,
 		Loss: func(memory encoder.Memory) cgo.Tensor {
-			answer := m.answers.logProbabilities(memory.States.Scope(), b).CrossEntropy(operators.Tensor)
-			return template.Loss(memory).Scale(1 - share).Add(answer.Scale(share))
+			return answer.Loss(memory).Scale(share).Add(template.Loss(memory).Scale(1 - share))
 		},
 	}
 }
@@ -99,9 +104,10 @@ func (m *model) Solve(memory encoder.Memory, problems []decoder.Problem, search 
 		}
 	}
 	var operators []float32
-	if s := memory.States.Scope(); b.blanks.Len() > 0 {
-		s.Upload(b.settle()...)
-		operators = m.answers.logProbabilities(s, b).Floats()
+	if b.blanks != nil {
+		program := b.Plan(b.blanks)
+		memory.States.Scope().Upload(program.Indices...)
+		operators = program.Run(memory).Floats()
 	}
 	for i := range problems {
 		var all []decoder.Prediction
@@ -147,7 +153,7 @@ func (m *model) Attention(memory encoder.Memory, problem decoder.Problem, tree [
 }
 
 func (m *model) RowLabels() map[string][]string {
-	labels := map[string][]string{"constants.weight": graph.ConstantLabels(m.Sizes)}
+	labels := decoder.ConstantLabels(m.Constants)
 	for name, rows := range m.templates.RowLabels() {
 		labels["template."+name] = rows
 	}

@@ -1,0 +1,171 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"mathtree/cgo"
+	"mathtree/encoder"
+)
+
+// A Program is batches in the order of their running.
+type Program struct {
+	Indices []*cgo.Index // to upload before Run
+
+	graph   *Graph
+	once    []func()
+	batches []*Batch
+}
+
+// A Batch is calls that run as one.
+type Batch struct {
+	Kind int // of its calls
+
+	calls   []*Call
+	number  int
+	args    []func() cgo.Tensor
+	results []*block
+}
+
+// At is an argument of all the calls, in their order. A Vector gives [calls, width], and a []Vector the rows of all the
+// lists, end to end. An int gives [calls], and an []int gives [calls, longest], filled with [cgo.Padding].
+func (b *Batch) At(argument int) cgo.Tensor { return b.args[argument]() }
+
+// Len is the number of calls.
+func (b *Batch) Len() int { return len(b.calls) }
+
+// Give sets a result after the first.
+func (b *Batch) Give(result int, rows cgo.Tensor) { b.results[result].set(rows) }
+
+// A slot says when a call runs, and with which others.
+type slot struct{ round, op, height, kind int }
+
+// Plan lays out the wanted calls, and all that they need and that no earlier plan has. The wanted ones must be of one
+// operation, and be read by none. They run last, as one batch; [Vector.Place] then says where each is.
+func (g *Graph) Plan(wanted []Vector) *Program {
+	p := &Program{Indices: g.uploads, graph: g, once: g.once}
+	g.uploads, g.once = nil, nil
+	slots := map[slot][]*Call{}
+	for _, v := range wanted {
+		v.needInputs(slots)
+		last := slot{round: math.MaxInt}
+		slots[last] = append(slots[last], v.Call)
+	}
+	for _, s := range slices.SortedFunc(maps.Keys(slots), func(a, b slot) int {
+		return cmp.Or(a.round-b.round, a.op-b.op, a.height-b.height, a.kind-b.kind)
+	}) {
+		p.add(slots[s])
+	}
+	return p
+}
+
+// Place is the row of a planned call's result that the vector stands for.
+func (v Vector) Place() int { return v.place*v.op.Rows + v.row }
+
+// needInputs gives a slot to each call that c reads, and puts c's own time after theirs.
+func (c *Call) needInputs(slots map[slot][]*Call) {
+	for _, arg := range c.Args {
+		switch arg := arg.(type) {
+		case Vector:
+			c.need(arg.Call, slots)
+		case []Vector:
+			for _, v := range arg {
+				c.need(v.Call, slots)
+			}
+		}
+	}
+}
+
+func (c *Call) need(input *Call, slots map[slot][]*Call) {
+	if input.batch != nil {
+		return // an earlier plan has it
+	}
+	if !input.needed {
+		input.needed = true
+		input.needInputs(slots)
+		s := slot{input.round, input.op.number, input.height, input.Kind}
+		slots[s] = append(slots[s], input)
+	}
+	c.round = max(c.round, input.round)
+	if input.op.number > c.op.number {
+		c.round = max(c.round, input.round+1)
+	} else if input.op == c.op {
+		c.height = max(c.height, input.height+1)
+	}
+}
+
+func (p *Program) add(calls []*Call) {
+	g, op := p.graph, calls[0].op
+	slices.SortFunc(calls, func(a, b *Call) int { return a.number - b.number })
+	if op.Order != nil {
+		slices.SortStableFunc(calls, op.Order)
+	}
+	b := &Batch{Kind: calls[0].Kind, calls: calls, number: len(g.blocks)}
+	for argument := range calls[0].Args {
+		b.args = append(b.args, p.argument(calls, argument))
+	}
+	if op.Lay != nil {
+		for _, index := range op.Lay(calls) {
+			b.args = append(b.args, p.upload(index))
+		}
+	}
+	for place, c := range calls {
+		c.batch, c.place = b, place
+	}
+	for _, width := range op.widths {
+		b.results = append(b.results, &block{rows: len(calls) * op.Rows, width: width})
+	}
+	p.batches, g.blocks = append(p.batches, b), append(g.blocks, b.results...)
+}
+
+func (p *Program) upload(index *cgo.Index) func() cgo.Tensor {
+	p.Indices = append(p.Indices, index)
+	return func() cgo.Tensor { return index.Tensor }
+}
+
+// argument plans [Batch.At].
+func (p *Program) argument(calls []*Call, i int) func() cgo.Tensor {
+	switch calls[0].Args[i].(type) {
+	case int:
+		return p.upload(&cgo.Index{Values: each[int](calls, i)})
+	case []int:
+		table := cgo.Padded(each[[]int](calls, i))
+		p.upload(&table.Index)
+		return table.Matrix
+	case []Vector:
+		return p.gather(slices.Concat(each[[]Vector](calls, i)...))
+	}
+	return p.gather(each[Vector](calls, i))
+}
+
+func each[T any](calls []*Call, argument int) []T {
+	values := make([]T, len(calls))
+	for i, c := range calls {
+		values[i] = c.Args[argument].(T)
+	}
+	return values
+}
+
+// Run returns the result of the wanted calls.
+func (p *Program) Run(memory encoder.Memory) cgo.Tensor {
+	p.prepare(memory)
+	return p.run()
+}
+
+func (p *Program) prepare(memory encoder.Memory) {
+	p.graph.Memory, p.graph.Scope = memory, memory.States.Scope()
+	for _, prepare := range p.once {
+		prepare()
+	}
+}
+
+func (p *Program) run() (result cgo.Tensor) {
+	for _, b := range p.batches {
+		if result = b.calls[0].op.run(b); b.results != nil {
+			b.Give(0, result)
+		}
+	}
+	return result
+}

@@ -150,6 +150,7 @@ func TestPythonSolvesAsGoDoesForEveryRecipe(t *testing.T) {
 			"encoder.embedding_dropout=0", "encoder.layers=1", "decoder.t-rnn.embedding_dropout=0", "decoder.t-rnn.layers=1",
 		},
 		{"stack", "decoder.stack.gates=sigmoid", "search.beam=3", "search.max_nodes=5"},
+		{"deductive", "search.beam=3", "search.max_nodes=5"},
 		{"template-bilstm", "decoder.template.mask_slots=false"}, {"template-self-attention"},
 		{"retrieval-jaccard"}, {"retrieval-cosine"},
 		{"retrieval-jaccard", "decoder.retrieval.ngrams=3", "decoder.retrieval.counts=true"},

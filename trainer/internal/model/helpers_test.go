@@ -78,6 +78,7 @@ func everyModel() map[string][]string {
 		[]string{"decoder.convs2s.layers=2"}, []string{"encoder.convs2s.span=4", "decoder.convs2s.span=2", "decoder.convs2s.layers=1", "decoder.convs2s.notation=prefix"})
 	add([]string{"decoder.t-rnn.teacher_forcing=1", "decoder.t-rnn.answer.width=13", "decoder.t-rnn.answer.hidden=9"}, []string{"decoder.name=t-rnn"})
 	add([]string{"decoder.name=stack", "encoder.cell=lstm"}, combinations("decoder.stack", "gates=linear|sigmoid")...)
+	add(nil, []string{"decoder.name=deductive"}, []string{"decoder.name=deductive", "decoder.deductive.label_smoothing=0.1", "encoder.cell=lstm"})
 
 	add([]string{"decoder.name=template", "encoder.cell=lstm"},
 		combinations("decoder.template", "pooling=final|self_attention", "mask_slots=true|false")...)

@@ -2,6 +2,7 @@ package model
 
 import (
 	"mathtree/decoder"
+	"mathtree/decoder/deductive"
 	"mathtree/decoder/gts"
 	"mathtree/decoder/sequence"
 	"mathtree/decoder/stack"
@@ -61,6 +62,7 @@ type Decoders struct {
 	ConvS2S     sequence.ConvS2S     `toml:"convs2s"`
 	TRNN        trnn.Config          `toml:"t-rnn"`
 	Stack       stack.Config         `toml:"stack"`
+	Deductive   deductive.Config     `toml:"deductive"`
 	Template    template.Config      `toml:"template"`
 	Retrieval   template.Retrieval   `toml:"retrieval"`
 }

@@ -63,8 +63,8 @@ func TestSearch(t *testing.T) {
 		}
 		m := halfTrained(t, switches, splits, vocabulary)
 		score := scorerFor(t, m, config)
-		if config.Sequence.Notation == "infix" {
-			score = nil // it may write needless brackets, so a tree has many spellings
+		if config.Sequence.Notation == "infix" || config.Name == "deductive" {
+			score = nil // with needless brackets, or its steps in another order, a tree has many spellings
 		}
 		t.Run(name+"/alone and in any batch", func(t *testing.T) { testBatchIndependence(t, m, score, examples[:30]) })
 	}

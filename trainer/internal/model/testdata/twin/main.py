@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from deductive import Deductive
 from gts import GTS
 from parallel import Parallel
 from recurrent import Seq2Tree, Sequence
@@ -32,6 +33,7 @@ MODELS = {
     "convs2s": Parallel,
     "t-rnn": TRNN,
     "stack": StackMachine,
+    "deductive": Deductive,
     "template": TemplateClassifier,
 }
 

@@ -152,7 +152,7 @@ func (r *run) finishEpoch(ctx context.Context, started time.Time) error {
 		if valid, err = solver.score(ctx, r.corpus.Valid); err != nil {
 			return err
 		}
-		best := r.bestEpoch().ValidAccuracy
+		best := bestOf(position.Epochs).ValidAccuracy
 		epoch.ValidAccuracy, epoch.Best = &valid.Accuracy, best == nil || valid.Accuracy >= *best
 		epoch.ValidInvalidTemplates = &valid.InvalidTemplates
 	}

@@ -31,7 +31,11 @@ type start struct {
 	machine.Platform
 }
 
-func (r *run) writeMeta() (err error) {
+// recordStart takes the folder for this process, and writes its meta.json, its config and from now on its log.
+func (r *run) recordStart(resumes bool) (err error) {
+	if err := r.folder.TakeOver(); err != nil {
+		return err
+	}
 	var m meta
 	if rundir.ReadJSON(r.folder.Path(rundir.Meta), &m) != nil || len(m.Starts) == 0 {
 		if err := r.folder.SetAside(rundir.Meta); err != nil {
@@ -39,14 +43,14 @@ func (r *run) writeMeta() (err error) {
 		}
 		m = meta{StartsLost: true}
 	}
-	if !r.resumes() {
+	if !resumes {
 		m = meta{}
 	}
 	m.Format, m.Data, m.Examples = rundir.Format, r.header.Data, r.header.Cut.Digest
 	if source := r.learner.Pretrained; source != nil {
 		m.Pretrained = source.Name + "@" + source.Revision
 	}
-	now := start{Time: time.Now().Truncate(time.Second), Step: r.header.Position.Step, Command: os.Args, Platform: machine.PlatformOf(r.device)}
+	now := start{time.Now().Truncate(time.Second), r.header.Position.Step, os.Args, "", machine.PlatformOf(r.device)}
 	if r.header.Config.HasRegisteredPart() {
 		if now.Program, err = machine.Program(); err != nil {
 			return err
@@ -54,5 +58,13 @@ func (r *run) writeMeta() (err error) {
 	}
 	m.Starts = append(m.Starts, now)
 	r.saver.began = m.Starts[0].Time
-	return r.folder.WriteJSON(rundir.Meta, m)
+	if err := rundir.WriteJSON(r.folder.Write, rundir.Meta, m); err != nil { // first: it makes this a run's folder
+		return err
+	}
+	if err := r.folder.Write(rundir.Config, []byte(r.header.Config.String())); err != nil {
+		return err
+	}
+	r.logFile, err = r.folder.Append(rundir.Log)
+	r.log = newLogger(r.logFile, r.options.Log)
+	return err
 }

@@ -1,9 +1,9 @@
 package trainer
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"io"
+	"errors"
 	"os"
 	"slices"
 	"time"
@@ -24,46 +24,34 @@ type run struct {
 	folder  *rundir.Folder
 	device  *cgo.Device
 	header  checkpoint.Header // as the next save will store it
+	splits  *dataset.Splits
 	corpus  *batches.Corpus
 	learner *model.Learner
 	saver   saver
 	savedAt time.Time
-
-	last, best find  // as this process found them
-	damage     error // to the records of a run that had finished
-
-	logFile      *os.File
-	log, fileLog zerolog.Logger
+	log     zerolog.Logger // for whoever watches, and once the run has started, for logFile too
+	logFile *os.File
 }
 
-// start makes or restores the model and the optimiser, and records this start in the folder.
-func (r *run) start(ctx context.Context, splits *dataset.Splits) (err error) {
-	if r.resumes() {
-		err = r.resume(splits)
-	} else {
-		r.learner, r.corpus, err = startLearner(r.device, r.header.Config, splits)
+// openRun locks the folder, after whatever can fail without touching it.
+func openRun(config *Config, options Options) (_ *run, err error) {
+	r := &run{options: options, header: checkpoint.Header{Config: config.keys}, log: newLogger(options.Log)}
+	if _, err := rundir.Guard(false).Protect(options.Dir); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return err
+	if r.device, err = config.keys.Train.OpenDevice(); err != nil {
+		return nil, err
 	}
-	if err := checkpoint.CheckScript(r.header, r.learner.Model); err != nil {
-		return err
+	if !rundir.IsRun(options.Dir) {
+		if r.splits, err = dataset.Load(config.keys.Data); err != nil {
+			return nil, err
+		}
 	}
-	r.header.ParentUnknown = r.header.ParentUnknown || r.corpus.ParentUnknown
-	r.header.TrainedOn = slices.Concat(r.header.TrainedOn, r.corpus.Inherited).With(splits.Train)
-	if err := r.recordStart(); err != nil {
-		return err
+	if r.folder, err = rundir.Open(options.Dir); err != nil {
+		return nil, err
 	}
-	r.saver.problems, r.savedAt = len(r.corpus.Examples), time.Now()
-	r.announce()
-	r.announceParts(splits)
-	if r.resumes() {
-		return r.restoreFiles(ctx)
-	}
-	if err := r.saver.writeMetrics(nil); err != nil {
-		return err
-	}
-	return r.pretrain(ctx)
+	r.saver.folder, r.folder.Log = r.folder, &r.log
+	return r, nil
 }
 
 // close keeps the folder locked until the last write is done, however the run ended.
@@ -73,121 +61,126 @@ func (r *run) close() {
 	if r.learner != nil {
 		r.learner.Free()
 	}
-	if r.logFile != nil {
-		r.logFile.Close()
-	}
+	r.logFile.Close()
 }
 
-func (r *run) recordStart() (err error) {
-	if err := r.folder.TakeOver(); err != nil {
+// execute does all that is left of the run.
+func (r *run) execute(ctx context.Context) (result Result, err error) {
+	found, err := inspect(r.options.Dir)
+	if err != nil {
+		return result, err
+	}
+	next, err := decide(found, r.header.Config)
+	if err != nil {
+		return result, err
+	}
+	err = r.loadParts(next.from.Header)
+	if next.finished && (err == nil || errors.Is(err, dataset.ErrOtherParts)) {
+		r.announceFinished(found, err != nil || r.splits.Changed)
+		return found.result, nil
+	} else if err != nil {
+		return result, err
+	}
+
+	untilFailure, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	r.saver.stopRun = stop
+	if err := r.start(untilFailure, found, next); err != nil {
+		return result, err
+	}
+	if err = r.loop(untilFailure); err == nil {
+		result, err = r.test(ctx)
+	}
+	if fileOnly := newLogger(r.logFile); err != nil && !errors.Is(err, context.Cause(ctx)) {
+		fileOnly.Error().Err(err).Msg("failed")
+	}
+	return result, err
+}
+
+// loadParts gives a resumed run the parts that it had, and a new one those of its config.
+func (r *run) loadParts(earlier *checkpoint.Header) (err error) {
+	data := &r.header.Config.Data
+	if earlier != nil {
+		data.Reading, r.header.Data, r.header.Cut = earlier.Config.Data.Reading, earlier.Data, earlier.Cut
+		r.splits, err = earlier.Splits(*data, r.options.Dir)
+		if edited, ok := errors.AsType[dataset.EditedFiles](err); ok {
+			return differentRun(r.options.Dir, edited)
+		}
 		return err
 	}
-	r.log = newLogger(r.options.Log) // until meta.json has made this a run's folder
-	r.folder.OnSetAside = func(kept string) { r.log.Warn().Str("kept_as", kept).Msg("the file that was there is set aside") }
-	if err := r.writeMeta(); err != nil {
-		return err
+	if r.splits == nil {
+		if r.splits, err = dataset.Load(*data); err != nil {
+			return err
+		}
 	}
-	if err := r.folder.Write(rundir.Config, []byte(r.header.Config.String())); err != nil {
-		return err
-	}
-	if r.logFile, err = r.folder.Append(rundir.Log); err != nil {
-		return err
-	}
-	r.log, r.fileLog = newLogger(r.logFile, r.options.Log), newLogger(r.logFile)
+	r.header.Data, r.header.Cut = r.splits.Hashes, r.splits.Cut()
 	return nil
 }
 
-func newLogger(outputs ...io.Writer) zerolog.Logger {
-	var present []io.Writer
-	for _, output := range outputs {
-		if output != nil {
-			present = append(present, output)
-		}
+// start makes or restores the learner, records this start, and brings the folder to where the next step begins.
+func (r *run) start(ctx context.Context, found findings, next decision) (err error) {
+	resumes := next.from.Header != nil
+	if resumes {
+		err = r.resume(next)
+	} else {
+		r.learner, r.corpus, err = startLearner(r.device, r.header.Config, r.splits)
 	}
-	return zerolog.New(zerolog.MultiLevelWriter(present...)).With().Timestamp().Logger()
-}
-
-func (r *run) announce() {
-	c, vocabulary, position := r.corpus, r.learner.Vocabulary, r.header.Position
-	r.log.Info().Stringer("device", r.device).Str("asked", r.header.Config.Train.Device).
-		Int("threads", r.device.Threads()).Str("libtorch", cgo.LibtorchVersion()).Msg("device chosen")
-	if err := cgo.WhyAutoTakesCPU(); err != nil && r.header.Config.Train.Device == "auto" {
-		r.log.Warn().Err(err).Msg("this machine has NVIDIA's driver, but the run takes the CPU")
-	}
-	r.log.Info().Stringer("data", r.header.Config.Data).
-		Int("train", len(c.Examples)).Int("valid", len(c.Valid)).Int("test", len(c.Test)).
-		Int("words", len(vocabulary.Words)).Strs("constants", vocabulary.Constants).Msg("data loaded")
-	for _, source := range c.Sources {
-		r.log.Info().Msg(source.String())
-	}
-	if source := r.learner.Pretrained; source != nil {
-		r.log.Info().Str("model", source.Name).Str("revision", source.Revision).Msg("pretrained encoder")
-	} else if r.header.Config.Encoder.Pretrained.Model != "" {
-		r.log.Warn().Msg(`encoder.pretrained.model has no effect without encoder.name = "pretrained"`)
-	}
-	r.warnOf(c.Skipped, "training problems left out")
-	r.warnOf(c.Faults(), "bad validation and test records; they still count in the score")
-	if inherited := r.learner.Inherited; inherited.Weights > 0 {
-		r.log.Info().Str("checkpoint", r.header.Config.Train.InitFrom).Int("weights", inherited.Weights).
-			Int("new_words", inherited.NewWords).Strs("fresh_weights", inherited.Fresh).
-			Strs("unused_weights", inherited.Unused).Msg("started from a checkpoint")
-	}
-	if r.learner.Inherited.OtherEncoder {
-		r.log.Warn().Msg("train.init_from has another encoder or pretrained model, so this run's encoder starts afresh")
-	}
-	r.warnOfLeaks()
-	if position.Step > 0 {
-		r.log.Info().Int("epochs_done", len(position.Epochs)).Int("step", position.Step).Msg("resumed")
-	}
-}
-
-// warnOf gives the first few reasons to whoever watches, and all of them to the log file.
-func (r *run) warnOf(reasons []error, what string) {
-	const shown = 5
-	for i, reason := range reasons {
-		if i < shown {
-			r.log.Warn().Msg(reason.Error())
-		} else {
-			r.fileLog.Warn().Msg(reason.Error())
-		}
-	}
-	if len(reasons) > 0 {
-		r.log.Warn().Int("count", len(reasons)).Str("reasons", r.folder.Path(rundir.Log)).Msg(what)
-	}
-}
-
-// save waits for the save before it, takes a snapshot, and leaves the writes to the background. It writes nothing
-// once training has diverged or a write has failed.
-func (r *run) save(writes ...write) (err error) {
-	if err := r.saver.wait(); err != nil {
-		return err
-	}
-	if r.header.Position.Sums, err = r.lossSum(); err != nil {
-		return err
-	}
-	snapshot, err := checkpoint.Take(r.header, r.learner.Model, r.learner.OptimiserState())
 	if err != nil {
 		return err
 	}
-	r.saver.start(snapshot, writes)
-	r.savedAt = time.Now()
-	return nil
+	if err := checkpoint.CheckScript(r.header, r.learner.Model); err != nil {
+		return err
+	}
+	r.header.ParentUnknown = r.header.ParentUnknown || r.corpus.ParentUnknown
+	r.header.TrainedOn = slices.Concat(r.header.TrainedOn, r.corpus.Inherited).With(r.splits.Train)
+	if err := r.recordStart(resumes); err != nil {
+		return err
+	}
+	r.saver.problems, r.savedAt = len(r.corpus.Examples), time.Now()
+	r.announce()
+	if err := r.saver.writeMetrics(r.header.Position.Epochs); err != nil {
+		return err
+	}
+	if resumes {
+		return r.restoreFiles(ctx, found, next.bestFrom)
+	}
+	return r.pretrain(ctx)
 }
 
-func (r *run) lossSum() (model.Sums, error) {
-	sum, err := r.learner.LossSum()
+// test scores the best checkpoint as it is on disk, and finishes the run.
+func (r *run) test(ctx context.Context) (Result, error) {
+	epochs := r.header.Position.Epochs
+	if found, err := findCheckpoint(r.options.Dir, rundir.Best); err != nil || !found.isOf(untilBest(epochs)) {
+		return Result{}, cmp.Or(err, lostBest(r.options.Dir, epochs, found.loss))
+	}
+	solver, err := open(r.folder.Path(rundir.Best), r.device)
 	if err != nil {
-		return sum, fmt.Errorf("by step %d: %w", r.header.Position.Step, err)
+		return Result{}, err
 	}
-	return sum, nil
-}
-
-// bestEpoch is the zero Epoch until one is finished.
-func (r *run) bestEpoch() (best checkpoint.Epoch) {
-	for _, epoch := range r.header.Position.Epochs {
-		if epoch.Best {
-			best = epoch
-		}
+	defer solver.Close()
+	evaluation, err := solver.Evaluate(ctx, r.corpus.Test)
+	if err != nil {
+		return Result{}, err
 	}
-	return best
+	best := bestOf(epochs)
+	result := Result{
+		Score: evaluation.Score, Leaks: evaluation.Leaks, Data: r.header.Config.Data.String(),
+		Epochs: len(epochs), BestEpoch: best.Epoch, ValidAccuracy: best.ValidAccuracy,
+		Parameters: r.learner.Parameters(), Checkpoint: rundir.Best,
+	}
+	for _, epoch := range epochs {
+		result.TrainSeconds += epoch.Seconds
+	}
+	if err := rundir.WriteLines(r.folder, rundir.Predictions, evaluation.Outcomes); err != nil {
+		return Result{}, err
+	}
+	event := r.log.Info().Int("best_epoch", best.Epoch)
+	if result.Total > 0 {
+		event = event.Float64("test_accuracy", result.Accuracy)
+	}
+	event.Msg("finished")
+	if err := rundir.WriteJSON(r.folder.Extend, rundir.Result, result); err != nil {
+		return Result{}, err
+	}
+	return result, r.folder.Seal(rundir.Records...)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mathtree/trainer/internal/checkpoint"
+	"mathtree/trainer/internal/model"
 	"mathtree/trainer/internal/rundir"
 )
 
@@ -24,11 +25,47 @@ type saver struct {
 // A write stores something of a snapshot.
 type write func(checkpoint.Snapshot) error
 
+// save waits for the save before it, takes a snapshot, and leaves the writes to the background. It writes nothing
+// once training has diverged or a write has failed.
+func (r *run) save(writes ...write) (err error) {
+	if err := r.saver.wait(); err != nil {
+		return err
+	}
+	if r.header.Position.Sums, err = r.lossSum(); err != nil {
+		return err
+	}
+	snapshot, err := checkpoint.Take(r.header, r.learner.Model, r.learner.OptimiserState())
+	if err != nil {
+		return err
+	}
+	r.saver.start(snapshot, writes)
+	r.savedAt = time.Now()
+	return nil
+}
+
+func (r *run) lossSum() (model.Sums, error) {
+	sum, err := r.learner.LossSum()
+	if err != nil {
+		return sum, fmt.Errorf("by step %d: %w", r.header.Position.Step, err)
+	}
+	return sum, nil
+}
+
 // start does the writes in order in the background, and frees the snapshot. Call it only after wait has returned nil.
 func (s *saver) start(snapshot checkpoint.Snapshot, writes []write) {
 	s.writing.Go(func() {
-		if s.failure = writeAll(snapshot, writes); s.failure != nil {
-			s.stopRun(s.failure)
+		defer func() {
+			if cause := recover(); cause != nil { // no caller could catch it on this goroutine
+				s.failure = fmt.Errorf("cannot save step %d: %v", snapshot.Position.Step, cause)
+			}
+			if snapshot.Free(); s.failure != nil {
+				s.stopRun(s.failure)
+			}
+		}()
+		for _, write := range writes {
+			if s.failure = write(snapshot); s.failure != nil {
+				return
+			}
 		}
 	})
 }
@@ -37,21 +74,6 @@ func (s *saver) start(snapshot checkpoint.Snapshot, writes []write) {
 func (s *saver) wait() error {
 	s.writing.Wait()
 	return s.failure
-}
-
-func writeAll(snapshot checkpoint.Snapshot, writes []write) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // no caller could catch it on this goroutine
-			err = fmt.Errorf("cannot save step %d: %v", snapshot.Position.Step, cause)
-		}
-	}()
-	defer snapshot.Free()
-	for _, write := range writes {
-		if err := write(snapshot); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (s *saver) writeLast(snapshot checkpoint.Snapshot) error {

@@ -39,11 +39,11 @@ func onStoppedClock(t *testing.T, name string, test func(t *testing.T, dir strin
 func watch(ctx context.Context, t *testing.T, dir string, watcher func(*run, Progress), overrides ...string) error {
 	t.Helper()
 	defer cgo.StayOnThread()()
-	r, splits, err := openRun(tinyConfig(t, append(overrides, brief...)...), Options{Dir: dir})
+	r, err := openRun(tinyConfig(t, append(overrides, brief...)...), Options{Dir: dir})
 	testkit.Check(t, err)
 	defer r.close()
 	r.options.Progress = func(p Progress) { watcher(r, p) }
-	_, err = r.execute(ctx, splits)
+	_, err = r.execute(ctx)
 	return err
 }
 

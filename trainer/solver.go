@@ -3,6 +3,7 @@ package trainer
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -157,4 +158,18 @@ func (s *Solver) predict(ctx context.Context, top int, read reader, use func([]r
 		}
 	}
 	return nil
+}
+
+// splitsOf loads the parts that a member's run had.
+func (s *Solver) splitsOf(member *checkpoint.Member) (*dataset.Splits, error) {
+	data, dir := member.Config.Data, filepath.Dir(s.paths[0])
+	data.Encoding = cmp.Or(s.options.Encoding, data.Encoding)
+	if s.models.Rule != nil || !rundir.IsRun(dir) {
+		dir = ""
+	}
+	splits, err := member.Splits(data, dir)
+	if err == nil && splits.Changed {
+		s.changed = examplesChanged
+	}
+	return splits, err
 }

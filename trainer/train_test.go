@@ -110,11 +110,11 @@ func TestResumedRunsEndBitForBitTheSame(t *testing.T) {
 		dir := t.TempDir()
 		train(t, dir, keys...)
 		for _, name := range []string{"best.pt", "metrics.jsonl", "predictions.jsonl", "result.json"} {
-			testkit.Check(t, os.Rename(filepath.Join(dir, name), filepath.Join(dir, "."+name+"123")))
+			testkit.Check(t, os.Rename(filepath.Join(dir, name), filepath.Join(dir, "."+name+"1234567890123")))
 		}
 		train(t, dir, keys...)
 		compareRuns(t, whole, dir)
-		if _, left := contents(t, dir)[".best.pt123"]; left {
+		if _, left := contents(t, dir)[".best.pt1234567890123"]; left {
 			t.Error("an unfinished write is still there")
 		}
 	})

@@ -151,7 +151,7 @@ func TestATableNoticesPredictionsThatAreNotItsRuns(t *testing.T) {
 	for _, c := range []struct {
 		part, file string
 		sealed     bool
-	}{{"test", "predictions.jsonl", true}, {"test", "predictions.jsonl", false}, {"valid", "valid-predictions.jsonl", false}} {
+	}{{"test", "predictions.jsonl", false}, {"valid", "valid-predictions.jsonl", true}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			workshop(t, "part = '"+c.part+"'\ngrid.seeds = 2\nrows.gts.recipe = 'tiny.toml'")
 			output(t, "mathtree", "reproduce", "table.toml")
@@ -162,8 +162,11 @@ func TestATableNoticesPredictionsThatAreNotItsRuns(t *testing.T) {
 					check(t, os.Remove(seal))
 				}
 			}
-			// Only best.pt can tell these from the run's own: the verdicts are the same.
 			spoil(t, files[0], func(content []byte) []byte {
+				if !c.sealed {
+					return content[bytes.IndexByte(content, '\n')+1:]
+				}
+				// Only the seal can tell these from the run's own: the verdicts are the same.
 				return regexp.MustCompile(`"probability":[^,]*`).ReplaceAll(content, []byte(`"probability":0.75`))
 			})
 			failure(t, 0, "(?s)Partial: 1 of 2.*not what its run wrote; repeat", plainly, "report", "runs/tables/table")

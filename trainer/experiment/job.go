@@ -41,11 +41,10 @@ func (j *job) do(ctx context.Context, program string, s slot) error {
 		return j.claimError
 	}
 	defer j.claim.Close()
-	if j.folder.Finished() { // by whoever held the claim before
+	j.claim.Log = &j.log
+	if found := j.folder.Inspect(); found.Finished() { // by whoever held the claim before
 		return nil
-	}
-	j.claim.OnSetAside = func(kept string) { j.log.Warn().Str("kept_as", kept).Msg("the file that was there is set aside") }
-	if err := j.folder.Audit(); err != nil && j.claim.Has(rundir.Result) && !errors.Is(err, fs.ErrNotExist) {
+	} else if err := found.Damage; err != nil && !errors.Is(err, fs.ErrNotExist) {
 		j.log.Warn().Err(err).Msg("rebuilding the run's files from its checkpoints")
 	}
 	_ = j.claim.Remove(rundir.Failure) // a folder that cannot be written fails below
@@ -93,7 +92,7 @@ func (j *job) work(ctx context.Context, program string, s slot) error {
 			return err
 		}
 	}
-	if err := j.folder.Audit(); err != nil {
+	if err := j.folder.Inspect().Damage; err != nil {
 		return j.folder.BeyondRepair(err)
 	}
 	return nil

@@ -60,9 +60,7 @@ func (p *Plan) train(ctx context.Context, workers Workers, runs []run, failed fu
 	if err := p.save(); err != nil {
 		return err
 	}
-	left := slices.DeleteFunc(slices.Clone(runs), func(r run) bool {
-		return ctx.Err() == nil && r.folder.Vouch() == nil && r.folder.Finished()
-	})
+	left := slices.DeleteFunc(slices.Clone(runs), func(r run) bool { return r.folder.Finished() })
 	q := &queue{waiting: left, log: workers.logger(), awaited: map[string]bool{}}
 	for _, statement := range results.StandingOf(p.table).Banner {
 		q.log.Info().Msg(statement)

@@ -87,7 +87,6 @@ func (p *Plan) Submit(ctx context.Context, program string, fetch func(dataSet st
 func (p *Plan) waitingRuns() (indices []int, sets []string) {
 	indices = []int{} // not null in JSON
 	for _, r := range p.runs {
-		_ = r.folder.Vouch() // what it finds shows in the state
 		if state, _ := r.folder.State(); state != store.Running && state != store.Finished {
 			indices = append(indices, r.index)
 			sets = append(sets, r.Config.Data.Sets()...)

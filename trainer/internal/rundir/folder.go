@@ -1,4 +1,5 @@
-// Package rundir owns the files of one run: their names, the lock, and writes that are whole or absent.
+// Package rundir owns the folder of a run: the names of its files, the lock, the seals that show damage, and the
+// guard that keeps other commands from writing there.
 package rundir
 
 import (
@@ -7,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"github.com/rs/zerolog"
 
 	"mathtree/internal/settings"
 )
@@ -17,8 +20,7 @@ const Format = 1
 // A Folder is a run's directory, locked against other processes until Close. It is this process's only while the file
 // that it holds open is still at its path, and it writes nothing after that.
 type Folder struct {
-	// OnSetAside, if set, is told where a damaged file is kept.
-	OnSetAside func(kept string)
+	Log *zerolog.Logger // if set, is told where a damaged file is kept
 
 	dir      string
 	held     *os.File

@@ -51,13 +51,13 @@ func Lines[T any](values []T) ([]byte, error) {
 	return content.Bytes(), nil
 }
 
-// WriteJSON replaces a file by one indented value.
-func (f *Folder) WriteJSON(name string, value any) error {
+// WriteJSON gives one indented value to [Folder.Write] or [Folder.Extend].
+func WriteJSON(write func(name string, content []byte) error, name string, value any) error {
 	content, err := Indented(value)
 	if err != nil {
 		return err
 	}
-	return f.Write(name, content)
+	return write(name, content)
 }
 
 // WriteLines is [Folder.Extend] with one JSON line a value.

@@ -53,12 +53,17 @@ func (f *Folder) Copy(name, to string) error {
 	return f.Write(to, content)
 }
 
-// Remove deletes a file, if it is there.
-func (f *Folder) Remove(name string) error {
-	if err := f.Check(); err != nil {
-		return err
+// Remove deletes files in their order, if they are there.
+func (f *Folder) Remove(names ...string) error {
+	for _, name := range names {
+		if err := f.Check(); err != nil {
+			return err
+		}
+		if err := os.RemoveAll(f.Path(name)); err != nil {
+			return err
+		}
 	}
-	return os.RemoveAll(f.Path(name))
+	return nil
 }
 
 // SetAside renames a damaged file, if it is there.
@@ -67,8 +72,8 @@ func (f *Folder) SetAside(name string) error {
 		return err
 	}
 	kept, err := SetAside(f.Path(name))
-	if err == nil && f.OnSetAside != nil {
-		f.OnSetAside(kept)
+	if err == nil && f.Log != nil {
+		f.Log.Warn().Str("kept_as", kept).Msg("the file that was there is set aside")
 	}
 	return err
 }

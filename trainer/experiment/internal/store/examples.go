@@ -7,7 +7,6 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/internal/settings"
-	"mathtree/trainer"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
@@ -19,7 +18,7 @@ func (r Run) Splits(c config.Config) (*dataset.Splits, error) {
 	if !r.hasBegun() {
 		return dataset.Load(c.Data)
 	}
-	return r.header(c).Splits(c.Data)
+	return r.header(c).Splits(c.Data, r.Dir)
 }
 
 // header is that of a checkpoint, or if both are gone, what meta.json has of it.
@@ -31,7 +30,7 @@ func (r Run) header(c config.Config) checkpoint.Header {
 		}
 	}
 	var record Record
-	_ = rundir.ReadJSON(r.Path(rundir.Meta), &record) // Audit tells of damage
+	_ = rundir.ReadJSON(r.Path(rundir.Meta), &record) // Inspect tells of damage
 	return checkpoint.Header{Config: c, Data: record.Hashes, Cut: dataset.Cut{Digest: record.Examples}}
 }
 
@@ -111,25 +110,29 @@ func (o origin) followsOlderRules() bool {
 	return o.released && (c.Search.PreferRound > 1 || c.Preprocess.NumberTraits || c.Encoder.IsPretrained() && c.Encoder.Pretrained.Numbers == "digits")
 }
 
-// A loader reads each split once for today's rules, and once for each earlier reading.
-type loader map[dataset.Config]loaded
+// A loader reads each split once for today's rules, and once for each kind of released run.
+type loader map[reading]examples
 
-type loaded struct {
+type reading struct {
+	data             dataset.Config
+	released, scored bool // a run's predictions tell more of how it read
+}
+
+type examples struct {
 	digest  string
 	changed bool // from what the run had, or in what a new vocabulary admits
-	heldOut []dataset.Problem
 	err     error
 }
 
-func (l loader) load(data dataset.Config, load func(dataset.Config) (*dataset.Splits, error)) loaded {
-	if _, known := l[data]; !known {
-		if splits, err := load(data); err != nil {
-			l[data] = loaded{err: err}
+func (l loader) load(as reading, load func() (*dataset.Splits, error)) examples {
+	if _, known := l[as]; !known {
+		if splits, err := load(); err != nil {
+			l[as] = examples{err: err}
 		} else {
-			l[data] = loaded{splits.Cut().Digest, splits.Changed || leavesOutUnread(splits, data), slices.Concat(splits.Valid, splits.Test), nil}
+			l[as] = examples{splits.Cut().Digest, splits.Changed || leavesOutUnread(splits, as.data), nil}
 		}
 	}
-	return l[data]
+	return l[as]
 }
 
 // leavesOutUnread reports whether a new run would lose a text such as "8:30", which the releases took as it stands.
@@ -140,30 +143,24 @@ func leavesOutUnread(s *dataset.Splits, data dataset.Config) bool {
 }
 
 func (l loader) originOf(e Entry) origin {
-	o, data := origin{Entry: e}, e.Config.Data
-	if !e.Run.hasBegun() {
-		if !data.IsPublishedSplit() {
-			o.digest = l.load(data, dataset.Load).digest
-		}
+	header, data := e.Run.header(e.Config), e.Config.Data
+	o := origin{Entry: e, released: e.Run.hasBegun() && header.IsReleased()}
+	if data.IsPublishedSplit() {
 		return o
 	}
-	header := e.Run.header(e.Config)
-	if o.released = header.Cut.Digest == ""; data.IsPublishedSplit() {
-		return o
-	}
-	today := l.load(data, dataset.Load)
-	if today.err != nil {
-		if o.released {
-			o.doubt = today.err
-		}
-		return o
-	}
-	if o.digest = header.Cut.Digest; o.released {
+	today := l.load(reading{data: data}, func() (*dataset.Splits, error) { return dataset.Load(data) })
+	switch {
+	case today.err != nil && o.released:
+		o.doubt = today.err
+	case today.err != nil || !e.Run.hasBegun():
+		o.digest = today.digest
+	case o.released:
 		data.Reading = max(header.Config.Data.Reading, 1)
-		had := l.load(data, header.Splits)
-		outcomes, _ := rundir.ReadLines[trainer.Outcome](e.Run.Path(e.Run.predictions()))
-		o.digest, o.outdated = had.digest, had.changed || today.changed || data.HasOwnFiles() && !trainer.ReadAlike(outcomes, had.heldOut)
+		had := l.load(reading{data, true, e.Run.has(rundir.Result)},
+			func() (*dataset.Splits, error) { return header.Splits(data, e.Run.Dir) })
+		o.digest, o.outdated = had.digest, had.changed || today.changed || had.digest != today.digest
+	default:
+		o.digest, o.outdated = header.Cut.Digest, header.Cut.Digest != today.digest
 	}
-	o.outdated = o.outdated || o.digest != today.digest
 	return o
 }

@@ -22,11 +22,8 @@ type Record struct {
 	StartsLost bool               `json:"starts_lost"`
 }
 
-// Read reads a finished run, and makes sure that it is the one that was asked for. An error gives the way on.
+// Read reads a [Finished] run, and makes sure that it is the one that was asked for. An error gives the way on.
 func (r Run) Read(asked config.Config) (record Record, err error) {
-	if err := r.Vouch(); err != nil {
-		return record, fmt.Errorf("%w%s", err, rebuild)
-	}
 	var err1, err2 error
 	record.Epochs, err1 = rundir.ReadLines[checkpoint.Epoch](r.Path(rundir.Metrics))
 	record.Outcomes, err2 = rundir.ReadLines[trainer.Outcome](r.Path(r.predictions()))

@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,10 +19,7 @@ func (s Store) Run(name, part string) Run { return Run{filepath.Join(s.Dir, name
 // Path is where a file of the run is.
 func (r Run) Path(name string) string { return filepath.Join(r.Dir, name) }
 
-func (r Run) has(name string) bool {
-	_, err := os.Stat(r.Path(name))
-	return err == nil
-}
+func (r Run) has(name string) bool { return rundir.Has(r.Dir, name) }
 
 // predictions names the file that the table's figures come from.
 func (r Run) predictions() string {
@@ -33,14 +29,16 @@ func (r Run) predictions() string {
 	return rundir.Predictions
 }
 
-// Audit says which file of a finished run is absent or damaged.
-func (r Run) Audit() error {
-	_, err := rundir.CheckSeal(r.Dir, r.predictions())
-	return cmp.Or(rundir.Audit(r.Dir), err)
+// Inspect judges the records that the table's figures come from.
+func (r Run) Inspect() rundir.Findings {
+	if r.Part == "valid" {
+		return rundir.Inspect(r.Dir, rundir.ValidPredictions)
+	}
+	return rundir.Inspect(r.Dir)
 }
 
 // Finished reports whether the run is trained and scored, and its records are whole.
-func (r Run) Finished() bool { return r.has(rundir.Result) && r.Audit() == nil }
+func (r Run) Finished() bool { return r.Inspect().Finished() }
 
 // EpochsDone counts the finished epochs.
 func (r Run) EpochsDone() int {
@@ -62,26 +60,24 @@ const (
 
 // State also says why a run failed.
 func (r Run) State() (_ State, failure string) {
-	if r.Finished() {
+	found := r.Inspect()
+	reason, unfailed := os.ReadFile(r.Path(rundir.Failure))
+	switch {
+	case found.Finished():
 		return Finished, ""
-	}
-	if rundir.IsHeld(r.Dir, rundir.Claim) || rundir.IsHeld(r.Dir, rundir.Lock) {
+	case rundir.IsHeld(r.Dir, rundir.Claim) || rundir.IsHeld(r.Dir, rundir.Lock):
 		return Running, ""
-	}
-	if failure, err := os.ReadFile(r.Path(rundir.Failure)); err == nil {
-		return Failed, strings.TrimSpace(string(failure))
-	}
-	if r.has(rundir.Result) && (r.Part != "valid" || r.has(rundir.ValidPredictions)) {
-		return Failed, fmt.Sprint(r.Audit(), rebuild)
-	}
-	if r.has(rundir.Meta) {
+	case unfailed == nil:
+		return Failed, strings.TrimSpace(string(reason))
+	case found.HasResult && (r.Part != "valid" || r.has(rundir.ValidPredictions)):
+		return Failed, fmt.Sprint(found.Damage, `; repeat the table's "mathtree reproduce" `,
+			"to rebuild it from the run's checkpoints")
+	case r.has(rundir.Meta):
 		return Stopped, ""
 	}
 	return New, ""
 }
 
-const rebuild = `; repeat the table's "mathtree reproduce" to rebuild it from the run's checkpoints`
-
-// Claim reserves the run, or fails with [folder.ErrLocked]. A worker inherits the claim, so that of a killed command
+// Claim reserves the run, or fails with [rundir.ErrLocked]. A worker inherits the claim, so that of a killed command
 // can finish its save before another starts.
 func (r Run) Claim() (*rundir.Folder, error) { return rundir.Hold(r.Dir, rundir.Claim) }

@@ -13,6 +13,7 @@ import (
 	"mathtree/dataset/audit"
 	"mathtree/internal/safewrite"
 	"mathtree/trainer"
+	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/rundir"
 )
@@ -61,7 +62,9 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 		key = fmt.Appendln(key, hash)
 	}
 	path := filepath.Join(s.Dir, "scored", fmt.Sprintf("%.12x.json", sha256.Sum256(key)))
-	if ReadVersioned(path, scoredFormat, &scored) == nil && m.stillHolds(scored, data) {
+	var shown struct{ Outcomes []checkpoint.Prediction }
+	if ReadVersioned(path, scoredFormat, &scored) == nil && rundir.ReadJSON(path, &shown) == nil &&
+		m.stillHolds(data, shown.Outcomes, scored.LeftOut != nil) {
 		return scored, nil
 	}
 	scored, err := m.score(data)
@@ -82,17 +85,17 @@ func (m Model) read(data string) ([]dataset.Problem, config.Config, error) {
 }
 
 // stillHolds is false if an earlier build read a further test otherwise, or counted copies of training problems in it.
-func (m Model) stillHolds(scored Scored, data string) bool {
-	if data == "" || dataset.IsSet(data) && scored.LeftOut != nil {
+func (m Model) stillHolds(data string, stored []checkpoint.Prediction, leftOutCopies bool) bool {
+	if data == "" || dataset.IsSet(data) && leftOutCopies {
 		return true
 	}
 	problems, c, err := m.read(data)
 	switch {
 	case err != nil:
 		return true // no run is scored on a file that is now refused
-	case !dataset.IsSet(data) && !trainer.ReadAlike(scored.Outcomes, problems):
+	case !dataset.IsSet(data) && !checkpoint.ReadAlike(stored, problems):
 		return false
-	case scored.LeftOut != nil:
+	case leftOutCopies:
 		return true
 	}
 	splits, err := m.Runs[0].Splits(c)

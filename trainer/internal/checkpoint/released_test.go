@@ -36,7 +36,7 @@ func TestAReleasedRunKnowsWhetherItsExamplesChanged(t *testing.T) {
 		strings.Replace(rows, ",7", ",8", 1):     true,
 	} {
 		h := released(t, rows, today)
-		splits, err := h.Splits(h.Config.Data)
+		splits, err := h.Splits(h.Config.Data, "")
 		testkit.Check(t, err)
 		if splits.Changed != changed || len(splits.Test) != 1 || splits.Test[0].ID != "4" {
 			t.Errorf("for\n%schanged is %v, and the test part is %v", today, splits.Changed, splits.Test)
@@ -44,7 +44,7 @@ func TestAReleasedRunKnowsWhetherItsExamplesChanged(t *testing.T) {
 	}
 	// With a record fewer, one that was trained on would be tested.
 	h := released(t, rows, strings.TrimSuffix(rows, "Add 1 and 2.,1+2,3\n"))
-	if _, err := h.Splits(h.Config.Data); !errors.Is(err, dataset.ErrOtherParts) {
+	if _, err := h.Splits(h.Config.Data, ""); !errors.Is(err, dataset.ErrOtherParts) {
 		t.Errorf("the error is %v", err)
 	}
 }
@@ -57,7 +57,7 @@ func TestAReleasedRunFindsTheEncodingThatWasGuessed(t *testing.T) {
 		saved, err := known.NewEncoder().String(rows)
 		testkit.Check(t, err)
 		h := released(t, rows, saved)
-		splits, err := h.Splits(h.Config.Data)
+		splits, err := h.Splits(h.Config.Data, "")
 		testkit.Check(t, err)
 		if splits.Changed || !strings.Contains(splits.Test[0].Text, word) {
 			t.Errorf("in %s, the test part is %v", name, splits.Test[0].Tokens)
@@ -71,7 +71,7 @@ func TestAReleasedRunGetsNoTableWithItsQuestion(t *testing.T) {
 		"Ann has 1 hat. How many are left?,1+1,2,cost | 5 size | 7\nBo has 3 cups. How many are left?,3+3,6,cost | 8 size | 9\n"), 0o666))
 	today, err := dataset.Load(h.Config.Data)
 	testkit.Check(t, err)
-	had, err := h.Splits(h.Config.Data)
+	had, err := h.Splits(h.Config.Data, "")
 	testkit.Check(t, err)
 	if had.Changed || strings.Contains(had.Test[0].Text, "cost") || !strings.Contains(today.Test[0].Text, "cost") {
 		t.Errorf("the run gets %q, and a new one %q", had.Test[0].Text, today.Test[0].Text)

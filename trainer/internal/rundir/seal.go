@@ -1,0 +1,110 @@
+package rundir
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"mathtree/internal/safewrite"
+)
+
+// Records are the files that a finished run is read from.
+var Records = []string{Meta, Metrics, Predictions, Result}
+
+// sealOf names the file that has another's SHA-256, in the form that sha256sum checks.
+func sealOf(name string) string { return "." + name + ".sha256" }
+
+func checksum(dir, name string) ([]byte, error) {
+	content, err := os.ReadFile(filepath.Join(dir, name))
+	return fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(content), name), err
+}
+
+// Seal records what files hold, so that any later change shows.
+func (f *Folder) Seal(names ...string) error {
+	for _, name := range names {
+		sum, err := checksum(f.dir, name)
+		if err == nil {
+			err = f.Write(sealOf(name), sum)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Findings are what a folder's records say of its run.
+type Findings struct {
+	HasResult bool
+	// Damage is the first fault among the records of a run that has a result. ResultDamage is that of the result itself.
+	Damage, ResultDamage error
+}
+
+// Finished reports whether the run is trained and scored, and its records are whole.
+func (f Findings) Finished() bool { return f.HasResult && f.Damage == nil }
+
+// Inspect holds a run's [Records], and any further ones, to their seals. The first release wrote no seals, so records
+// that lack them get them here, if they agree with each other.
+func Inspect(dir string, further ...string) Findings {
+	found := Findings{HasResult: Has(dir, Result)}
+	if !found.HasResult {
+		return found
+	}
+	names, unsealed := slices.Concat(Records, further), map[string][]byte{}
+	for _, name := range names {
+		sum, err := checksum(dir, name)
+		if seal, absent := os.ReadFile(filepath.Join(dir, sealOf(name))); absent != nil {
+			unsealed[name] = sum
+		} else if err == nil && string(seal) != string(sum) {
+			err = notOwn(dir, name)
+		}
+		if found.Damage = cmp.Or(found.Damage, err); name == Result {
+			found.ResultDamage = err
+		}
+	}
+	if found.Damage == nil && len(unsealed) > 0 {
+		found.Damage = checkAgreement(dir, names)
+	}
+	for name, sum := range unsealed {
+		if found.Damage == nil { // a folder that cannot be written is checked anew each time
+			_ = safewrite.Write(filepath.Join(dir, sealOf(name)), safewrite.Bytes(sum))
+		}
+	}
+	return found
+}
+
+func notOwn(dir, name string) error {
+	return fmt.Errorf("%s is damaged, or is not what its run wrote", filepath.Join(dir, name))
+}
+
+// checkAgreement holds records to what the result says of them.
+func checkAgreement(dir string, names []string) error {
+	var result struct {
+		Correct, Total, Epochs int
+		Accuracy               float64
+		ValidAccuracy          float64 `json:"valid_accuracy"`
+	}
+	if err := ReadJSON(filepath.Join(dir, Result), &result); err != nil {
+		return err
+	}
+	for _, name := range names {
+		lines, err := ReadLines[struct{ Correct bool }](filepath.Join(dir, name))
+		total := len(lines)
+		correct := len(slices.DeleteFunc(lines, func(line struct{ Correct bool }) bool { return !line.Correct }))
+		scores := func(share float64) bool { return err == nil && math.Abs(share*float64(total)-float64(correct)) < 1e-6 }
+		if agrees := map[string]bool{
+			Result:           true,
+			Meta:             formatOf(dir) > 0,
+			Metrics:          total == result.Epochs,
+			Predictions:      total == result.Total && correct == result.Correct && scores(result.Accuracy),
+			ValidPredictions: total > 0 && scores(result.ValidAccuracy),
+		}; !agrees[name] {
+			return notOwn(dir, name)
+		}
+	}
+	return nil
+}

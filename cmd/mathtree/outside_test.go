@@ -123,6 +123,21 @@ print(json.dumps({"prefix": prefix, "probability": probability}))`, tokens)), &i
 		}
 	})
 
+	t.Run("GTS with their loss starts from ours", func(t *testing.T) {
+		output(t, "mathtree", training("parent")...)
+		output(t, mine, training("focal", "decoder.name=focal", "train.init_from=parent", "train.epochs=1", "train.learning_rate=1e-9")...)
+		var epoch struct {
+			Terms map[string]float64 `json:"loss_terms"`
+		}
+		if check(t, json.Unmarshal(contentOf(t, "focal", "metrics.jsonl"), &epoch)); !(epoch.Terms["goal_size"] > 0) {
+			t.Errorf("the terms are %v", epoch.Terms)
+		}
+		if got, want := output(t, mine, "solve", "focal", text, "--explain"), output(t, mine, "solve", "parent", text, "--explain"); got != want {
+			t.Errorf("it gives %s, and its parent %s", got, want)
+		}
+		output(t, mine, "export", "focal", "-o", "focal.pt")
+	})
+
 	t.Run("the released manual", func(t *testing.T) { wantReleasedProgramsToRun(t, mine, repository) })
 
 	t.Run("a table after a rebuild", func(t *testing.T) { wantRebuildNoticed(t, mine) })

@@ -77,7 +77,7 @@ func tryOut(table any) (err error) {
 			err = errors.New(strings.TrimPrefix(fmt.Sprint(cause), "settings: "))
 		}
 	}()
-	if err := Defaults(table); err != nil {
+	if err := setDefaults(table); err != nil {
 		return err
 	}
 	if err := Check(table); err != nil {

@@ -25,11 +25,11 @@ func register(t *testing.T, name string, table any) error {
 
 func TestARegisteredTable(t *testing.T) {
 	var plain, idle kitchen
-	if err := errors.Join(Defaults(&plain), Defaults(&idle)); err != nil {
+	if err := errors.Join(setDefaults(&plain), setDefaults(&idle)); err != nil {
 		t.Fatal(err)
 	}
 	unregistered := Format(plain)
-	if err := errors.Join(register(t, "urn", kettle{}), Defaults(&plain), Load(&idle, "", []string{"urn.litres=9"})); err != nil {
+	if err := errors.Join(register(t, "urn", kettle{}), setDefaults(&plain), Load(&idle, "", []string{"urn.litres=9"})); err != nil {
 		t.Fatal(err)
 	}
 	if Format(idle) != unregistered || Diff(plain, idle) != nil || Chosen(idle) != nil {

@@ -22,8 +22,8 @@ import (
 	"fmt"
 )
 
-// Defaults sets every key of the struct that into points to from its default tag.
-func Defaults(into any) error {
+// setDefaults sets every key of the struct that into points to from its default tag.
+func setDefaults(into any) error {
 	for _, field := range schemaOf(into) {
 		text, tagged := field.tag.Lookup("default")
 		if !tagged {
@@ -48,7 +48,7 @@ func Load(into any, path string, overrides []string) error {
 // Fill applies the defaults, then the entries.
 func Fill(into any, entries []Entry) error {
 	// A key without a default may still hold a zero that its tags forbid.
-	return cmp.Or(Defaults(into), Apply(into, entries), Check(into))
+	return cmp.Or(setDefaults(into), Apply(into, entries), Check(into))
 }
 
 // Parse is [Fill] for TOML text that stands alone, such as the config stored in a checkpoint. Errors call the text name.
@@ -60,7 +60,7 @@ func Parse(into any, name, text string) error {
 	if doc.extends != nil {
 		return doc.extends.Errorf("extends is not allowed here; write out the keys it would bring")
 	}
-	if err := cmp.Or(Defaults(into), Apply(into, doc.entries)); err != nil {
+	if err := cmp.Or(setDefaults(into), Apply(into, doc.entries)); err != nil {
 		return err
 	}
 	if err := Check(into); err != nil {

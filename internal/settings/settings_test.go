@@ -33,7 +33,7 @@ type config struct {
 func defaults(t *testing.T) config {
 	t.Helper()
 	var c config
-	if err := Defaults(&c); err != nil {
+	if err := setDefaults(&c); err != nil {
 		t.Fatal(err)
 	}
 	return c
@@ -74,7 +74,7 @@ func inFolderWith(t *testing.T, files map[string]string) {
 
 func TestDefaultsReplaceWhatWasThere(t *testing.T) {
 	c := config{Name: "stale"}
-	if err := Defaults(&c); err != nil {
+	if err := setDefaults(&c); err != nil {
 		t.Fatal(err)
 	}
 	if c.Name != "" || c.Train.Epochs != 80 || c.Train.Rate != 0.001 || !c.Train.Shuffle || c.Model.Decoder != "tree" {
@@ -86,7 +86,7 @@ func TestDefaultOutOfRange(t *testing.T) {
 	var c struct {
 		Beam int `toml:"beam" default:"0" min:"1"`
 	}
-	wantError(t, Defaults(&c), "default tag: beam must be at least 1")
+	wantError(t, setDefaults(&c), "default tag: beam must be at least 1")
 }
 
 func TestKeyWithoutDefaultMustBeSet(t *testing.T) {

@@ -92,7 +92,7 @@ func (named *Named[T]) take(e Entry) error {
 	if at < 0 {
 		at, *named = len(*named), append(*named, new(T))
 		*origin((*named)[at]) = Origin{name: e.Name(), header: e}
-		if err := Defaults((*named)[at]); err != nil {
+		if err := setDefaults((*named)[at]); err != nil {
 			return err
 		}
 	}

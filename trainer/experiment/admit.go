@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mathtree/internal/settings"
+	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/internal/rundir"
 )
@@ -73,5 +74,5 @@ func (p *Plan) entries() (entries []store.Entry) {
 }
 
 func rowNames(rows []string) string {
-	return strings.Join(slices.Compact(slices.Sorted(slices.Values(rows))), ", ")
+	return report.Plain(strings.Join(slices.Compact(slices.Sorted(slices.Values(rows))), ", "))
 }

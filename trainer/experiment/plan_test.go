@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -60,6 +61,13 @@ func TestASavedPlanCanBeMoved(t *testing.T) {
 	}
 	if diff := cmp.Diff(plan.table.Variants, moved.table.Variants, configsByValue); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestATablesFileIsNoPlan(t *testing.T) {
+	_, err := Open(testkit.InRepository("configs/tables/english.toml"))
+	if testkit.WantError(t, err, "such as runs/tables/english"); !errors.Is(err, settings.ErrWrong) {
+		t.Errorf("%v is no wrong call", err)
 	}
 }
 

@@ -159,7 +159,7 @@ func TestProblemsWithNothingToWriteGetNoTree(t *testing.T) {
 	vocabulary, err := dataset.NewVocabulary([]string{"<unk>", "<num>"}, nil)
 	testkit.Check(t, err)
 	m := newLearner(t, configWithoutDropout(t, small), vocabulary, nil, false).Model
-	batch := []dataset.Example{{}, {Words: []int{0}}, {Words: []int{1}, Numbers: []int{0}}}
+	batch := []dataset.Example{{}, {Words: []int{0}}, {Words: []int{1}, Numbers: []int{0}, Values: []float64{1}}}
 	got := solve(t, m, batch, decoder.Search{Beam: 2, MaxNodes: 1})
 	if got[0].Tokens != nil || got[1].Tokens != nil || !slices.Equal(got[2].Tokens, []int{expr.OperatorCount}) {
 		t.Errorf("the predictions are %v", got)

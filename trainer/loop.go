@@ -69,7 +69,7 @@ func (r *run) trainEpoch(ctx context.Context) error {
 		started := time.Now()
 		// No save comes between this and the last step, so a resumed run does it once too.
 		if position.Batch == len(all)-1 {
-			if err := r.betweenEpochs(ctx, epoch+1); err != nil {
+			if err := r.corpus.BetweenEpochs(ctx, r.learner.Model, epoch+1, &position.Candidates); err != nil {
 				return err
 			}
 		}
@@ -93,14 +93,6 @@ func (r *run) trainEpoch(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func (r *run) betweenEpochs(ctx context.Context, done int) error {
-	revised, err := r.corpus.BetweenEpochs(ctx, r.learner.Model, done, r.header.Position.Candidates)
-	if err == nil {
-		r.header.Position.Candidates = revised
-	}
-	return err
 }
 
 // report reads the loss, which is also when divergence shows, and tells whoever watches.

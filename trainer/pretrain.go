@@ -23,7 +23,9 @@ func (r *run) pretrain(ctx context.Context) error {
 		{keys.Significance.Enabled, "significant numbers", func() error {
 			return r.learner.TrainClassifier(ctx, r.corpus.Examples, batches.Random(seed, batches.SignificanceStream, 0))
 		}},
-		{r.learner.Reviser() != nil, "first revision", func() error { return r.betweenEpochs(ctx, 0) }},
+		{r.learner.Reviser() != nil, "first revision", func() error {
+			return r.corpus.BetweenEpochs(ctx, r.learner.Model, 0, &r.header.Position.Candidates)
+		}},
 	} {
 		if !stage.wanted {
 			continue

@@ -25,7 +25,7 @@ type Corpus struct {
 
 	viewer   preprocess.Viewer
 	problems []dataset.Problem // of Examples; they are large, so only a reviser has them kept
-	valid    []dataset.Example // those of Valid that have a target
+	valid    []dataset.Example // those of Valid that the model can write
 	keys     config.Config     // with the warm-up as it is shortened for this run
 
 	// Only a run that starts from a checkpoint has these.
@@ -33,7 +33,7 @@ type Corpus struct {
 	ParentUnknown bool               // it trained on more than can be told
 }
 
-// newCorpus encodes the training part and the validation part.
+// newCorpus encodes the training part.
 func newCorpus(keys config.Config, splits *dataset.Splits, basis preprocess.Fitted) (*Corpus, error) {
 	c := &Corpus{Valid: basis.Admit(splits.Valid), Test: basis.Admit(splits.Test), Sources: splits.Sources, keys: keys}
 	c.viewer = preprocess.NewViewer(keys.Preprocess, basis)
@@ -42,11 +42,6 @@ func newCorpus(keys config.Config, splits *dataset.Splits, basis preprocess.Fitt
 			c.Skipped = append(c.Skipped, err)
 		} else {
 			c.Examples, c.problems = append(c.Examples, example), append(c.problems, problem)
-		}
-	}
-	for _, problem := range basis.Reread(splits.Valid) {
-		if example, err := c.viewer.Encode(problem); err == nil && keys.Learns() {
-			c.valid = append(c.valid, example)
 		}
 	}
 	if len(c.Examples) == 0 {

@@ -33,6 +33,12 @@ func NewLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits, 
 		m.Free()
 		return nil, nil, err
 	}
+	writable := m.Writable()
+	for _, problem := range m.Reread(splits.Valid) {
+		if example, err := m.Encode(problem); err == nil && keys.Learns() && writable(example) {
+			c.valid = append(c.valid, example)
+		}
+	}
 	if m.Reviser() == nil {
 		c.problems = nil
 	}

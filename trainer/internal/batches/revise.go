@@ -8,24 +8,29 @@ import (
 	"math"
 	"slices"
 
+	"mathtree/trainer/internal/rank"
+
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/decoder"
 	"mathtree/trainer/internal/model"
 )
 
-// BetweenEpochs is the work that searches with the model: its reviser's, which gives new candidates, and its ranker's.
+// Candidates are what each example is to teach. Nil stands for their own targets.
+type Candidates = [][]decoder.Candidate
+
+// BetweenEpochs is the work that searches with the model: its reviser renews the candidates, and its ranker learns.
 // It changes nothing if it fails.
-func (c *Corpus) BetweenEpochs(ctx context.Context, m *model.Model, done int, old Candidates) (Candidates, error) {
-	revised, err := c.revise(ctx, m, done, old)
+func (c *Corpus) BetweenEpochs(ctx context.Context, m *model.Model, done int, candidates *Candidates) error {
+	revised, err := c.revise(ctx, m, done, *candidates)
 	if err == nil && done > 0 && m.HasRanker() {
 		err = m.TrainRanker(ctx, slices.Concat(c.Batches(done-1)...), c.keys.Search)
 	}
-	return revised, err
+	if err == nil {
+		*candidates = revised
+	}
+	return err
 }
-
-// Candidates are what each example is to teach. Nil stands for their own targets.
-type Candidates = [][]decoder.Candidate
 
 func (c *Corpus) revise(ctx context.Context, m *model.Model, done int, old Candidates) (Candidates, error) {
 	if m.Reviser() == nil {
@@ -45,8 +50,18 @@ func (c *Corpus) revise(ctx context.Context, m *model.Model, done int, old Candi
 		}
 		r.Candidates = append(r.Candidates, own)
 	}
-	r.Search = func(problems []int, beam int) ([][]decoder.Prediction, error) {
-		return m.Trees(ctx, pick(c.Examples, problems), decoder.Search{Beam: max(beam, 1), MaxNodes: c.keys.Search.MaxNodes})
+	r.Search = func(problems []int, width int) (trees [][]decoder.Prediction, err error) {
+		var examples []dataset.Example
+		for _, i := range problems {
+			examples = append(examples, c.Examples[i])
+		}
+		search := decoder.Search{Beam: max(width, 1), MaxNodes: c.keys.Search.MaxNodes}
+		err = m.EachBeam(ctx, examples, search, func(beam rank.Beam) {
+			found := append([]decoder.Prediction{beam.Prediction}, beam.Alternatives...)
+			found[0].Alternatives = nil
+			trees = append(trees, slices.DeleteFunc(found, isNoTree))
+		})
+		return trees, err
 	}
 	r.Solves = func(problem int, tokens []int) bool {
 		tree, err := m.Vocabulary.Decode(c.problems[problem], tokens)
@@ -90,10 +105,4 @@ func (c *Corpus) Check(m *model.Model, candidates Candidates) error {
 	return nil
 }
 
-func pick(examples []dataset.Example, places []int) []dataset.Example {
-	picked := make([]dataset.Example, len(places))
-	for i, place := range places {
-		picked[i] = examples[place]
-	}
-	return picked
-}
+func isNoTree(p decoder.Prediction) bool { return p.Invalid || len(p.Tokens) == 0 }

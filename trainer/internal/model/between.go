@@ -18,8 +18,8 @@ func (m *Model) Reviser() decoder.Reviser {
 	return cmp.Or(own, ofConfig)
 }
 
-// eachBeam gives the whole beam of a plain search for each example in turn.
-func (m *Model) eachBeam(ctx context.Context, all []dataset.Example, search decoder.Search, use func(rank.Beam)) error {
+// EachBeam gives the whole beam of a plain search for each example in turn. When ctx ends it returns the cause.
+func (m *Model) EachBeam(ctx context.Context, all []dataset.Example, search decoder.Search, use func(rank.Beam)) error {
 	search.PreferRound, search.Alternatives = 1, search.Beam-1
 	for batch := range slices.Chunk(all, SearchBatch(search)) {
 		beams, err := m.Solve(batch, search)
@@ -31,16 +31,6 @@ func (m *Model) eachBeam(ctx context.Context, all []dataset.Example, search deco
 		}
 	}
 	return nil
-}
-
-// Trees lists those in the plain beam of each example, the likeliest first.
-func (m *Model) Trees(ctx context.Context, all []dataset.Example, search decoder.Search) (trees [][]decoder.Prediction, err error) {
-	err = m.eachBeam(ctx, all, search, func(beam rank.Beam) {
-		found := append([]decoder.Prediction{beam.Prediction}, beam.Alternatives...)
-		found[0].Alternatives = nil
-		trees = append(trees, slices.DeleteFunc(found, func(p decoder.Prediction) bool { return p.Invalid || len(p.Tokens) == 0 }))
-	})
-	return trees, err
 }
 
 const rankerName = "ranker.weight"
@@ -67,7 +57,7 @@ func (m *Model) TrainRanker(ctx context.Context, examples []dataset.Example, sea
 	}
 	preference := m.Answers.Preference(search.PreferRound)
 	learn := func(beam rank.Beam) { ranker.Learn(beam, preference) }
-	if err := m.eachBeam(ctx, examples[:m.config.RankerProblems(len(examples))], search, learn); err != nil {
+	if err := m.EachBeam(ctx, examples[:m.config.RankerProblems(len(examples))], search, learn); err != nil {
 		return err
 	}
 	return cgo.Run(m.Device, func(s *cgo.Scope) { m.Weights[rankerName].Assign(s.Floats(ranker, len(ranker))) })

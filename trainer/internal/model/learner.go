@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
@@ -18,19 +19,19 @@ var ErrDiverged = errors.New("the loss or a gradient is not finite, so no update
 type Learner struct {
 	*Model
 	optimiser *nn.Optimiser
-	lossSum   cgo.Tensor
-	termSums  nn.Weights // of the named terms
+	sums      nn.Weights // of the whole loss, and of its named terms
 	parts     int        // in which a step's problems go through the model
 }
 
+const wholeLoss = "" // which no term is named
+
 // NewLearner starts an optimiser for m, and takes over the freeing of m.
 func NewLearner(m *Model, config Optimisation) (*Learner, error) {
-	l := &Learner{Model: m, termSums: nn.Weights{}, parts: max(config.Accumulate, 1)}
-	err := cgo.Run(m.Device, func(s *cgo.Scope) {
-		l.optimiser = nn.NewOptimiser(s, m.Weights, m.training, config.Method())
-		l.lossSum = s.Zeros().Keep()
-	})
-	if err != nil {
+	l := &Learner{Model: m, sums: nn.Weights{}, parts: max(config.Accumulate, 1)}
+	if err := cgo.Run(m.Device, func(s *cgo.Scope) {
+		l.optimiser = nn.NewOptimiser(s, m.Weights, m.training, config.method())
+		l.sum(s, wholeLoss)
+	}); err != nil {
 		m.Free()
 		return nil, withAdvice(err, smallerModel)
 	}
@@ -41,14 +42,13 @@ func NewLearner(m *Model, config Optimisation) (*Learner, error) {
 func (l *Learner) Free() {
 	l.Model.Free()
 	l.optimiser.Free()
-	l.lossSum.Free()
-	l.termSums.Free()
+	l.sums.Free()
 }
 
 // Parameters counts the numbers that training changes.
 func (l *Learner) Parameters() (count int) {
 	for name, weight := range l.Weights {
-		if training, declared := l.training[name]; !declared || !training.Frozen() {
+		if !l.training[name].Frozen() {
 			size := 1
 			for _, length := range weight.Shape() {
 				size *= length
@@ -70,28 +70,24 @@ type Step struct {
 // A Planned is a step's problems, which are being planned or have been. It serves one step.
 type Planned struct {
 	step  Step
-	size  int
-	parts chan []part // whose gradients add up
+	size  int                    // of a part
+	parts func() ([]part, error) // whose gradients add up; it waits for the planning
 }
 
 // Plan starts planning a step on a goroutine of its own, so another can run meanwhile.
 func (l *Learner) Plan(problems []dataset.Example, step Step) Planned {
-	p := Planned{step, len(problems), make(chan []part, 1)}
-	go func() {
-		var parts []part
-		if err := cgo.Try(func() {
-			for batch := range slices.Chunk(problems, l.batchSize(len(problems))) {
+	size := max((len(problems)+l.parts-1)/l.parts, 1)
+	parts := sync.OnceValues(func() (parts []part, err error) {
+		err = cgo.Try(func() {
+			for batch := range slices.Chunk(problems, size) {
 				parts = append(parts, l.plan(batch, step))
 			}
-		}); err != nil {
-			parts = []part{{loss: func(*cgo.Scope) (_ cgo.Tensor, _ []cgo.LossTerm) { cgo.Fail(err); return }}}
-		}
-		p.parts <- parts
-	}()
-	return p
+		})
+		return parts, err
+	})
+	go parts() //nolint:errcheck // the step gets it
+	return Planned{step, size, parts}
 }
-
-func (l *Learner) batchSize(problems int) int { return max((problems+l.parts-1)/l.parts, 1) }
 
 // Learn takes one step on a batch.
 func (l *Learner) Learn(batch Planned) error {
@@ -107,7 +103,11 @@ func (l *Learner) Count(batch Planned) (cost cgo.Cost, err error) {
 // learn weighs each part's loss by its share of the terms, so that they add up to the loss of one large batch.
 func (l *Learner) learn(s *cgo.Scope, batch Planned) {
 	s.Seed(batch.step.Seed)
-	parts, terms := <-batch.parts, 0
+	parts, err := batch.parts()
+	if err != nil {
+		cgo.Fail(err)
+	}
+	terms := 0
 	for _, part := range parts {
 		terms += part.terms
 	}
@@ -119,8 +119,7 @@ func (l *Learner) learn(s *cgo.Scope, batch Planned) {
 			loss = loss.Scale(share)
 		}
 		for _, term := range named {
-			sum := l.termSum(s, term.Name)
-			sum.Assign(term.Value.Scale(share).Add(sum))
+			l.sum(s, term.Name).Assign(term.Value.Scale(share).Add(l.sum(s, term.Name)))
 		}
 		sweep(loss)
 		if i < len(parts)-1 {
@@ -128,20 +127,19 @@ func (l *Learner) learn(s *cgo.Scope, batch Planned) {
 		} else {
 			l.optimiser.Minimise(loss, batch.step.Number, batch.step.LearningRate)
 		}
-		l.lossSum.Assign(loss.Add(l.lossSum))
+		l.sums[wholeLoss].Assign(loss.Add(l.sums[wholeLoss]))
 	}
 }
 
 func (l *Learner) explain(batch Planned, err error) error {
-	size := l.batchSize(batch.size)
 	if err == nil || cgo.OutOfMemory(err) {
 		advice := "lower train.batch_size, in a new folder (train.accumulate can make up for it)"
 		if l.Pretrained != nil && l.config.Encoder.Pretrained.TunedLayers >= 0 {
 			advice = "lower encoder.pretrained.cache_megabytes and resume, or " + advice
 		}
-		return withAdvice(err, "step %d ran out of memory on a batch of %d; %s", batch.step.Number, size, advice)
+		return withAdvice(err, "step %d ran out of memory on a batch of %d; %s", batch.step.Number, batch.size, advice)
 	}
-	return fmt.Errorf("step %d, on a batch of %d: %w", batch.step.Number, size, err)
+	return fmt.Errorf("step %d, on a batch of %d: %w", batch.step.Number, batch.size, err)
 }
 
 // Sums are the losses of some steps, added up.
@@ -150,11 +148,11 @@ type Sums struct {
 	Terms map[string]float32 `json:"term_sums,omitempty"` // by name, and without their weights
 }
 
-func (l *Learner) termSum(s *cgo.Scope, name string) cgo.Tensor {
-	if _, met := l.termSums[name]; !met {
-		l.termSums[name] = s.Zeros().Keep()
+func (l *Learner) sum(s *cgo.Scope, name string) cgo.Tensor {
+	if _, met := l.sums[name]; !met {
+		l.sums[name] = s.Zeros().Keep()
 	}
-	return l.termSums[name]
+	return l.sums[name]
 }
 
 // LossSum waits for the steps so far, and returns the sums of their losses or [ErrDiverged].
@@ -163,24 +161,26 @@ func (l *Learner) LossSum() (sums Sums, err error) {
 		if l.optimiser.Diverged(s) {
 			cgo.Fail(ErrDiverged)
 		}
-		sums = Sums{l.lossSum.In(s).Floats()[0], map[string]float32{}}
-		for name, sum := range l.termSums {
+		sums.Terms = map[string]float32{}
+		for name, sum := range l.sums {
 			if sums.Terms[name] = sum.In(s).Floats()[0]; !isFinite(float64(sums.Terms[name])) {
 				cgo.Fail(fmt.Errorf("the loss term %q is not finite", name))
 			}
 		}
+		sums.Loss = sums.Terms[wholeLoss]
+		delete(sums.Terms, wholeLoss)
 	})
 	return sums, err
 }
 
 // SetLossSum restarts the sums from some values.
 func (l *Learner) SetLossSum(sums Sums) error {
-	l.termSums.Free()
-	clear(l.termSums)
+	l.sums.Free()
+	clear(l.sums)
 	return cgo.Run(l.Device, func(s *cgo.Scope) {
-		l.lossSum.Assign(s.Floats([]float32{sums.Loss}))
+		l.sum(s, wholeLoss).Assign(s.Floats([]float32{sums.Loss}))
 		for name, sum := range sums.Terms {
-			l.termSum(s, name).Assign(s.Floats([]float32{sum}))
+			l.sum(s, name).Assign(s.Floats([]float32{sum}))
 		}
 	})
 }

@@ -111,8 +111,8 @@ func TestAccumulatedBatchesMakeTheStepOfOneLargeBatch(t *testing.T) {
 		losses := func(parts int) []float64 {
 			learner := newLearner(t, configWithoutDropout(t, small, switches), vocabulary, examples, false)
 			learner.parts = parts
-			if got := len(<-learner.Plan(examples[:11], Step{}).parts); got != parts {
-				t.Fatalf("a step has %d parts, want %d", got, parts)
+			if got, err := learner.Plan(examples[:11], Step{}).parts(); len(got) != parts {
+				t.Fatalf("a step has %d parts, want %d: %v", len(got), parts, err)
 			}
 			return learn(t, learner, [][]dataset.Example{examples[:11], examples[11:13], examples[13:24]}, 0.001)
 		}

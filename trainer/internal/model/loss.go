@@ -58,17 +58,14 @@ func (m *Model) Writable() func(dataset.Example) bool {
 	}
 }
 
-// MeanLoss is the loss, without dropout, of the writable ones among some examples. It is nil unless it is finite.
+// MeanLoss is the loss, without dropout, of some writable examples. It is nil unless it is finite.
 func (m *Model) MeanLoss(ctx context.Context, examples []dataset.Example, batchSize int, step Step) (*float64, error) {
 	var sum, terms float64
-	writable := m.Writable()
 	for batch := range slices.Chunk(examples, batchSize) {
 		err := cgo.Run(m.Device, func(s *cgo.Scope) {
-			if batch = slices.DeleteFunc(slices.Clone(batch), func(e dataset.Example) bool { return !writable(e) }); len(batch) > 0 {
-				part := m.plan(batch, step)
-				loss, _ := part.loss(s)
-				sum, terms = sum+float64(loss.Floats()[0])*float64(part.terms), terms+float64(part.terms)
-			}
+			part := m.plan(batch, step)
+			loss, _ := part.loss(s)
+			sum, terms = sum+float64(loss.Floats()[0])*float64(part.terms), terms+float64(part.terms)
 		})
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)

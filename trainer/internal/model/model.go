@@ -103,9 +103,7 @@ func New(device *cgo.Device, config Config, basis preprocess.Fitted, draw Draw) 
 			Words: m.WordCount(), Embedding: config.Encoder.Embedding, Hidden: m.encoder.Width(),
 			Constants: len(m.Vocabulary.Constants), Slots: m.Slots, Kept: m.Kept, ConstantValues: m.ConstantValues,
 		})
-		if keys := config.Preprocess.Significance; keys.Enabled {
-			m.classifier = preprocess.NewClassifier(b, keys, len(m.Vocabulary.Words), m.FirstSlot())
-		}
+		m.classifier = m.NewClassifier(b)
 		if config.Ranker.Enabled {
 			b.Frozen().Filled(rankerName, 0, rank.RankerSize) // only TrainRanker fits it
 		}

@@ -1,7 +1,5 @@
 package model
 
-// This file holds the keys that choose between Adam and Muon, and the schedule of the learning rate.
-
 import (
 	"math"
 
@@ -29,8 +27,8 @@ type Muon struct {
 	BlockRows     int     `toml:"block_rows" default:"128" min:"1" max:"1000000"`
 }
 
-// Method is the update that the keys ask for.
-func (c Optimisation) Method() nn.Method {
+// method is the update that the keys ask for.
+func (c Optimisation) method() nn.Method {
 	method := nn.Method{BaseRate: c.LearningRate, WeightDecay: c.WeightDecay, ClipNorm: c.ClipNorm}
 	if m := c.Muon; c.Optimiser == "muon" {
 		method.Muon = &nn.Muon{MatrixRate: m.MatrixRate, LookupRate: m.EmbeddingRate, BlockRows: m.BlockRows}

@@ -68,7 +68,7 @@ func descend(t *testing.T, config Optimisation, trials map[string]*trial, steps 
 			weights[name] = s.Floats(trial.First, trial.Shape...)
 			weights[name].RequireGradient()
 		}
-		o := nn.NewOptimiser(s, weights, declared, config.Method())
+		o := nn.NewOptimiser(s, weights, declared, config.method())
 		defer o.Free()
 		for step := range steps {
 			for name, trial := range trials {

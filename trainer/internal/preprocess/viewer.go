@@ -99,11 +99,6 @@ func (v Viewer) WordCount() int {
 	return len(v.Vocabulary.Words)
 }
 
-// GoldSignificance says of each of an example's numbers whether its target uses it.
-func (v Viewer) GoldSignificance(example dataset.Example) []bool {
-	return UsedNumbers(example, v.FirstSlot())
-}
-
 // Teaching is an example with a candidate for its target. As in a gold tree, a number stands for any of its value.
 func (v Viewer) Teaching(example dataset.Example, candidate decoder.Candidate) dataset.Example {
 	example.Target, example.Weight = make([][]int, len(candidate.Tokens)), candidate.Weight

@@ -8,7 +8,7 @@ import (
 	"mathtree/encoder/internal/bert"
 )
 
-// Pretrained is the [encoder.pretrained] table: a BERT or a RoBERTa, whose state at a token's first piece is that token's.
+// Pretrained is the [encoder.pretrained] table: a BERT or a RoBERTa. A token has the state of its first piece.
 type Pretrained struct {
 	Model string `toml:"model" default:""` // a Hugging Face name, or a folder
 	// TunedLayers counts from the top. -1 is all of them, and the embeddings too.
@@ -26,11 +26,6 @@ type Pretrained struct {
 	Recurrent bool `toml:"recurrent" default:"false"`
 }
 
-// Of is the encoder on a source. The recurrent encoder's keys give its width, and the dropout on the source's states.
-func (p Pretrained) Of(source *Source, top Config) Kind {
-	return pretrained{Pretrained: p, source: source, top: top}
-}
-
 const bertName = "bert"
 
 type pretrained struct {
@@ -45,24 +40,26 @@ type pretrained struct {
 	summary    nn.Linear // of the state at [CLS]
 }
 
-func (p pretrained) New(b nn.Builder, sizes Sizes) Reader {
-	if err := p.source.check(p.Pretrained); err != nil {
+// New declares the weights. [Sizes.Shared] gives the width, and the dropout on the source's states.
+func (p Pretrained) New(b nn.Builder, sizes Sizes) Reader {
+	e := pretrained{Pretrained: p, source: sizes.Source, top: sizes.Shared}
+	if err := e.source.check(p); err != nil {
 		cgo.Fail(err)
 	}
-	p.bert = bert.New(b.Under(bertName).Pretrained(p.LearningRate), p.source.Architecture, bert.Tuning{
-		Layers: p.TunedLayers, Dropout: p.Dropout, Pieces: p.source.Tuned, CacheBytes: p.CacheMegabytes * 1e6,
+	e.bert = bert.New(b.Under(bertName).Pretrained(p.LearningRate), e.source.Architecture, bert.Tuning{
+		Layers: p.TunedLayers, Dropout: p.Dropout, Pieces: e.source.Tuned, CacheBytes: p.CacheMegabytes * 1e6,
 	})
-	input := p.bert.Width // of what the top reads
+	input := e.bert.Width // of what the top reads
 	if p.OwnWords {
-		p.words, input = NewWords(b, sizes), input+sizes.Embedding
+		e.words, input = NewWords(b, sizes), input+sizes.Embedding
 	}
 	if p.Recurrent {
-		p.layers = &recurrent{Config: p.top, layers: p.top.newLayers(b, input)}
+		e.layers = &recurrent{Config: e.top, layers: e.top.newLayers(b, input)}
 	} else {
-		p.projection = nn.NewLinear(b.Under("projection"), input, p.Width())
-		p.summary = nn.NewLinear(b.Under("summary"), p.bert.Width, p.Width())
+		e.projection = nn.NewLinear(b.Under("projection"), input, e.Width())
+		e.summary = nn.NewLinear(b.Under("summary"), e.bert.Width, e.Width())
 	}
-	return &p
+	return e
 }
 
 func (p pretrained) Width() int { return p.top.Width() }
@@ -87,7 +84,7 @@ func (p pretrained) Plan(texts []Text) Plan {
 		packed = pack(texts)
 	}
 	batch, rows := p.bert.Plan(pieces), packed.rows
-	tokens := cgo.Index{Values: byRow(rows, func(i, position int) int { return starts.Values[i] + firsts[i][position] })}
+	tokens := cgo.Index{Values: byRow(rows, func(i, token int) int { return starts.Values[i] + firsts[i][token] })}
 	embed, indices := p.words.in(rows, texts)
 	indices = slices.Concat(batch.Indices(), indices, []*cgo.Index{&starts, &tokens})
 	inputs := func(states cgo.Tensor) cgo.Tensor { // [pieces, its width] to [tokens, input]

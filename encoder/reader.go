@@ -1,8 +1,8 @@
 // Package encoder turns the words of a batch of texts into vectors, one state a token.
 //
 // [Reader] says what every encoder must do. [Config] makes the recurrent one, which encoder.name calls "rnn".
-// [Transformer] and [ConvS2S] learn from scratch too, and [Pretrained] runs a BERT or a RoBERTa. [Graph] is Graph2Tree's
-// layer, which goes on top of any.
+// [Transformer] and [ConvS2S] learn from scratch too, and [Pretrained] runs a BERT or a RoBERTa.
+// [Graph] is Graph2Tree's layer, which goes on top of any.
 package encoder
 
 import (
@@ -28,6 +28,9 @@ type Text struct {
 type Sizes struct {
 	Words     int // how many ids there are, those of traits included
 	Embedding int // the value of encoder.embedding
+
+	Shared Config  // the keys that stand directly in [encoder], for one that takes its width, depth or dropout from them
+	Source *Source // of a pretrained encoder
 }
 
 // A Kind is an encoder's own table under [encoder].
@@ -74,8 +77,8 @@ type Plan struct {
 func NewPlan(rows [][]int, states func(*cgo.Scope) cgo.Tensor, indices ...*cgo.Index) Plan {
 	texts := new(cgo.Padded(rows))
 	return Plan{rows, append(slices.Clip(indices), &texts.Index), func(s *cgo.Scope) Memory {
-		return Memory{States: states(s), Rows: rows, summary: func(states cgo.Tensor) cgo.Tensor {
-			evenly := s.Zeros(len(rows), 1).DotScores(s.Zeros(states.Shape()[0], 1), texts.Matrix()).Softmax() // 0 at padding
+		return Memory{States: states(s), Rows: rows, summary: func(states cgo.Tensor) cgo.Tensor { // the mean
+			evenly := s.Zeros(len(rows), 1).DotScores(s.Zeros(states.Shape()[0], 1), texts.Matrix()).Softmax()
 			return evenly.WeightedRows(states, texts.Matrix())
 		}}
 	}}

@@ -6,39 +6,35 @@ import (
 	"mathtree/internal/layers"
 )
 
-// Transformer is the [encoder.transformer] table.
+// Transformer is the [encoder.transformer] table. Its width, layers and dropout are those of [Sizes.Shared].
 type Transformer struct{ layers.Attention }
 
-// Of is the encoder whose width, layers and dropout the recurrent encoder's keys give.
-func (t Transformer) Of(c Config) Kind {
-	return stacked{config: c, declare: func(b nn.Builder, s layers.Sizes) *layers.Stack { return layers.NewTransformers(b, t.Attention, s) }}
+// New declares the weights.
+func (t Transformer) New(b nn.Builder, sizes Sizes) Reader {
+	return stacked{NewWords(b, sizes), layers.NewTransformers(b, t.Attention, sizes.ofStack())}
 }
 
-// ConvS2S is the [encoder.convs2s] table.
+// ConvS2S is the [encoder.convs2s] table. It is sized as a [Transformer] is.
 type ConvS2S struct{ layers.Convolution }
 
-// Of is as for a [Transformer].
-func (v ConvS2S) Of(c Config) Kind {
-	return stacked{config: c, declare: func(b nn.Builder, s layers.Sizes) *layers.Stack { return layers.NewConvolutions(b, v.Convolution, s) }}
+// New declares the weights.
+func (c ConvS2S) New(b nn.Builder, sizes Sizes) Reader {
+	return stacked{NewWords(b, sizes), layers.NewConvolutions(b, c.Convolution, sizes.ofStack())}
+}
+
+func (s Sizes) ofStack() layers.Sizes {
+	return layers.Sizes{
+		Embedding: s.Embedding, Width: s.Shared.Width(), Layers: s.Shared.Layers,
+		EmbeddingDropout: s.Shared.EmbeddingDropout, LayerDropout: s.Shared.LayerDropout,
+	}
 }
 
 type stacked struct {
-	config  Config
-	declare func(nn.Builder, layers.Sizes) *layers.Stack
-
 	words Words
 	stack *layers.Stack
 }
 
-func (e stacked) New(b nn.Builder, sizes Sizes) Reader {
-	e.words, e.stack = NewWords(b, sizes), e.declare(b, layers.Sizes{
-		Embedding: sizes.Embedding, Width: e.Width(), Layers: e.config.Layers,
-		EmbeddingDropout: e.config.EmbeddingDropout, LayerDropout: e.config.LayerDropout,
-	})
-	return e
-}
-
-func (e stacked) Width() int { return e.config.Width() }
+func (e stacked) Width() int { return e.stack.Width }
 
 func (e stacked) Plan(texts []Text) Plan {
 	embedded := e.words.Plan(texts)

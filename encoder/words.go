@@ -34,7 +34,7 @@ func (w Words) shownIn(p Plan) Plan {
 	}}
 }
 
-// in plans the embeddings of the tokens in given rows. With traits, each is a sum: of the ids from its start to the next.
+// in plans the embeddings of the tokens in given rows. With traits, a token is the sum of a bag of ids.
 func (w Words) in(rows [][]int, texts []Text) (embed func(*cgo.Scope) cgo.Tensor, indices []*cgo.Index) {
 	ids := &cgo.Index{Values: byRow(rows, func(text, position int) int { return texts[text].Words[position] })}
 	if slices.ContainsFunc(texts, func(t Text) bool { return t.Traits == nil }) {

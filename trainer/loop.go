@@ -1,6 +1,7 @@
 package trainer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -42,10 +43,7 @@ func (r *run) loop(ctx context.Context) error {
 
 // stop saves and waits for the disk. If the cause is a failed write, save returns it.
 func (r *run) stop(cause error) error {
-	if err := r.save(r.saver.writeLast); err != nil {
-		return err
-	}
-	if err := r.saver.wait(); err != nil {
+	if err := cmp.Or(r.save(r.saver.writeLast), r.saver.wait()); err != nil {
 		return err
 	}
 	r.log.Info().Int("step", r.header.Position.Step).Str("checkpoint", r.folder.Path(rundir.Last)).

@@ -19,7 +19,9 @@ type Origin struct {
 }
 
 // NewLearner is a model that is ready for a step, and the corpus that it is to learn.
-func NewLearner(device *cgo.Device, keys config.Config, splits *dataset.Splits, from Origin) (*model.Learner, *Corpus, error) {
+func NewLearner(
+	device *cgo.Device, keys config.Config, splits *dataset.Splits, from Origin,
+) (*model.Learner, *Corpus, error) {
 	m := from.Stopped
 	basis, err := from.basis(keys, splits.Train)
 	var c *Corpus

@@ -23,19 +23,11 @@ type Encoders struct {
 	Graph       encoder.Graph       `toml:"graph" choice:"-"`
 }
 
-func (c Config) encoderKind(source *encoder.Source) encoder.Kind {
+func (c Config) encoderKind() encoder.Kind {
 	if !c.Learns() {
 		return encoder.WordsAlone{}
-	}
-	switch own := settings.Chosen(c.Encoder).(type) {
-	case encoder.Kind: // a user's
+	} else if own, hasTable := settings.Chosen(c.Encoder).(encoder.Kind); hasTable {
 		return own
-	case encoder.Pretrained:
-		return own.Of(source, c.Encoder.Config)
-	case encoder.Transformer:
-		return own.Of(c.Encoder.Config)
-	case encoder.ConvS2S:
-		return own.Of(c.Encoder.Config)
 	}
 	return c.Encoder.Config
 }

@@ -54,7 +54,8 @@ func (d Draw) limit(device *cgo.Device) func(values int, frozen bool) error {
 			each = min(copies, 2) // itself, and its copy while it is saved
 		}
 		if needed += uint64(each * values * float32Bytes); needed > most {
-			return fmt.Errorf("%s: it needs over %.1f GB, and this process may have %.1f", smallerModel, float64(needed)/1e9, float64(most)/1e9)
+			return fmt.Errorf("%s: it needs over %.1f GB, and this process may have %.1f",
+				smallerModel, float64(needed)/1e9, float64(most)/1e9)
 		}
 		return nil
 	}

@@ -1,4 +1,5 @@
-// Package model joins a vocabulary, its preprocessing, an encoder and a decoder into one solver on a device.
+// Package model joins a vocabulary, its preprocessing, an encoder and a decoder into a [Model] that solves problems on
+// a device. A [Learner] adds an optimiser, and takes training steps.
 package model
 
 import (
@@ -58,7 +59,7 @@ func (c Config) Validate(dropsWords bool) error {
 	return nil
 }
 
-// Survey is [view.Survey] for the config's decoder.
+// Survey is [preprocess.Fit] for the config's decoder.
 func Survey(config Config, from preprocess.Fitted, train []dataset.Example) preprocess.Fitted {
 	return preprocess.Fit(config.Preprocess, config.Decoder.chosen(), from, train)
 }
@@ -93,8 +94,9 @@ func New(device *cgo.Device, config Config, basis preprocess.Fitted, draw Draw) 
 		s.Seed(draw.Seed)
 		b := nn.NewBuilder(s, m.Weights).Admitting(draw.limit(device))
 		m.training = b.Declared()
-		m.encoder = config.encoderKind(basis.Pretrained).New(b.Under("encoder"), encoder.Sizes{
+		m.encoder = config.encoderKind().New(b.Under("encoder"), encoder.Sizes{
 			Words: m.WordCount() + len(m.Traits), Embedding: config.Encoder.Embedding,
+			Shared: config.Encoder.Config, Source: basis.Pretrained,
 		})
 		if keys := config.Encoder.Graph; keys.Enabled() {
 			m.graph = keys.New(b.Under("graph"), m.encoder.Width())
@@ -124,7 +126,8 @@ func New(device *cgo.Device, config Config, basis preprocess.Fitted, draw Draw) 
 // checkParts refuses a decoder or an encoder that lacks what the config needs of it.
 func (m *Model) checkParts() error {
 	if _, trains := m.decoder.(decoder.Trainable); !trains && m.config.Learns() {
-		return fmt.Errorf("the decoder %q is no decoder.Trainable; give it the method Plan, and embed decoder.Prototype", m.config.Decoder.Name)
+		return fmt.Errorf("the decoder %q is no decoder.Trainable; give it the method Plan, and embed decoder.Prototype",
+			m.config.Decoder.Name)
 	}
 	if _, embeds := m.Weights[embeddingName]; !embeds && (m.Preprocess.Word2Vec.Enabled || m.Preprocess.VectorsFile != "") {
 		return fmt.Errorf("the encoder %q has no encoder.Words for word vectors to fill; "+
@@ -162,7 +165,8 @@ func (m *Model) read(batch []dataset.Example, views []decoder.Problem) encoder.P
 	}
 	plan := m.encoder.Plan(texts).Then(func(states cgo.Tensor) cgo.Tensor {
 		if shape := states.Shape(); len(shape) != 2 || shape[1] != m.encoder.Width() {
-			cgo.Fail(fmt.Errorf("the encoder %q gives states of shape %v, but its Width is %d", m.config.Encoder.Name, shape, m.encoder.Width()))
+			cgo.Fail(fmt.Errorf("the encoder %q gives states of shape %v, but its Width is %d",
+				m.config.Encoder.Name, shape, m.encoder.Width()))
 		}
 		return states
 	})

@@ -1,4 +1,5 @@
 // Package preprocess decides what a model sees of a problem: its words and their traits, its numbers, and its target.
+// It also has what is learnt or read before training: word vectors, and the classifier of significant numbers.
 package preprocess
 
 import (
@@ -27,10 +28,10 @@ type Fitted struct {
 }
 
 // Admit makes a bad record of each problem whose text is too long for the encoder.
-func (b Fitted) Admit(problems []dataset.Problem) []dataset.Problem {
+func (f Fitted) Admit(problems []dataset.Problem) []dataset.Problem {
 	problems = slices.Clone(problems)
 	for i, problem := range problems {
-		if err := b.Pretrained.Admit(problem.Tokens); err != nil {
+		if err := f.Pretrained.Admit(problem.Tokens); err != nil {
 			problems[i] = problem.Refused(err)
 		}
 	}
@@ -38,8 +39,8 @@ func (b Fitted) Admit(problems []dataset.Problem) []dataset.Problem {
 }
 
 // Reread is [dataset.Vocabulary.Reread], and then Admit.
-func (b Fitted) Reread(problems []dataset.Problem) []dataset.Problem {
-	return b.Admit(b.Vocabulary.Reread(problems))
+func (f Fitted) Reread(problems []dataset.Problem) []dataset.Problem {
+	return f.Admit(f.Vocabulary.Reread(problems))
 }
 
 // Fit finds the basis of a model for training examples. It builds on the vocabulary, slots, traits and source of another.

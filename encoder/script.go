@@ -2,7 +2,6 @@ package encoder
 
 import (
 	_ "embed" // for the TorchScript source
-	"fmt"
 	"strings"
 
 	"mathtree/cgo"
@@ -24,7 +23,7 @@ def embed(self, words: List[int], traits: Optional[List[List[int]]]) -> Tensor:
     return torch.embedding_bag(table, torch.tensor(rows, device=table.device), torch.tensor(starts, device=table.device))[0]
 `
 
-const recurFormat = `
+const recurTemplate = `
 # The states and finals of each sequence. They are packed step by step, the longest first.
 def recur(self, inputs: List[Tensor]) -> Tuple[List[Tensor], List[Tensor]]:
     x, sizes = torch.cat(inputs), [sequence.size(0) for sequence in inputs]
@@ -32,10 +31,17 @@ def recur(self, inputs: List[Tensor]) -> Tuple[List[Tensor], List[Tensor]]:
     order = lengths.argsort(0, True)
     present = steps < lengths[order]
     rows = ((lengths.cumsum(0) - lengths)[order] + steps)[present]
-    c = torch.zeros([2 * %[1]d, len(inputs), %[2]d], dtype=x.dtype, device=x.device)
-    %[3]s, [%[4]s], True, %[1]d, 0.0, False, True)
+    c = torch.zeros([2 * {{.Layers}}, len(inputs), {{.Hidden}}], dtype=x.dtype, device=x.device)
+    weights = [{{.Weights}}]
+{{- if .LSTM}}
+    output, h, c = torch.lstm(x[rows], present.sum(1), [c, c], weights, True, {{.Layers}}, 0.0, False, True)
+{{- else}}
+    output, h = torch.gru(x[rows], present.sum(1), c, weights, True, {{.Layers}}, 0.0, False, True)
+{{- end}}
     finals = torch.stack([h, c]).unflatten(1, [-1, 2]).permute(3, 1, 0, 2, 4)[order.argsort()]
-    return list(output.view(-1, 2, %[2]d).%[5]s(-2)[rows.argsort()].split(sizes)), list(finals.%[5]s(-2).unbind())
+{{- $combine := "sum"}}{{if .Joined}}{{$combine = "flatten"}}{{end}}
+    states = output.view(-1, 2, {{.Hidden}}).{{$combine}}(-2)[rows.argsort()]
+    return list(states.split(sizes)), list(finals.{{$combine}}(-2).unbind())
 `
 
 const encodeScript = `
@@ -47,17 +53,12 @@ def encode(self, ` + encodeArguments + `
     return self.encode_all([words], None if traits is None else [traits])[0]
 `
 
-const embeddingsScript = `
-def encode(self, ` + encodeArguments + `
-    return torch.empty(0), torch.empty(0), self.embedding.weight
-`
-
 // Script gives no states, but only the embeddings.
-func (WordsAlone) Script() string { return embeddingsScript }
-
-func (e *recurrent) Script() string {
-	return embedScript + e.recurScript() + encodeScript
+func (WordsAlone) Script() string {
+	return "def encode(self, " + encodeArguments + "\n    return torch.empty(0), torch.empty(0), self.embedding.weight\n"
 }
+
+func (e *recurrent) Script() string { return embedScript + e.recurScript() + encodeScript }
 
 func (e *recurrent) recurScript() string {
 	var weights []string
@@ -68,14 +69,10 @@ func (e *recurrent) recurScript() string {
 			}
 		}
 	}
-	call, combine := "output, h = torch.gru(x[rows], present.sum(1), c", "sum"
-	if e.Cell == cgo.LSTM {
-		call = "output, h, c = torch.lstm(x[rows], present.sum(1), [c, c]"
-	}
-	if e.joined() {
-		combine = "flatten"
-	}
-	return fmt.Sprintf(recurFormat, len(e.layers), e.Hidden, call, strings.Join(weights, ",\n        "), combine)
+	return script.Render(recurTemplate, map[string]any{
+		"Layers": len(e.layers), "Hidden": e.Hidden, "Weights": strings.Join(weights, ",\n        "),
+		"LSTM": e.Cell == cgo.LSTM, "Joined": e.joined(),
+	})
 }
 
 //go:embed pretrained.tmpl

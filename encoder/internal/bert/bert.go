@@ -1,4 +1,5 @@
-// Package bert is BERT (Devlin et al., 2019), and RoBERTa (Liu et al., 2019), which differs only in how it counts positions.
+// Package bert reads and runs BERT (Devlin et al., 2019) and RoBERTa (Liu et al., 2019), with their tokenizers. The
+// networks differ only in how they count positions.
 package bert
 
 import (
@@ -9,15 +10,14 @@ import (
 
 // Tuning says what training may change.
 type Tuning struct {
-	Layers  int // from the top; All takes the embeddings too
+	Layers  int // from the top; -1 takes all, and the embeddings too
 	Dropout float64
 	// Pieces are those of the training texts. No other's vector could get a gradient, so only these have a shift to learn.
 	Pieces     []int
 	CacheBytes int // for the results of the frozen layers
 }
 
-// All is a value of Tuning.Layers.
-const All = -1
+const allLayers = -1
 
 // A Model holds device memory, beside its weights, until Free.
 type Model struct {
@@ -31,14 +31,14 @@ type Model struct {
 	cache                               cache
 }
 
-// New declares the weights, which [Load] fills.
+// New declares the weights, which [Architecture.Load] fills.
 func New(b nn.Builder, a Architecture, t Tuning) *Model {
 	m, d := &Model{Architecture: a, Tuning: t, shiftRows: map[int]int{}}, a.Width
 	for i, piece := range t.Pieces {
 		m.shiftRows[piece] = 1 + i
 	}
 	bottom := b.Frozen()
-	if t.Layers == All {
+	if t.Layers == allLayers {
 		bottom = b
 	}
 	m.pieces = nn.NewEmbedding(b.Frozen().Under("pieces"), a.Pieces, d)
@@ -48,7 +48,7 @@ func New(b nn.Builder, a Architecture, t Tuning) *Model {
 	m.norm = nn.NewLayerNorm(bottom.Under("norm"), d, a.Epsilon)
 	shape := layers.Shape{Width: d, Inner: a.Inner, Heads: a.Heads, Keys: d, Values: d, Epsilon: a.Epsilon, Dropout: t.Dropout, BERT: true}
 	for i := range a.Layers {
-		if t.Layers != All && i < a.Layers-t.Layers {
+		if t.Layers != allLayers && i < a.Layers-t.Layers {
 			m.frozen = append(m.frozen, layers.NewTransformer(bottom.Under(layers.Name(i)), shape))
 		} else {
 			m.tuned = append(m.tuned, layers.NewTransformer(b.Under(layers.Name(i)), shape))
@@ -57,9 +57,34 @@ func New(b nn.Builder, a Architecture, t Tuning) *Model {
 	return m
 }
 
+// A Batch lays texts of pieces end to end.
+type Batch struct {
+	texts                     [][]int
+	pieces, shifts, positions cgo.Index // each piece's rows in the three tables
+	grid                      *layers.Grid
+}
+
+// Plan lays out texts. It touches no tensor.
+func (m *Model) Plan(texts [][]int) *Batch {
+	b := &Batch{texts: texts, grid: layers.NewGrid(layers.EndToEnd(texts))}
+	for _, text := range texts {
+		for position, piece := range text {
+			b.pieces.Add(piece)
+			b.shifts.Add(m.shiftRows[piece])
+			b.positions.Add(m.firstPosition() + position)
+		}
+	}
+	return b
+}
+
+// Indices are what must be uploaded.
+func (b *Batch) Indices() []*cgo.Index {
+	return append(b.grid.Indices(), &b.pieces, &b.shifts, &b.positions)
+}
+
 // States reads an uploaded batch: [pieces, width].
 func (m *Model) States(s *cgo.Scope, b *Batch) cgo.Tensor {
-	if m.Tuning.Layers == All {
+	if m.Tuning.Layers == allLayers {
 		return through(m.tuned, m.embed(b), b)
 	}
 	return through(m.tuned, m.frozenStates(s, b), b)

@@ -51,7 +51,7 @@ func compare(t *testing.T, want reference) {
 	var a Architecture
 	check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(want.Folder, "config.json"))), &a))
 	used := cgo.Index{Values: slices.Compact(slices.Sorted(slices.Values(slices.Concat(want.Texts...))))}
-	m, weights := declare(t, a, Tuning{Layers: All, Pieces: used.Values})
+	m, weights := declare(t, a, Tuning{Layers: allLayers, Pieces: used.Values})
 	check(t, a.Load(filepath.Join(want.Folder, "model.safetensors"), cpu, weights, ""))
 	_, gradients := declare(t, a, m.Tuning)
 	check(t, a.Load(want.Gradients, cpu, gradients, ""))

@@ -32,7 +32,7 @@ func pass(t *testing.T, m *Model, texts [][]int) (states []float32, computed int
 }
 
 func TestTheCacheComputesATextOnceWithinItsBytes(t *testing.T) {
-	uncached, _ := random(t, Tuning{Layers: All})
+	uncached, _ := random(t, Tuning{Layers: allLayers})
 	want, _ := pass(t, uncached, texts)
 	piece := 4 * tiny.Width
 	for layers := range tiny.Layers + 1 {

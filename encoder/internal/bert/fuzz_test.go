@@ -26,7 +26,7 @@ func FuzzEncode(f *testing.F) {
 	wordwise := []*Tokenizer{must(LoadTokenizer(oldBERT.write(f))), must(LoadTokenizer(newBERT.write(f)))}
 	f.Fuzz(func(t *testing.T, left, right string) {
 		var got, want strings.Builder
-		for _, id := range bytewise.Encode(left + right) {
+		for _, id := range bytewise.encode(left + right) {
 			got.WriteString(all[id])
 		}
 		for _, b := range []byte(left + right) {
@@ -37,7 +37,7 @@ func FuzzEncode(f *testing.F) {
 		}
 		for _, w := range wordwise {
 			checkIDs(t, w, left)
-			if got, want := w.Encode(left+" "+right), append(w.Encode(left), w.Encode(right)...); !slices.Equal(got, want) {
+			if got, want := w.encode(left+" "+right), append(w.encode(left), w.encode(right)...); !slices.Equal(got, want) {
 				t.Errorf("together they give %v, and apart %v", got, want)
 			}
 		}

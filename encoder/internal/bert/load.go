@@ -3,7 +3,6 @@ package bert
 import (
 	"encoding/json"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,12 +36,9 @@ func Open(folder string) (a Architecture, err error) {
 	if err := a.checkSizes(); err != nil {
 		return a, fmt.Errorf("%s: %w", configPath, err)
 	}
-	for p := range a.parts() {
-		if err := nn.CheckStored(stored[p.theirs], p.shape, useTheirConfig); err != nil {
-			return a, fmt.Errorf("%s: %s %w", weightsPath, p.theirs, err)
-		}
-	}
-	return a, nil
+	return a, a.eachPart(weightsPath, func(p part) error {
+		return nn.CheckStored(stored[p.theirs], p.shape, useTheirConfig)
+	})
 }
 
 // Load fills the weights that [New] declared under a prefix from a file in safetensors' format.
@@ -51,12 +47,9 @@ func (a *Architecture) Load(path string, device *cgo.Device, weights nn.Weights,
 	if err != nil {
 		return err
 	}
-	for p := range a.parts() {
-		if err := nn.FillStored(device, weights[prefix+p.ours], stored[p.theirs], useTheirConfig); err != nil {
-			return fmt.Errorf("%s: %s %w", path, p.theirs, err)
-		}
-	}
-	return nil
+	return a.eachPart(path, func(p part) error {
+		return nn.FillStored(device, weights[prefix+p.ours], stored[p.theirs], useTheirConfig)
+	})
 }
 
 // readWeights gives a file's tensors by the names of today's bare model. A model with a head has its body under the
@@ -91,31 +84,34 @@ type part struct {
 
 const wordVectors = "embeddings.word_embeddings.weight"
 
-// parts is lazy, since a config may claim any number of layers.
-func (a *Architecture) parts() iter.Seq[part] {
-	d := a.Width
-	return func(yield func(part) bool) {
-		withBias := func(ours, theirs string, shape ...int) bool {
-			return yield(part{ours + ".weight", theirs + ".weight", shape}) && yield(part{ours + ".bias", theirs + ".bias", shape[:1]})
-		}
-		more := yield(part{"pieces.weight", wordVectors, []int{a.Pieces, d}}) &&
-			yield(part{"positions.weight", "embeddings.position_embeddings.weight", []int{a.Positions, d}}) &&
-			yield(part{"segments.weight", "embeddings.token_type_embeddings.weight", []int{a.Segments, d}}) &&
-			withBias("norm", "embeddings.LayerNorm", d)
-		for i := 0; more && i < a.Layers; i++ {
-			ours, theirs := layers.Name(i)+".", fmt.Sprintf("encoder.layer.%d.", i)
-			more = yield(part{ours + "key.weight", theirs + "attention.self.key.weight", []int{d, d}}) // its bias changes nothing
-			for _, module := range []part{
-				{"query", "attention.self.query", []int{d, d}},
-				{"value", "attention.self.value", []int{d, d}},
-				{"mix", "attention.output.dense", []int{d, d}},
-				{"mix_norm", "attention.output.LayerNorm", []int{d}},
-				{"expand", "intermediate.dense", []int{a.Inner, d}},
-				{"contract", "output.dense", []int{d, a.Inner}},
-				{"norm", "output.LayerNorm", []int{d}},
-			} {
-				more = more && withBias(ours+module.ours, theirs+module.theirs, module.shape...)
+// eachPart stops at the first failure, since a config may claim any number of layers.
+func (a *Architecture) eachPart(path string, use func(part) error) (err error) {
+	visit := func(ours, theirs string, shape ...int) {
+		if err == nil {
+			if err = use(part{ours, theirs, shape}); err != nil {
+				err = fmt.Errorf("%s: %s %w", path, theirs, err)
 			}
 		}
 	}
+	withBias := func(ours, theirs string, shape ...int) {
+		visit(ours+".weight", theirs+".weight", shape...)
+		visit(ours+".bias", theirs+".bias", shape[0])
+	}
+	d := a.Width
+	visit("pieces.weight", wordVectors, a.Pieces, d)
+	visit("positions.weight", "embeddings.position_embeddings.weight", a.Positions, d)
+	visit("segments.weight", "embeddings.token_type_embeddings.weight", a.Segments, d)
+	withBias("norm", "embeddings.LayerNorm", d)
+	for i := 0; err == nil && i < a.Layers; i++ {
+		ours, theirs := layers.Name(i)+".", fmt.Sprintf("encoder.layer.%d.", i)
+		visit(ours+"key.weight", theirs+"attention.self.key.weight", d, d) // its bias changes nothing
+		withBias(ours+"query", theirs+"attention.self.query", d, d)
+		withBias(ours+"value", theirs+"attention.self.value", d, d)
+		withBias(ours+"mix", theirs+"attention.output.dense", d, d)
+		withBias(ours+"mix_norm", theirs+"attention.output.LayerNorm", d)
+		withBias(ours+"expand", theirs+"intermediate.dense", a.Inner, d)
+		withBias(ours+"contract", theirs+"output.dense", d, a.Inner)
+		withBias(ours+"norm", theirs+"output.LayerNorm", d)
+	}
+	return err
 }

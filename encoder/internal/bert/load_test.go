@@ -35,9 +35,10 @@ const tinyConfig = `{"model_type": "bert", "vocab_size": 9, "hidden_size": 6, "n
 // tinyWeights fit tinyConfig, but for the changes.
 func tinyWeights(prefix string, changes map[string]safetensors.TensorView) []byte {
 	stored := map[string]safetensors.TensorView{}
-	for p := range tiny.parts() {
+	must(0, tiny.eachPart("", func(p part) error {
 		stored[prefix+p.theirs] = zeros(safetensors.F32, p.shape...)
-	}
+		return nil
+	}))
 	maps.Copy(stored, changes)
 	return must(safetensors.Serialize(stored, nil))
 }
@@ -96,7 +97,7 @@ func FuzzOpen(f *testing.F) {
 		if check(t, json.Unmarshal(must(json.Marshal(a)), &restored)); restored != a {
 			t.Errorf("%+v is restored as %+v", a, restored)
 		}
-		m, weights := declare(t, a, Tuning{Layers: All})
+		m, weights := declare(t, a, Tuning{Layers: allLayers})
 		check(t, a.Load(filepath.Join(folder, "model.safetensors"), cpu, weights, ""))
 		check(t, cgo.Run(cpu, func(s *cgo.Scope) { m.read(s, [][]int{slices.Repeat([]int{a.Pieces - 1}, a.Longest())}) }))
 	})

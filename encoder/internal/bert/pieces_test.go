@@ -28,7 +28,7 @@ func sameAsTokenizers(t *testing.T, texts []string) {
 		t.Run(model, func(t *testing.T) {
 			t.Parallel()
 			tokenizer, want := restored(folder), ask[[][]int](t, "tokenizers", request{folder, inputs})
-			compareTokens(t, texts, tokenizer.Encode, want)
+			compareTokens(t, texts, tokenizer.encode, want)
 			for i, ids := range want {
 				if len(ids) == 0 {
 					want[i] = []int{tokenizer.Unknown}

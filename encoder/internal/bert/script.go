@@ -2,10 +2,8 @@ package bert
 
 import (
 	_ "embed" // for the TorchScript source
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"unicode"
 
@@ -15,22 +13,24 @@ import (
 
 const modelScript = `
 def run(self, pieces: List[int]) -> Tensor:
-    assert len(pieces) <= %[1]d, "the text has more than the %[1]d word pieces that the model reads; shorten it"
+    assert len(pieces) <= {{.Longest}}, "the text has more than the {{.Longest}} word pieces that the model reads; shorten it"
     shifts = pieces[:0]
     for piece in pieces:
         shifts.append(self.tuned_pieces.index(piece) + 1 if piece in self.tuned_pieces else 0)
-    x = self.pieces.weight[pieces] + self.shifts.weight[shifts] + self.positions.weight[%[2]d:%[2]d + len(pieces)]
-    x = torch.layer_norm(x + self.segments.weight[0], [x.size(1)], self.norm.weight, self.norm.bias, %[3]e)
-%[4]s    return x
+    x = self.pieces.weight[pieces] + self.shifts.weight[shifts] + self.positions.weight[{{.First}}:{{.First}} + len(pieces)]
+    x = torch.layer_norm(x + self.segments.weight[0], [x.size(1)], self.norm.weight, self.norm.bias, {{printf "%e" .Epsilon}})
+{{range .Layers}}{{.}}{{end}}    return x
 `
 
 // Script defines run(pieces), which is States for one text.
 func (m *Model) Script() script.Script {
-	var statements strings.Builder
+	var statements []string
 	for i, layer := range slices.Concat(m.frozen, m.tuned) {
-		statements.WriteString(layer.Script("self." + layers.Name(i)))
+		statements = append(statements, layer.Script("self."+layers.Name(i)))
 	}
-	source := fmt.Sprintf(modelScript, m.Longest(), m.firstPosition(), m.Epsilon, &statements)
+	source := script.Render(modelScript, map[string]any{
+		"Longest": m.Longest(), "First": m.firstPosition(), "Epsilon": m.Epsilon, "Layers": statements,
+	})
 	return script.Script{Source: source, Integers: map[string][]int{"tuned_pieces": m.Tuning.Pieces}}
 }
 

@@ -1,14 +1,13 @@
 package bert
 
-// This file cuts text into the pieces of a pretrained BERT (WordPiece) or RoBERTa (byte BPE).
-
 import (
 	"encoding/json"
 	"errors"
 	"fmt"
 )
 
-// A Tokenizer comes from [Load] or from its own JSON. It never changes, so goroutines can share it.
+// A Tokenizer cuts text into the pieces of a BERT (WordPiece) or a RoBERTa (byte BPE). It comes from [LoadTokenizer]
+// or from its own JSON. It never changes, so goroutines can share it.
 type Tokenizer struct {
 	Start   int      `json:"start"`
 	End     int      `json:"end"`
@@ -26,8 +25,8 @@ type Tokenizer struct {
 // Size is the highest id plus one.
 func (t *Tokenizer) Size() int { return len(t.Pieces) }
 
-// Encode gives the ids of a text, without Start and End. A "[SEP]" or "<s>" in it is text like any other.
-func (t *Tokenizer) Encode(text string) []int {
+// encode gives the ids of a text, without Start and End. A "[SEP]" or "<s>" in it is text like any other.
+func (t *Tokenizer) encode(text string) []int {
 	if t.WordPiece != nil {
 		return t.WordPiece.encode(text, t.ids, t.Unknown)
 	}
@@ -36,7 +35,7 @@ func (t *Tokenizer) Encode(text string) []int {
 
 // Word gives the ids of a word that follows a space: at least one.
 func (t *Tokenizer) Word(word string) []int {
-	if ids := t.Encode(" " + word); len(ids) > 0 {
+	if ids := t.encode(" " + word); len(ids) > 0 {
 		return ids
 	}
 	return []int{t.Unknown}

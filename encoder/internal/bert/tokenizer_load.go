@@ -15,24 +15,59 @@ import (
 
 // LoadTokenizer reads a model's tokenizer.json, or else its vocab.txt, or else its vocab.json and merges.txt.
 // As in transformers, tokenizer_config.json has the last word on the settings that it states.
-func LoadTokenizer(folder string) (*Tokenizer, error) {
-	t, err := load(folder)
-	if err != nil {
-		return nil, fmt.Errorf("the tokenizer in %s: %w", folder, err)
+func LoadTokenizer(path string) (*Tokenizer, error) {
+	f := folder{path: path}
+	t, err := f.tokenizer()
+	if err = cmp.Or(f.err, err); err != nil {
+		return nil, fmt.Errorf("the tokenizer in %s: %w", path, err)
 	}
 	return t, nil
 }
 
-func load(folder string) (*Tokenizer, error) {
-	d, err := describe(folder)
-	if err != nil {
-		return nil, err
+// A folder keeps the first failure to read a file that it has.
+type folder struct {
+	path string
+	err  error
+}
+
+func (f *folder) read(name string) (content []byte, found bool) {
+	content, err := os.ReadFile(filepath.Join(f.path, name))
+	if found = !errors.Is(err, fs.ErrNotExist); found {
+		f.err = cmp.Or(f.err, err)
+	}
+	return bytes.TrimPrefix(content, []byte("\ufeff")), found
+}
+
+func (f *folder) decode(name string, into any) (found bool) {
+	content, found := f.read(name)
+	if err := json.Unmarshal(content, into); found && err != nil {
+		f.err = cmp.Or(f.err, fmt.Errorf("%s is damaged (%w); download it again", name, err))
+	}
+	return found
+}
+
+func (f *folder) lines(name string) (lines []string, found bool) {
+	content, found := f.read(name)
+	for line := range strings.Lines(string(content)) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines, found
+}
+
+func (f *folder) tokenizer() (*Tokenizer, error) {
+	var d description
+	whole := f.decode("tokenizer.json", &d)
+	var err error
+	if !whole {
+		err = d.fromOlderFiles(f)
+	} else if err = d.check(); d.Model.Type == "Unigram" { // whose vocabulary has another shape, and is not damaged
+		f.err = unsupported("it is a SentencePiece (Unigram) model")
 	}
 	config := settings{
-		Lowercase: d.Normalizer.Lowercase, StripAccents: d.Normalizer.StripAccents, SplitChinese: d.Normalizer.SplitChinese,
-		PrefixSpace: d.PreTokenizer.PrefixSpace,
+		Lowercase: d.Normalizer.Lowercase, StripAccents: d.Normalizer.StripAccents,
+		SplitChinese: d.Normalizer.SplitChinese, PrefixSpace: d.PreTokenizer.PrefixSpace,
 	}
-	if err := config.read(folder); err != nil {
+	if err := cmp.Or(err, config.read(f)); err != nil {
 		return nil, err
 	}
 	t, specials := &Tokenizer{}, []token{"<s>", "</s>", "<unk>", "<mask>", "<pad>"}
@@ -40,15 +75,10 @@ func load(folder string) (*Tokenizer, error) {
 		t.WordPiece = &wordPiece{config.Lowercase, *cmp.Or(config.StripAccents, &config.Lowercase), config.SplitChinese}
 		specials = []token{"[CLS]", "[SEP]", cmp.Or(d.Model.Unknown, "[UNK]"), "[MASK]", "[PAD]"}
 	} else {
-		t.BytePairs = &bytePairs{PrefixSpace: config.PrefixSpace}
-		for _, pair := range d.Model.Merges {
-			t.BytePairs.Merges = append(t.BytePairs.Merges, string(pair))
-		}
+		t.BytePairs = &bytePairs{Merges: d.Model.Merges, PrefixSpace: config.PrefixSpace}
 	}
-	if d.older {
-		if d.Added, err = config.additions(folder, specials); err != nil {
-			return nil, err
-		}
+	if !whole {
+		d.Added = config.additions(f, specials)
 	}
 	var ids map[string]int
 	if t.Pieces, ids, err = d.vocabulary(); err != nil {
@@ -85,47 +115,38 @@ type description struct {
 	Model struct {
 		Type         string         `json:"type"` // old files have none
 		Vocabulary   map[string]int `json:"vocab"`
-		Merges       []pair         `json:"merges"`
+		Merges       merges         `json:"merges"`
 		Unknown      token          `json:"unk_token"`
 		Prefix       string         `json:"continuing_subword_prefix"`
 		Suffix       string         `json:"end_of_word_suffix"`
 		LongestWord  int            `json:"max_input_chars_per_word"`
 		IgnoreMerges bool           `json:"ignore_merges"`
 	} `json:"model"`
-
-	older bool // made from the files that came before tokenizer.json
 }
 
-func describe(folder string) (d description, err error) {
-	if err = readJSON(folder, "tokenizer.json", &d); !errors.Is(err, fs.ErrNotExist) {
-		if d.Model.Type == "Unigram" { // its vocabulary has another shape, so there is an error already
-			return d, unsupported("it is a SentencePiece (Unigram) model")
-		}
-		return d, cmp.Or(err, d.check())
-	}
-	d.older = true
-	lines, err := readLines(folder, "vocab.txt")
-	if !errors.Is(err, fs.ErrNotExist) {
+// fromOlderFiles reads those that came before tokenizer.json.
+func (d *description) fromOlderFiles(f *folder) error {
+	if lines, found := f.lines("vocab.txt"); found {
 		d.PreTokenizer.Type, d.Normalizer.Lowercase, d.Normalizer.SplitChinese = bertSplit, true, true
 		d.Model.Vocabulary = positions(lines)
-		return d, err
+		return nil
 	}
-	lines, err = readLines(folder, "merges.txt")
+	lines, found := f.lines("merges.txt")
 	for _, line := range lines {
 		if line != "" && !strings.HasPrefix(line, "#version") {
-			d.Model.Merges = append(d.Model.Merges, pair(line))
+			d.Model.Merges = append(d.Model.Merges, line)
 		}
 	}
-	if err = cmp.Or(err, readJSON(folder, "vocab.json", &d.Model.Vocabulary)); errors.Is(err, fs.ErrNotExist) {
-		return d, unsupported("there is no tokenizer.json, no vocab.txt, and no vocab.json with merges.txt")
-	} else if err == nil && len(d.Model.Merges) == 0 {
-		return d, errors.New("merges.txt has no line with a merge; download it again")
+	if !found || !f.decode("vocab.json", &d.Model.Vocabulary) {
+		return unsupported("there is no tokenizer.json, no vocab.txt, and no vocab.json with merges.txt")
+	} else if len(d.Model.Merges) == 0 {
+		return errors.New("merges.txt has no line with a merge; download it again")
 	}
-	return d, err
+	return nil
 }
 
 // check refuses what would get other ids from us than from Hugging Face.
-func (d description) check() error {
+func (d *description) check() error {
 	normalizer, split, model := d.Normalizer, d.PreTokenizer, d.Model
 	switch {
 	case normalizer.Type == "BertNormalizer" && split.Type == bertSplit && cmp.Or(model.Type, "WordPiece") == "WordPiece":
@@ -137,7 +158,8 @@ func (d description) check() error {
 			return unsupported("it changes use_regex, continuing_subword_prefix, end_of_word_suffix or ignore_merges")
 		}
 	default:
-		return unsupported(fmt.Sprintf("it has the normalizer %q, the pre_tokenizer %q and the model %q", normalizer.Type, split.Type, model.Type))
+		return unsupported(fmt.Sprintf("it has the normalizer %q, the pre_tokenizer %q and the model %q",
+			normalizer.Type, split.Type, model.Type))
 	}
 	return nil
 }
@@ -147,7 +169,7 @@ func unsupported(cause string) error {
 }
 
 // vocabulary gives the pieces that text can be cut into, by id, and the ids of those and of the special tokens.
-func (d description) vocabulary() (pieces []string, ids map[string]int, err error) {
+func (d *description) vocabulary() (pieces []string, ids map[string]int, err error) {
 	ids = map[string]int{}
 	maps.Copy(ids, d.Model.Vocabulary)
 	for _, added := range d.Added {
@@ -173,46 +195,16 @@ func (d description) vocabulary() (pieces []string, ids map[string]int, err erro
 	return pieces, ids, nil
 }
 
-// A pair is written as "left right", or as a list of the two.
-type pair string
+// merges are each written as "left right", or as a list of the two.
+type merges []string
 
-func (p *pair) UnmarshalJSON(data []byte) error {
-	if data[0] != '[' {
-		return json.Unmarshal(data, (*string)(p))
+func (m *merges) UnmarshalJSON(data []byte) error {
+	var pairs [][]string
+	if json.Unmarshal(data, &pairs) != nil {
+		return json.Unmarshal(data, (*[]string)(m))
 	}
-	var parts []string
-	err := json.Unmarshal(data, &parts)
-	*p = pair(strings.Join(parts, " "))
-	return err
-}
-
-func read(folder, name string) ([]byte, error) {
-	data, err := os.ReadFile(filepath.Join(folder, name))
-	return bytes.TrimPrefix(data, []byte("\ufeff")), err
-}
-
-func readJSON(folder, name string, into any) error {
-	data, err := read(folder, name)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(data, into); err != nil {
-		return fmt.Errorf("%s is damaged (%w); download it again", name, err)
+	for _, pair := range pairs {
+		*m = append(*m, strings.Join(pair, " "))
 	}
 	return nil
-}
-
-func readOptional(folder, name string, into any) error {
-	if err := readJSON(folder, name, into); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
-func readLines(folder, name string) (lines []string, err error) {
-	data, err := read(folder, name)
-	for line := range strings.Lines(string(data)) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	return lines, err
 }

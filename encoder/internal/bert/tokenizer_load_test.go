@@ -97,7 +97,7 @@ func TestFoldersAreReadAsTransformersReadsThem(t *testing.T) {
 			if specials := []int{got.Start, got.End, got.Unknown, got.Mask, got.Size()}; !slices.Equal(specials, answer[0]) {
 				t.Errorf("the special tokens and the size are %v, want %v", specials, answer[0])
 			}
-			compareTokens(t, requests[i].Texts, got.Encode, answer[1:])
+			compareTokens(t, requests[i].Texts, got.encode, answer[1:])
 		})
 	}
 }

@@ -36,33 +36,33 @@ var plainClasses = strings.Fields(`PreTrainedTokenizer TokenizersBackend
 	RobertaTokenizer BartTokenizer GPT2Tokenizer LongformerTokenizer`)
 
 // read lets a folder's files overrule the settings, and refuses a class that is not plain.
-func (s *settings) read(folder string) error {
+func (s *settings) read(f *folder) error {
 	var model struct {
 		Class string `json:"tokenizer_class"`
 	}
-	err := cmp.Or(readOptional(folder, "config.json", &model), readOptional(folder, "special_tokens_map.json", s),
-		readOptional(folder, "tokenizer_config.json", s))
+	f.decode("config.json", &model)
+	f.decode("special_tokens_map.json", s)
+	f.decode("tokenizer_config.json", s)
 	class := strings.TrimSuffix(cmp.Or(s.Class, model.Class), "Fast")
-	if err == nil && class != "" && !slices.Contains(plainClasses, class) {
+	if class != "" && !slices.Contains(plainClasses, class) {
 		return unsupported("it is a " + class)
 	}
-	return err
+	return nil
 }
 
 // additions lists the tokens that were added to a tokenizer with no tokenizer.json. The usual ones are special.
-func (s *settings) additions(folder string, usual []token) (all []added, err error) {
+func (s *settings) additions(f *folder, usual []token) (all []added) {
 	ids, special := map[token]int{}, map[token]bool{}
 	for id, a := range s.Added {
 		ids[token(a.Content)], special[token(a.Content)] = id, a.Special
 	}
-	for _, t := range slices.Concat(usual, s.Additional, s.Extra, []token{s.Start, s.End, s.Unknown, s.Mask, s.Padding, s.Opening, s.Closing}) {
-		special[t] = true
-	}
-	err = readOptional(folder, "added_tokens.json", &ids)
+	named := tokens{s.Start, s.End, s.Unknown, s.Mask, s.Padding, s.Opening, s.Closing}
+	usual = slices.Concat(usual, named, s.Additional, s.Extra)
+	f.decode("added_tokens.json", &ids)
 	for _, t := range slices.Sorted(maps.Keys(ids)) {
-		all = append(all, added{ids[t], string(t), special[t]})
+		all = append(all, added{ids[t], string(t), special[t] || slices.Contains(usual, t)})
 	}
-	return all, err
+	return all
 }
 
 // An added token is one that the vocabulary was given later.

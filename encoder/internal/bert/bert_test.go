@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"mathtree/cgo"
+	"mathtree/internal/testkit"
 )
 
 var realModels = flag.String("models", "", "names of models in Hugging Face's cache, with spaces between, in place of the tiny ones")
@@ -24,6 +25,7 @@ type reference struct {
 }
 
 func references(t *testing.T) (byName map[string]reference) {
+	testkit.Slow(t)
 	const build = "../../../cgo/build/"
 	if _, err := os.Stat(build + "readers/beside-torch/transformers"); err != nil {
 		t.Skip("skipped: needs Python's transformers, which `make test` sets up")

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 var models = []string{"FacebookAI/roberta-base", "google-bert/bert-base-chinese", "sentence-transformers/all-MiniLM-L6-v2"}
@@ -23,6 +25,7 @@ type request struct {
 // ask calls a function of testdata/tokenizers_reference.py.
 func ask[Answer any](t *testing.T, function string, input any) (answer Answer) {
 	t.Helper()
+	testkit.Slow(t)
 	const build = "../../../cgo/build/"
 	if _, err := os.Stat(build + "readers/beside-torch/transformers"); err != nil {
 		t.Skip("skipped: needs Python's transformers, which `make test` sets up")

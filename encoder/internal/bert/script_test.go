@@ -33,8 +33,8 @@ func saveScript(t *testing.T, tokenizer *Tokenizer) (path string) {
 	t.Helper()
 	file := must(os.Create(filepath.Join(t.TempDir(), "pieces.pt")))
 	defer file.Close()
-	if err := (cgo.Module{Script: tokenizer.Script()}).Write(must(cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu"})), file); err != nil {
-		t.Fatal(err)
-	}
+	snapshot := must(cgo.Module{Script: tokenizer.Script()}.Snapshot(cpu))
+	defer snapshot.Free()
+	check(t, snapshot.Write(file, nil))
 	return file.Name()
 }

@@ -107,5 +107,6 @@ func (r *results) record(t task, found outcome, took time.Duration) error {
 }
 
 func (r *results) save() error {
-	return errors.Join(r.folder.WriteJSON(resultsFile, r), r.folder.Write(pageFile, []byte(r.page())))
+	write := r.folder.Write
+	return errors.Join(rundir.WriteJSON(write, resultsFile, r), write(pageFile, []byte(r.page())))
 }

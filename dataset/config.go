@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"mathtree/internal/textfile"
@@ -89,14 +90,6 @@ func (c Config) Validate() error {
 	return textfile.CheckEncoding(c.Encoding)
 }
 
-// A value counts as chosen if it is neither the key's default nor a literal's zero.
-func isChosenShare(share float64) bool { return share != 0 && share != 0.1 }
-
-// hasChosenSeed passes over a seed that draws the problems of TrainLimit or Holdout.
-func (c Config) hasChosenSeed() bool {
-	return c.SplitSeed != 0 && c.SplitSeed != 1 && c.TrainLimit == 0 && !c.HoldsOut()
-}
-
 // HoldsOut reports whether Holdout cuts a validation part, as it does if the split has none.
 func (c Config) HoldsOut() bool {
 	without := c
@@ -151,14 +144,14 @@ func (c Config) String() string {
 	return name
 }
 
-// keyForOwnFile names a chosen key that only cuts by shares.
+// keyForOwnFile names a key that only cuts by shares, and is neither its default nor 0, which asks for no cut.
 func (c Config) keyForOwnFile() string {
 	switch {
-	case isChosenShare(c.ValidShare):
+	case c.ValidShare != 0 && c.ValidShare != 0.1:
 		return "valid_share"
-	case isChosenShare(c.TestShare):
+	case c.TestShare != 0 && c.TestShare != 0.1:
 		return "test_share"
-	case c.hasChosenSeed():
+	case c.SplitSeed > 1 && c.TrainLimit == 0 && !c.HoldsOut(): // these two draw by it too
 		return "split_seed"
 	}
 	return ""
@@ -179,4 +172,37 @@ func (c Config) inFolds() bool { return c.Split == "folds" || c.hasOnlyFolds() }
 func (c Config) hasOnlyFolds() bool {
 	set, _ := findSet(c.Name)
 	return c.Train == "" && set.onlyFolds
+}
+
+// TrainsOnOwnFile reports whether a file of the user's is among the training data, and not only named sets.
+func (c Config) TrainsOnOwnFile() bool {
+	return slices.ContainsFunc(c.TrainList(), func(name string) bool { return !IsSet(name) })
+}
+
+// TrainList lists the files and sets of Train.
+func (c Config) TrainList() []string {
+	return strings.FieldsFunc(c.Train, func(r rune) bool { return r == '\n' })
+}
+
+// Sets lists the published sets that Load reads.
+func (c Config) Sets() (names []string) {
+	for _, name := range append(c.TrainList(), c.Valid, c.Test) {
+		if IsSet(name) {
+			names = append(names, name)
+		}
+	}
+	if c.Train == "" {
+		names = append(names, c.Name)
+	}
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "synthetic" })
+}
+
+// Credits says who made each of the Sets, and on what terms. The receipts list no files.
+func (c Config) Credits() (receipts []Receipt) {
+	for _, name := range c.Sets() {
+		if set, found := findSet(name); found {
+			receipts = append(receipts, set.receipt())
+		}
+	}
+	return receipts
 }

@@ -41,13 +41,9 @@ func (e Example) UnknownShare() float64 {
 
 // Encode turns p into ids. An error says why p has no Target; Words and Numbers are filled even then.
 func (v *Vocabulary) Encode(p Problem) (Example, error) {
-	v, err := v.indexed()
-	if err != nil {
-		return Example{}, err
-	}
 	example := Example{Words: make([]int, len(p.Tokens)), Numbers: make([]int, len(p.Numbers))}
 	example.Tokens, example.Values = p.Tokens, make([]float64, len(p.Numbers))
-	example.ID, example.Answer, example.Fields, example.Weight = p.ID, p.Answer, p.Labels, 1
+	example.ID, example.Answer, example.Fields, example.Weight = p.ID, p.Answer, p.Fields, 1
 	for i, word := range p.maskedWords() {
 		example.Words[i] = v.ids[word] // unknownID when absent
 	}
@@ -55,6 +51,7 @@ func (v *Vocabulary) Encode(p Problem) (Example, error) {
 		example.Numbers[i] = number.Position
 		example.Values[i], _ = number.Value.Float64()
 	}
+	var err error
 	example.Target, err = v.target(p)
 	return example, err
 }
@@ -97,10 +94,6 @@ func (v *Vocabulary) firstNumberToken() int { return expr.OperatorCount + len(v.
 // Decode turns output tokens in prefix order into a tree with p's numbers written out.
 // The tokens must make exactly one tree.
 func (v *Vocabulary) Decode(p Problem, tokens []int) (*expr.Node, error) {
-	v, err := v.indexed()
-	if err != nil {
-		return nil, err
-	}
 	var root *expr.Node
 	vacancies := []**expr.Node{&root} // a stack: the last is filled next
 	for i, token := range tokens {

@@ -2,7 +2,10 @@ package dataset
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"mathtree/dataset/internal/numerals"
 )
@@ -24,13 +27,15 @@ func (v *Vocabulary) learnHabits(earlier *Habits, train []Problem, c Config) *Ha
 	habits, counts := *cmp.Or(earlier, &Habits{}), map[string]int{}
 	for _, p := range train {
 		hasNegative := slices.ContainsFunc(p.Numbers, func(n Number) bool { return n.Value.Sign() < 0 })
-		if !hasNegative && p.notes.misses == nil {
+		if !hasNegative && p.misses == nil {
 			continue
 		}
 		if _, err := v.target(p); err == nil {
 			habits.Negatives = habits.Negatives || hasNegative
-			for _, kind := range p.notes.kinds() {
-				counts[kind]++
+			for i, miss := range p.misses {
+				if !slices.ContainsFunc(p.misses[:i], func(other numerals.Miss) bool { return other.Kind == miss.Kind }) {
+					counts[miss.Kind]++
+				}
 			}
 		}
 	}
@@ -45,17 +50,10 @@ func (v *Vocabulary) learnHabits(earlier *Habits, train []Problem, c Config) *Ha
 	return &habits
 }
 
-func settingOfMark(decimalMark string) numerals.Settings {
-	if decimalMark == "," {
-		return numerals.DecimalComma
-	}
-	return 0
-}
-
 // settings are those for a text that a user gives to the model.
 func (h *Habits) settings() numerals.Settings {
 	h = cmp.Or(h, &Habits{})
-	settings := numerals.Typed | numerals.Doubting | settingOfMark(h.DecimalMark)
+	settings := Config{DecimalMark: h.DecimalMark}.settings(false) | numerals.Doubting
 	if !h.Negatives {
 		settings |= numerals.NoNegatives
 	}
@@ -65,16 +63,48 @@ func (h *Habits) settings() numerals.Settings {
 func (h *Habits) asWritten() []string { return cmp.Or(h, &Habits{}).AsWritten }
 
 func (h *Habits) refusal(p Problem) error {
-	return p.notes.refusal(func(kind string) bool { return kind != numerals.Ambiguous && !slices.Contains(h.asWritten(), kind) })
+	return p.refusal(func(kind string) bool { return kind != numerals.Ambiguous && !slices.Contains(h.asWritten(), kind) })
 }
 
-// admit takes a problem that was read from a file to what the model makes of its text.
-func (h *Habits) admit(p Problem) Problem {
-	if err := h.refusal(p); err != nil {
-		return p.Refused(err)
+// Unread lists the quantities of the text that were certainly not read as one number, such as 8:30 or 5².
+func (p Problem) Unread() (quantities []string) {
+	for _, miss := range p.misses {
+		if miss.Kind != numerals.Ambiguous {
+			quantities = append(quantities, miss.Quantity)
+		}
 	}
-	if !h.Negatives && p.raw != "" {
-		p.raw = cmp.Or(p.notes.withDashes, p.raw)
+	return quantities
+}
+
+// Warnings quote the quantities that a model may not get in a text of [Vocabulary.ParseText], and say how to write them.
+func (p Problem) Warnings() []string {
+	return p.sentences("the model may not get the value of %s; %s", func(string) bool { return true })
+}
+
+// refusal is nil unless the text has a quantity of a kind that is refused.
+func (p Problem) refusal(refused func(kind string) bool) error {
+	if sentences := p.sentences("cannot read %s as one number; %s", refused); sentences != nil {
+		return errors.New(strings.Join(sentences, "; also, "))
 	}
-	return p
+	return nil
+}
+
+// sentences has one for each advice, which quotes the quantities that it is for.
+func (p Problem) sentences(format string, chosen func(kind string) bool) (sentences []string) {
+	const mostQuoted = 5
+	var advices []string
+	quantities := map[string][]string{}
+	for _, miss := range p.misses {
+		quoted, others := fmt.Sprintf(`"%.40s"`, miss.Quantity), quantities[miss.Advice]
+		if !chosen(miss.Kind) || slices.Contains(others, quoted) || len(others) == mostQuoted {
+			continue
+		}
+		if quantities[miss.Advice] = append(others, quoted); others == nil {
+			advices = append(advices, miss.Advice)
+		}
+	}
+	for _, advice := range advices {
+		sentences = append(sentences, fmt.Sprintf(format, strings.Join(quantities[advice], ", "), advice))
+	}
+	return sentences
 }

@@ -30,7 +30,7 @@ func TestAModelAnswersOnlyWhatItLearntAsItStands(t *testing.T) {
 		if err := json.Unmarshal(must(json.Marshal(BuildVocabulary(trial.train, c))), &v); err != nil {
 			t.Fatal(err)
 		}
-		for _, v := range []*Vocabulary{v, must(v.Extend(nil, c))} {
+		for _, v := range []*Vocabulary{v, v.Extend(nil, c)} {
 			_, err := v.ParseText("At 9:15 Al had 4.")
 			p := v.Reread(trial.train)[0]
 			checkEqual(t, "typed, and in a file", []bool{err == nil, p.Tokens != nil}, []bool{trial.learns, trial.learns})

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"mathtree/dataset/internal/gold"
+	"mathtree/dataset/internal/numerals"
 )
 
 func init() { _ = flag.Set("rapid.seed", "1") }
@@ -113,4 +114,14 @@ func summaries(problems []Problem) (lines []string) {
 		lines = append(lines, summary(p))
 	}
 	return lines
+}
+
+func readSegmented(text string) (Problem, error) { return tokenize(text, strings.Fields) }
+
+func missedQuantities(text string) (quantities []string) {
+	p, _ := readText(text, numerals.Typed|numerals.Doubting)
+	for _, miss := range p.misses {
+		quantities = append(quantities, miss.Quantity)
+	}
+	return quantities
 }

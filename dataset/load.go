@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -36,8 +38,8 @@ func Load(c Config) (*Splits, error) {
 		return nil, err
 	}
 	for _, source := range s.Sources {
-		if source.doubt != nil {
-			return nil, source.doubt
+		if source.Doubt != nil {
+			return nil, source.Doubt
 		}
 	}
 	if err := s.deal(c, "", false); err != nil {
@@ -47,11 +49,16 @@ func Load(c Config) (*Splits, error) {
 }
 
 // loadUncut leaves in the training part all that is yet to be cut.
-func loadUncut(c Config) (*Splits, error) {
-	if err := c.Validate(); err != nil {
-		return nil, err
+func loadUncut(c Config) (s *Splits, err error) {
+	switch err = c.Validate(); {
+	case err != nil:
+	case c.Train != "":
+		s, err = loadOwn(c)
+	case c.Name == "synthetic":
+		s, err = loadSynthetic(c)
+	default:
+		s, err = loadPublished(c)
 	}
-	s, err := loadMain(c)
 	if err == nil && c.Valid != "" {
 		s.Valid, err = s.readOwn("valid", "data.valid", c.Valid, c)
 	}
@@ -59,17 +66,6 @@ func loadUncut(c Config) (*Splits, error) {
 		s.Test, err = s.readOwn("test", "data.test", c.Test, c)
 	}
 	return s, err
-}
-
-func loadMain(c Config) (*Splits, error) {
-	switch {
-	case c.Train != "":
-		return loadOwn(c)
-	case c.Name == "synthetic":
-		return loadSynthetic(c)
-	default:
-		return loadPublished(c)
-	}
 }
 
 func loadOwn(c Config) (*Splits, error) {
@@ -130,3 +126,33 @@ func (s *Splits) readOwn(part, key, path string, c Config) (problems []Problem, 
 }
 
 func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+// IsSet reports whether what stands in the place of a file is the name of a set. A file of that name comes first.
+func IsSet(name string) bool {
+	if _, published := findSet(name); !published && name != "synthetic" {
+		return false
+	}
+	info, err := os.Stat(name)
+	return err != nil || info.IsDir()
+}
+
+// partOfSet is the "train", "valid" or "test" part of a set's standard split. A set that is published in folds gives
+// all of its problems for the first and the last.
+func (c Config) partOfSet(name, part string) (problems []Problem, hash string, _ error) {
+	set, hashes := Config{Name: name, Split: "standard", Reading: c.Reading}, map[string]string{}
+	if set.inFolds() && part == "train" {
+		part = "test"
+	}
+	for set.Fold = range max(set.FoldCount(), 1) {
+		s, err := Load(set)
+		if err != nil {
+			return nil, "", err
+		}
+		problems = append(problems, map[string][]Problem{"train": s.Train, "valid": s.Valid, "test": s.Test}[part]...)
+		maps.Copy(hashes, s.Hashes)
+	}
+	if len(problems) == 0 {
+		return nil, "", fmt.Errorf("%s has no validation part; remove the key, and cut one with data.holdout", name)
+	}
+	return problems, hashOf(fmt.Append(nil, part, hashes)), nil
+}

@@ -157,7 +157,7 @@ func TestMath23KRawTextIsCutLikeItsSegmentedText(t *testing.T) {
 func TestFewMath23KTextsMissAQuantity(t *testing.T) {
 	missed := 0
 	for _, p := range loadStandardSplit(t).Valid {
-		if MissedQuantities(strings.Join(p.Tokens, "")) != nil {
+		if missedQuantities(strings.Join(p.Tokens, "")) != nil {
 			missed++
 		}
 	}

@@ -10,20 +10,11 @@ import (
 	"mathtree/dataset/expr"
 	"mathtree/dataset/internal/fields"
 	"mathtree/dataset/internal/gold"
-	"mathtree/dataset/internal/records"
 	"mathtree/internal/textfile"
 )
 
 // A Prediction is what another program answered to a problem, as its file has it.
-type Prediction struct {
-	ID, Text           string // of its problem
-	Answer, Expression string
-	Line               int
-	Fault              error // why its fields cannot be read
-
-	mayBeGold bool   // its fields are named as a problem's are
-	gold      string // the right answer, if the file gives one
-}
+type Prediction = fields.Prediction
 
 // ReadPredictions reads a file in any layout that [ReadFile] takes. Field, unless empty, names the one that holds the
 // answer or the expression. The Source says which fields were taken.
@@ -32,19 +23,7 @@ func ReadPredictions(path, field, encoding string) ([]Prediction, Source, error)
 	if err != nil {
 		return nil, Source{}, err
 	}
-	file, fault := records.Read(content, encoding, fields.FitPredictions(field))
-	if fault != nil {
-		return nil, Source{}, fault.In(path)
-	}
-	chosen, mayBeGold, fault := fields.ChoosePredictions(file, field)
-	if fault != nil {
-		return nil, Source{}, fault.In(path)
-	}
-	var predictions []Prediction
-	for _, e := range chosen.Entries {
-		predictions = append(predictions, Prediction{e.ID, e.Text, e.Answer, e.Equation, e.Line, e.Fault, mayBeGold, e.Gold})
-	}
-	return predictions, Source{Path: path, Fields: Fields(chosen.Taken)}, nil
+	return fields.ReadPredictions(path, content, encoding, field)
 }
 
 // markup is what a language model puts around an answer, and what stands in its place. The order matters.

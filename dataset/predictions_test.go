@@ -12,7 +12,7 @@ import (
 )
 
 func TestAnswersAsLanguageModelsWriteThem(t *testing.T) {
-	problem, err := readText("Add 3 and 2.", false, LatestReading)
+	problem, err := readAs("Add 3 and 2.", false, LatestReading)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,8 +81,8 @@ func TestPairingPredictions(t *testing.T) {
 }
 
 func TestABareDivisionDoesNotHideACopyOfMath23K(t *testing.T) {
-	words, numbers := must(Config{Reading: 1}.readText("60 / 240 的 (1/2) 得 多少 ．", true)).Wording()
-	otherWords, otherNumbers := Problem{Text: "60/240的(1/2)得多少．", reading: LatestReading}.ReadOtherwise().Wording()
+	words, numbers := must(readAs("60 / 240 的 (1/2) 得 多少 ．", true, 1)).Wording()
+	otherWords, otherNumbers := Problem{Text: "60/240的(1/2)得多少．", typed: true}.ReadOtherwise().Wording()
 	if otherWords != words || otherNumbers != numbers {
 		t.Errorf("%s with %s is not %s with %s", otherWords, otherNumbers, words, numbers)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"mathtree/dataset/expr"
 	"mathtree/dataset/internal/gold"
+	"mathtree/dataset/internal/numerals"
 )
 
 // Number is a number in a problem's text.
@@ -28,14 +29,17 @@ type Problem struct {
 	// Fault says why the record cannot be trained on, and names it. Such a problem is kept so that
 	// it still counts in a score. A text past the limits leaves Tokens and Numbers empty.
 	Fault error
-	// Labels are the record's other fields that sort its file into at most 100 groups, such as a type or a grade.
-	Labels map[string]string
+	// Fields are the record's other strings and numbers, by name. Labels are the fields that sort its file into at most
+	// 100 groups, such as a type or a grade.
+	Fields, Labels map[string]string
 
-	set     string // the published set that it is from, if any
-	place   string // file and line, if it was read from one
-	raw     string // the text, unless it came cut into words
-	reading int    // of the text
-	notes   textNotes
+	set   string // the published set that it is from, if any
+	place string // file and line, if it was read from one
+	typed bool   // whether the text was read by the rules for typed text, and not by those of the published sets
+	// raw is the respelled text, unless it came cut into words. withDashes is that for a model that never saw a
+	// negative number, if it has a sign.
+	raw, withDashes string
+	misses          []numerals.Miss
 }
 
 // describe names the problem in an error.
@@ -74,3 +78,8 @@ func (p Problem) numbersWorth(value *big.Rat) []int {
 }
 
 func (p Problem) mentions(value *big.Rat) bool { return len(p.numbersWorth(value)) > 0 }
+
+// Retold is p with another text, already cut into tokens, and no solution yet. It is scored by the same rule as p.
+func (p Problem) Retold(tokens []string, numbers []Number) Problem {
+	return Problem{ID: p.ID, Tokens: tokens, Numbers: numbers, Fields: p.Fields, Labels: p.Labels, set: p.set, place: p.place}
+}

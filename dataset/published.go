@@ -201,13 +201,10 @@ func listedIDs(path string, content []byte) (ids []string, _ error) {
 	if filepath.Ext(path) == ".txt" {
 		return strings.Fields(string(content)), nil
 	}
-	file, fault := records.Read(content, "", func([]string) records.Fit { return records.NoFit })
-	if fault != nil {
-		return nil, fault.In(path)
-	}
-	for record := range file.Records {
-		id, _ := record.Text("id") // a bad one then matches no problem
+	file, err := records.Read(path, content, "", func([]string) records.Fit { return records.NoFit })
+	for _, record := range file.Records {
+		id, _ := record.Value("id") // a bad one then matches no problem
 		ids = append(ids, id)
 	}
-	return ids, nil
+	return ids, err
 }

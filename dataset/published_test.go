@@ -95,7 +95,7 @@ func TestRealFolds(t *testing.T) {
 				v := BuildVocabulary(s.Train, c)
 				for _, p := range s.Test {
 					tested[p.ID] = p.Fault == nil
-					checkEqual(t, p.ID+" typed", v.reread(must(readText(p.raw, false, 1))).Tokens, v.Reread([]Problem{p})[0].Tokens)
+					checkEqual(t, p.ID+" typed", v.reread(must(readAs(p.raw, false, 1))).Tokens, v.Reread([]Problem{p})[0].Tokens)
 				}
 			}
 			maps.DeleteFunc(tested, func(_ string, sound bool) bool { return !sound })

@@ -66,7 +66,8 @@ func TestFieldNames(t *testing.T) {
 	}
 	path := writeFile(t, t.TempDir(), "my.csv", "No.,The Story,question,Sum,Total\n7,Add 2 to 3,no,2+3.4,5")
 	fields := Fields{ID: "no.", Text: "the story", Equation: "SUM", Answer: "Total"}
-	checkEqual(t, "mapped", summaries(must(fields.ReadFile(path))), []string{"7 | Add 2 to 3 | 2 + 3.4 | 5"})
+	mapped, _, err := Config{Fields: fields}.ReadFile(path)
+	checkEqual(t, "mapped", summaries(must(mapped, err)), []string{"7 | Add 2 to 3 | 2 + 3.4 | 5"})
 }
 
 func readRow(t *testing.T, row string) Problem {

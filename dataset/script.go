@@ -22,9 +22,6 @@ var portableRules = sync.OnceValue(numerals.Portable)
 
 // Script defines read(text), which does what ParseText does, and excess, which says which of its limits a text passes.
 func (v *Vocabulary) Script() script.Script {
-	if indexed, err := v.indexed(); err == nil { // Encode reports a malformed vocabulary
-		v = indexed
-	}
 	s := portableRules().Script()
 	s.Source += script.Render(textScript, map[string]any{
 		"MaxWordLength": numerals.MaxWordLength, "MaxTokens": maxTokens, "MaxNumbers": maxNumbers,
@@ -38,7 +35,7 @@ func (v *Vocabulary) Script() script.Script {
 	}
 	addTable(s, "dictionary", portableRules().Dictionary)
 	addTable(s, "form", forms)
-	addTable(s, "score", v.segmenter.Scores())
+	addTable(s, "score", v.segmenter)
 	return s
 }
 

@@ -42,7 +42,7 @@ func (p Problem) goldText() gold.Text {
 	for i, number := range p.Numbers {
 		numbers[i] = &expr.Node{Text: p.Tokens[number.Position], Value: number.Value}
 	}
-	return gold.Text{Numbers: numbers, Quantities: p.reading > 1}
+	return gold.Text{Numbers: numbers, Quantities: p.typed}
 }
 
 // goldTree is what a model should produce. The readers have restated Equation already, but a caller may have set it.

@@ -69,7 +69,7 @@ func (c Config) split(s *Splits, byPlace bool) (string, error) {
 	d := split{c, make([][2]string, len(s.Train)), bytes.Repeat([]byte{inTrain}, len(s.Train))}
 	for i := 0; !byPlace && i < len(s.Train); i++ {
 		p := s.Train[i]
-		if p.set != "" && p.reading == 1 && len(c.TrainList()) > 1 { // a file in the list spells some quantities otherwise
+		if p.set != "" && !p.typed && len(c.TrainList()) > 1 { // a file in the list spells some quantities otherwise
 			if respelled := p.ReadOtherwise(); respelled.Tokens != nil {
 				p = respelled
 			}
@@ -120,16 +120,17 @@ func (d split) cutFold() error {
 	groups, count := d.trainingGroups()
 	folds := d.foldCount()
 	if len(groups) < folds {
-		return fmt.Errorf("its %d problems do not make %d folds, as %s; add others, or lower data.folds", count, folds, fewWordings(groups))
+		return fmt.Errorf("its %d problems do not make %d folds, as %s; add others, or lower data.folds",
+			count, folds, fewWordings(groups))
 	}
-	for fold := range min(d.Fold+1, folds-1) {
-		if fold == d.Fold {
-			d.take(groups, count/folds, folds-1-fold, inTest)
-			return nil
-		}
+	for fold := range d.Fold {
 		groups = d.take(groups, count/folds, folds-1-fold, inTrain)
 	}
-	d.mark(slices.Concat(groups...), inTest)
+	if later := folds - 1 - d.Fold; later > 0 {
+		d.take(groups, count/folds, later, inTest)
+	} else {
+		d.mark(slices.Concat(groups...), inTest)
+	}
 	return nil
 }
 

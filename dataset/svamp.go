@@ -66,12 +66,8 @@ func checkOrder(pairs []Pair) error {
 		if place == 0 || place > len(pairs) {
 			return nil
 		}
-		if p := pair.Prediction; p != nil && pair.Problem.isSolvedIn(*p) {
-			here++
-		}
-		if p := pairs[place-1].Prediction; p != nil && pair.Problem.isSolvedIn(*p) {
-			there++
-		}
+		here += count(pair.Problem.isSolvedIn(pair.Prediction))
+		there += count(pair.Problem.isSolvedIn(pairs[place-1].Prediction))
 	}
 	if there > 2*here+10 {
 		return errors.New("its predictions are in the order of SVAMP.json, which is not that of the set svamp; " +

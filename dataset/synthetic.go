@@ -28,7 +28,7 @@ var generated = sync.OnceValues(func() (*Splits, error) {
 	problems := make([]Problem, len(stories))
 	var content []byte
 	for i, story := range stories {
-		p, err := tokenize(numerals.Plain(story.Text), rawWords(&chinese))
+		p, err := tokenize(numerals.Published.Plain(story.Text), chinese.Words)
 		if err := cmp.Or(err, p.setSolution(gold.Record{Equation: story.Equation})); err != nil {
 			return nil, fmt.Errorf("problem %s: %w", story.ID, err)
 		}
@@ -45,15 +45,14 @@ func loadSynthetic(c Config) (*Splits, error) {
 		return nil, err
 	}
 	s, problems := &Splits{Hashes: maps.Clone(whole.Hashes)}, slices.Clone(whole.Train)
-	if c.Split == "shares" {
+	switch c.Split {
+	case "shares":
 		s.Train = problems
-		return s, nil
-	}
-	if c.Split == "folds" {
+	case "folds":
 		s.Train, s.Test = holdOutFold(problems, c.Fold, c.foldCount())
-		return s, nil
+	default:
+		const valid, test = syntheticTrainSize, syntheticTrainSize + syntheticHeldOutSize
+		s.Train, s.Valid, s.Test = problems[:valid:valid], problems[valid:test:test], problems[test:]
 	}
-	const valid, test = syntheticTrainSize, syntheticTrainSize + syntheticHeldOutSize
-	s.Train, s.Valid, s.Test = problems[:valid:valid], problems[valid:test:test], problems[test:]
 	return s, nil
 }

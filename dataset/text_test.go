@@ -10,8 +10,8 @@ import (
 	"mathtree/dataset/internal/numerals"
 )
 
-func readText(text string, segmented bool, reading int) (Problem, error) {
-	return Config{Reading: reading}.readText(text, segmented)
+func readAs(text string, segmented bool, reading int) (Problem, error) {
+	return readText(text, Config{Reading: reading}.settings(segmented))
 }
 
 func TestSegmentedTextSplitsOnlyOnSpacesAndNumbers(t *testing.T) {
@@ -108,7 +108,7 @@ func FuzzNumbersInText(f *testing.F) {
 	f.Add(`1. \frac{5}{6} of 9{,}500, 2,5 m, 1.234,5 €, 1,20,000, ١٧٪, 8分の3, 7만, 5‰, apples -5`)
 	f.Add("5² 2e3 5 m2 2 hours 30 minutes 1万5千 one hundred and two thousand point five")
 	f.Fuzz(func(t *testing.T, text string) {
-		if slices.Contains(MissedQuantities(text), "") {
+		if slices.Contains(missedQuantities(text), "") {
 			t.Errorf("%q misses an empty quantity", text)
 		}
 		if p, err := v.ParseText(text); err == nil { // an exported model must find the same numbers in the tokens

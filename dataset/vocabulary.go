@@ -22,7 +22,8 @@ const (
 	numberID  = 1
 )
 
-// Vocabulary is what a model can read and write. Do not modify it; it is then safe for concurrent use.
+// Vocabulary is what a model can read and write. Make it with a function of this package, or with encoding/json.
+// Do not modify it; it is then safe for concurrent use.
 type Vocabulary struct {
 	Words     []string `json:"words"`     // by id, starting with "<unk>" and "<num>"
 	Constants []string `json:"constants"` // numbers that a model may use although the text lacks them
@@ -40,84 +41,105 @@ type Vocabulary struct {
 // BuildVocabulary collects the frequent words, most frequent first, and the frequent constants,
 // smallest first. It passes over problems with a Fault, which no model is trained on.
 func BuildVocabulary(train []Problem, c Config) *Vocabulary {
-	train = slices.DeleteFunc(slices.Clone(train), func(p Problem) bool { return p.Fault != nil })
-	counts := countWords(train)
-	words := append([]string{unknownWord, numberWord}, frequentWords(counts, c.MinWordCount)...)
-	maps.DeleteFunc(counts, func(word string, _ int) bool { return !isChineseWord(word) })
-	v := assembleVocabulary(words, frequentConstants(train, c.MinConstantCount), counts)
-	if c.TrainsOnOwnFile() { // here and not on export, so that a model and its export cut a text alike
-		v = v.WithoutRareWords()
+	v := &Vocabulary{Words: []string{unknownWord, numberWord}}
+	return v.with(train, train, c, c.TrainsOnOwnFile())
+}
+
+// Extend is v followed by the words and constants that BuildVocabulary finds in further training problems, so every
+// id of v keeps its meaning. It holds no rare word, since v's may be of anyone's texts.
+func (v *Vocabulary) Extend(train []Problem, c Config) *Vocabulary {
+	return v.with(v.Reread(train), train, c, true)
+}
+
+// with adds the words and constants of the problems as they are cut, and the habits of those as they were read.
+func (v *Vocabulary) with(cut, read []Problem, c Config, private bool) *Vocabulary {
+	cut = slices.DeleteFunc(slices.Clone(cut), func(p Problem) bool { return p.Fault != nil })
+	more := &Vocabulary{Words: slices.Clone(v.Words), constants: slices.Clone(v.constants), ChineseCounts: map[string]int{}}
+	maps.Copy(more.ChineseCounts, v.ChineseCounts)
+	counts := map[string]int{}
+	for _, p := range cut {
+		for _, word := range p.maskedWords() {
+			counts[word]++
+		}
 	}
-	v.Habits = v.learnHabits(nil, train, c)
-	return v
+	for word, count := range counts {
+		if isChineseWord(word) {
+			more.ChineseCounts[word] += count
+		}
+	}
+	for _, word := range frequentWords(counts, c.MinWordCount) {
+		if v.ids[word] == unknownID && word != unknownWord && word != numberWord {
+			more.Words = append(more.Words, word)
+		}
+	}
+	for _, constant := range frequentConstants(cut, c.MinConstantCount) {
+		if indexByValue(v.constants, constant) < 0 {
+			more.constants = append(more.constants, constant)
+		}
+	}
+	if more.index(); private { // here and not on export, so that a model and its export cut a text alike
+		more = more.WithoutRareWords()
+	}
+	more.Habits = more.learnHabits(v.Habits, read, c)
+	return more
 }
 
 // NewVocabulary makes a vocabulary of Words and Constants alone. It cuts raw Chinese less well than
 // one with ChineseCounts, so restore a stored vocabulary with encoding/json.
 func NewVocabulary(words, constants []string) (*Vocabulary, error) {
-	return restoreVocabulary(words, constants, nil)
+	v := &Vocabulary{Words: words, Constants: constants}
+	return v, v.restore()
 }
 
 // UnmarshalJSON restores a whole vocabulary and checks it. The counts may be absent.
 func (v *Vocabulary) UnmarshalJSON(data []byte) error {
 	type plain Vocabulary // without this method
-	var stored plain
-	if err := json.Unmarshal(data, &stored); err != nil {
+	*v = Vocabulary{}
+	if err := json.Unmarshal(data, (*plain)(v)); err != nil {
 		return err
 	}
-	restored, err := restoreVocabulary(stored.Words, stored.Constants, stored.ChineseCounts)
-	if err == nil {
-		restored.Habits = stored.Habits
-		*v = *restored
-	}
-	return err
+	return v.restore()
 }
 
-func restoreVocabulary(words, constants []string, counts map[string]int) (*Vocabulary, error) {
-	for word, count := range counts {
+// restore checks the exported fields, and makes the others from them.
+func (v *Vocabulary) restore() error {
+	for word, count := range v.ChineseCounts {
 		if count < 1 {
-			return nil, fmt.Errorf("vocabulary: the count of %s is %d, and not at least 1", gold.Excerpt(word), count)
+			return fmt.Errorf("vocabulary: the count of %s is %d, and not at least 1", gold.Excerpt(word), count)
 		}
 	}
-	if len(words) < 2 || words[unknownID] != unknownWord || words[numberID] != numberWord {
-		return nil, fmt.Errorf("vocabulary: the words must start with %q and %q", unknownWord, numberWord)
+	if len(v.Words) < 2 || v.Words[unknownID] != unknownWord || v.Words[numberID] != numberWord {
+		return fmt.Errorf("vocabulary: the words must start with %q and %q", unknownWord, numberWord)
 	}
-	var numbers []*expr.Node
-	for _, spelling := range constants {
+	for _, spelling := range v.Constants {
 		number, err := expr.Parse(spelling)
 		if err != nil || !number.IsNumber() || number.Text != spelling {
-			return nil, fmt.Errorf("vocabulary: the constant %s is not a number such as 3.14", gold.Excerpt(spelling))
+			return fmt.Errorf("vocabulary: the constant %s is not a number such as 3.14", gold.Excerpt(spelling))
+		} else if indexByValue(v.constants, number) >= 0 {
+			return fmt.Errorf("vocabulary: the value of the constant %s is listed twice", spelling)
 		}
-		if indexByValue(numbers, number) >= 0 {
-			return nil, fmt.Errorf("vocabulary: the value of the constant %s is listed twice", spelling)
-		}
-		numbers = append(numbers, number)
+		v.constants = append(v.constants, number)
 	}
-	v := assembleVocabulary(slices.Clone(words), numbers, counts)
-	for id, word := range words {
+	v.index()
+	for id, word := range v.Words {
 		if v.ids[word] != id {
-			return nil, fmt.Errorf("vocabulary: the word %s is listed twice", gold.Excerpt(word))
+			return fmt.Errorf("vocabulary: the word %s is listed twice", gold.Excerpt(word))
 		}
 	}
-	return v, nil
+	return nil
 }
 
-func assembleVocabulary(words []string, constants []*expr.Node, counts map[string]int) *Vocabulary {
-	v := &Vocabulary{
-		Words: words, Constants: make([]string, len(constants)), ChineseCounts: counts,
-		ids: make(map[string]int, len(words)), constants: constants,
-	}
-	for i, constant := range constants {
-		v.Constants[i] = constant.Text
-	}
-	for id, word := range words {
+func (v *Vocabulary) index() {
+	v.ids, v.Constants = make(map[string]int, len(v.Words)), make([]string, len(v.constants))
+	for id, word := range v.Words {
 		v.ids[word] = id
 	}
-	if len(counts) == 0 {
-		counts = countsFromRanks(words)
+	for i, constant := range v.constants {
+		v.Constants[i] = constant.Text
 	}
-	v.segmenter = numerals.NewSegmenter(counts)
-	return v
+	if v.segmenter = numerals.NewSegmenter(v.ChineseCounts); len(v.ChineseCounts) == 0 {
+		v.segmenter = numerals.NewSegmenter(countsFromRanks(v.Words))
+	}
 }
 
 // countsFromRanks guesses by Zipf's law, since words are listed most frequent first.
@@ -128,26 +150,6 @@ func countsFromRanks(words []string) map[string]int {
 			counts[word] = 5 * len(words) / (rank + 1)
 		}
 	}
-	return counts
-}
-
-// indexed returns v with its lookups, which a literal Vocabulary lacks.
-func (v *Vocabulary) indexed() (*Vocabulary, error) {
-	if v.ids != nil {
-		return v, nil
-	}
-	return restoreVocabulary(v.Words, v.Constants, v.ChineseCounts)
-}
-
-func countWords(train []Problem) map[string]int {
-	counts := map[string]int{}
-	for _, p := range train {
-		for _, word := range p.maskedWords() {
-			counts[word]++
-		}
-	}
-	delete(counts, unknownWord)
-	delete(counts, numberWord)
 	return counts
 }
 
@@ -174,12 +176,9 @@ func frequentConstants(train []Problem, minCount int) []*expr.Node {
 }
 
 // numbersMissingFromText lists each value once, because constants are counted by problem.
-func (p Problem) numbersMissingFromText() []*expr.Node {
-	var missing []*expr.Node
-	seen := map[string]bool{}
+func (p Problem) numbersMissingFromText() (missing []*expr.Node) {
 	for node := range p.goldTree().Nodes {
-		if node.IsNumber() && !p.mentions(node.Value) && !seen[node.Value.RatString()] {
-			seen[node.Value.RatString()] = true
+		if node.IsNumber() && !p.mentions(node.Value) && indexByValue(missing, node) < 0 {
 			missing = append(missing, node)
 		}
 	}
@@ -200,4 +199,37 @@ func (p Problem) maskedWords() []string {
 		words[number.Position] = numberWord
 	}
 	return words
+}
+
+func isChineseWord(word string) bool {
+	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !numerals.IsHan(r) })
+}
+
+// WithoutRareWords is v with no trace of a word that has no id, but for how many there were of each length.
+// That may change how it cuts raw Chinese. A second call changes nothing.
+func (v *Vocabulary) WithoutRareWords() *Vocabulary {
+	if len(v.ChineseCounts) == 0 {
+		return v
+	}
+	counts := map[string]int{}
+	for word, count := range v.ChineseCounts {
+		if v.ids[word] == unknownID {
+			word = numerals.Masked(word)
+		}
+		counts[word] += count
+	}
+	masked := *v
+	masked.ChineseCounts, masked.segmenter = counts, numerals.NewSegmenter(counts)
+	return &masked
+}
+
+// FrequentTokens lists those that occur at least so often, as they are spelled, and in an order that tells nothing of the texts.
+func FrequentTokens(examples []Example, minCount int) []string {
+	counts := map[string]int{}
+	for _, example := range examples {
+		for _, token := range example.Tokens {
+			counts[token]++
+		}
+	}
+	return frequentWords(counts, minCount)
 }

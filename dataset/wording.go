@@ -1,8 +1,11 @@
 package dataset
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
+
+	"mathtree/dataset/internal/numerals"
 )
 
 // Wording is what tells problems apart. Two have the same wording if their words are equal, and are copies if their
@@ -21,3 +24,19 @@ func (p Problem) Wording() (words, numbers string) {
 }
 
 func isIdleMark(r rune) bool { return unicode.IsPunct(r) && !strings.ContainsRune("-*/()", r) }
+
+// ReadOtherwise is p's text as a file would have it if p is of a published set, and the reverse. The two spell some
+// quantities differently, which must not hide a copy. It has no tokens if the text cannot be read so.
+func (p Problem) ReadOtherwise() Problem {
+	settings, text := numerals.Published, p.Text
+	if !p.typed {
+		settings = numerals.Typed
+	} else if numerals.HasHan(text) {
+		text = bareDivision.ReplaceAllString(text, "$1 / ")
+	}
+	other, _ := readText(text, settings)
+	return other
+}
+
+// Math23K takes 2/3 for a fraction only in brackets.
+var bareDivision = regexp.MustCompile(`([^(\d]\d+|^\d+)/`)

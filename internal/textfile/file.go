@@ -25,12 +25,7 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	var content []byte
-	if info, statErr := file.Stat(); statErr == nil && info.Size() > MaxFileBytes {
-		err = ErrTooLarge
-	} else {
-		content, err = readAll(file)
-	}
+	content, err := readAll(file)
 	if errors.Is(err, ErrTooLarge) {
 		return nil, fmt.Errorf("%s: it holds %w", path, err)
 	}
@@ -55,18 +50,10 @@ func Unzip(content []byte) ([]byte, error) {
 	return content, nil
 }
 
-// readAll joins its chunks only at the end, so that a refusal copies nothing.
 func readAll(source io.Reader) ([]byte, error) {
-	const chunkBytes = 1 << 20
-	var chunks [][]byte
-	for size := 0; size <= MaxFileBytes; size += chunkBytes {
-		chunk := bytes.NewBuffer(make([]byte, 0, chunkBytes+bytes.MinRead))
-		read, err := io.CopyN(chunk, source, chunkBytes)
-		if chunks = append(chunks, chunk.Bytes()); errors.Is(err, io.EOF) && size+int(read) <= MaxFileBytes {
-			return bytes.Join(chunks, nil), nil
-		} else if err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
-		}
+	content, err := io.ReadAll(io.LimitReader(source, MaxFileBytes+1))
+	if len(content) > MaxFileBytes {
+		return nil, ErrTooLarge
 	}
-	return nil, ErrTooLarge
+	return content, err
 }

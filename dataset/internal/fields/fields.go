@@ -1,13 +1,14 @@
-// Package fields chooses, once for a file, which of its fields hold the text, the equation and the answer.
+// Package fields chooses, once for a file, which of its fields hold the text, the equation and the answer, or a
+// prediction. It goes by their names and by a sample of their values, and refuses a file where these do not tell.
 package fields
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mathtree/dataset/internal/gold"
@@ -16,26 +17,47 @@ import (
 
 // An Entry is a record's fields by their meaning, not yet parsed.
 type Entry struct {
-	Line                                  int
-	ID, Segmented, Text, Equation, Answer string
-	Numbers, Options                      string // the values of its slots, and what a letter as the answer chooses from
-	Gold                                  string // the right answer that a prediction has beside it
-	Fault                                 error  // the first
-	Labels                                map[string]string
+	gold.Record
+	Line      int
+	ID, Text  string
+	Segmented bool   // Text is Chinese that its publisher cut into words
+	Uncut     string // the same problem, if Text is from a field for such words
+	Numbers   string // the values of its slots
+	Fault     error  // the first
+	// Others are the strings and numbers that have no meaning here. Labels are the fields that sort the file into groups.
+	Others, Labels map[string]string
 }
 
-// A Choice is a file's entries, and the fields that they came from.
-type Choice struct {
-	Entries   []Entry
-	Taken     Names
-	Segmented string // the field with the text cut into words, if one was taken
-	All       List
-	Doubt     error // why a field that was passed over may be the right one
+// A Source says what was chosen in reading a file.
+type Source struct {
+	Path   string `json:"path"`
+	Fields Names  `json:"fields"` // those taken, as the file spells them
+	// Doubt says why a field that was passed over may be the right one. It refuses the file, but not to a stored run.
+	Doubt error `json:"-"`
+
+	all nameList
+}
+
+// String is one line for a log.
+func (s Source) String() string {
+	var taken []string
+	for _, field := range s.Fields.byMeaning() {
+		taken = append(taken, fmt.Sprintf("the %s from %q", field[0], field[1]))
+	}
+	return s.Path + ": took " + strings.Join(taken, ", ")
+}
+
+// Require returns an error if the file lacks a field that n names. The error lists those that it has.
+func (s Source) Require(n Names) error {
+	if err := s.all.require(n); err != nil {
+		return fmt.Errorf("%s: %w", s.Path, err)
+	}
+	return nil
 }
 
 // A chooser decides on a sample of a file's records.
 type chooser struct {
-	all    List
+	all    nameList
 	sample []records.Record
 	// plainOnly is for the first reading. It takes no gold from a list or a spare name, and refuses no file as ambiguous.
 	plainOnly bool
@@ -43,48 +65,57 @@ type chooser struct {
 
 const sampleSize = 100
 
-// Choose reads a file by the given names, and by the usual ones where a name is empty or not in the file.
-func Choose(file records.File, named Names, plainOnly bool) (Choice, *records.FileError) {
-	rows, c := slices.Collect(file.Records), chooser{plainOnly: plainOnly}
-	seen := map[string]bool{}
-	for i, row := range rows {
-		known := len(seen)
-		for name := range row.Names() {
-			seen[name] = true
-		}
-		if i%(len(rows)/sampleSize+1) == 0 || len(seen) > known && len(c.sample) < sampleSize {
-			c.sample = append(c.sample, row)
-		}
-	}
-	delete(seen, "")
-	c.all = slices.Sorted(maps.Keys(seen))
-	text, err := c.text(named)
+// Read takes the given names, and the usual ones where a name is empty or not in the file.
+func Read(path string, content []byte, encoding string, named Names, plainOnly bool) ([]Entry, Source, error) {
+	file, err := records.Read(path, content, encoding, named.fit)
 	if err != nil {
-		return Choice{}, &records.FileError{Err: err}
+		return nil, Source{}, err
 	}
+	c := chooser{file.Names, sampleOf(file.Records), plainOnly}
 	p := plan{
-		textPlan: text, plainOnly: plainOnly,
-		id: c.source(named.ID, idKeys), equation: c.equation(named.Equation), answer: c.answer(named),
-		numbers: c.numbers(), options: c.source("", optionsKeys),
+		id: c.origin(named.ID, idKeys), equation: c.equation(named.Equation), answer: c.answer(named),
+		numbers: c.numbers(), options: c.origin("", optionsKeys), plainOnly: plainOnly,
 	}
-	choice := Choice{Entries: make([]Entry, len(rows)), All: c.all, Doubt: text.doubt}
-	if !plainOnly && p.answer.named == nil {
-		choice.Doubt = cmp.Or(choice.Doubt, c.doubtAnswer(p))
+	if err := c.chooseText(&p, named); err != nil {
+		return nil, Source{}, file.Fault(0, err)
 	}
-	for i, row := range rows {
-		choice.Entries[i] = p.entryOf(row)
+	entries := make([]Entry, len(file.Records))
+	for i, record := range file.Records {
+		entries[i] = p.entryOf(record)
+		entries[i].ID = cmp.Or(entries[i].ID, strconv.Itoa(i+1))
 	}
-	if !slices.ContainsFunc(choice.Entries, func(e Entry) bool { return e.Text != "" || e.Segmented != "" }) {
-		return Choice{}, c.noProblem(choice.Entries, file.Header, named)
+	if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Text != "" || e.Uncut != "" }) {
+		return nil, Source{}, noProblem(file, entries, named)
 	}
-	choice.Taken, choice.Segmented = p.taken(choice.Entries), p.segmented.name()
-	choice.label(rows, p)
-	return choice, nil
+	source := Source{Path: path, Fields: p.taken(entries), all: c.all}
+	if err := cmp.Or(p.doubt, c.doubtAnswer(p)); err != nil {
+		source.Doubt = file.Fault(0, err)
+	}
+	p.keepOthers(entries, file, source.Fields)
+	if takesCut := settleTexts(entries); p.segmented.name() != "" && (takesCut || source.Fields.Text == "") {
+		source.Fields.Text = p.segmented.name()
+	}
+	return entries, source, nil
 }
 
-// source is the named field and then, for the records that lack it, the usual ones.
-func (c chooser) source(named string, usual []string) *source {
-	s := &source{named: c.all.find(named)}
+// sampleOf takes evenly spaced records, and those that first have a field.
+func sampleOf(all []records.Record) (sample []records.Record) {
+	seen := map[string]bool{}
+	for i, record := range all {
+		known := len(seen)
+		for name := range record.Names() {
+			seen[name] = true
+		}
+		if i%(len(all)/sampleSize+1) == 0 || len(seen) > known && len(sample) < sampleSize {
+			sample = append(sample, record)
+		}
+	}
+	return sample
+}
+
+// origin is the named field and then, for the records that lack it, the usual ones.
+func (c chooser) origin(named string, usual []string) *origin {
+	s := &origin{named: c.all.find(named)}
 	if c.plainOnly { // it did not tell names apart by case
 		s.named = c.all.withKeys(records.Key(named))
 	}
@@ -96,19 +127,19 @@ func (c chooser) source(named string, usual []string) *source {
 	return s
 }
 
-func (c chooser) numbers() *source {
+func (c chooser) numbers() *origin {
 	if c.plainOnly {
-		return c.source("", numbersKeys[:1])
+		return c.origin("", numbersKeys[:1])
 	}
-	return c.source("", numbersKeys)
+	return c.origin("", numbersKeys)
 }
 
 // equation prefers numbers to slots, where two fields differ only in the case of their names.
-func (c chooser) equation(named string) *source {
+func (c chooser) equation(named string) *origin {
 	if c.plainOnly {
-		return c.source(named, equationKeys)
+		return c.origin(named, equationKeys)
 	}
-	s := c.source(named, slices.Concat(equationKeys, spareEquationKeys))
+	s := c.origin(named, slices.Concat(equationKeys, spareEquationKeys))
 	for i, twins := range s.usual {
 		if written := slices.DeleteFunc(slices.Clone(twins), c.hasSlots); len(written) > 0 {
 			s.usual[i] = written
@@ -137,21 +168,20 @@ func (c chooser) mostly(name string, test func(value string, record records.Reco
 // No column's name has a number among four words or more, or among Chinese ones.
 var sentenceWithNumber = regexp.MustCompile(`\d.*(?: \S+){3}|(?:\S+ ){3}.*\d|\p{Han}{2}.*\d.*\p{Han}{2}`)
 
-func (c chooser) noProblem(entries []Entry, header []string, named Names) *records.FileError {
-	if len(c.all) == 0 {
-		c.all = header
+func noProblem(file records.File, entries []Entry, named Names) error {
+	all, err := nameList(file.Names), errors.New(
+		`no problem found; write JSON objects, or rows under a header, with "question", "equation" and "answer"`)
+	if len(all) == 0 {
+		all = file.Header
 	}
-	var err error
 	switch {
 	case len(entries) > 0 && entries[0].Fault != nil:
-		return &records.FileError{Line: entries[0].Line, Err: entries[0].Fault}
-	case len(entries) == 0 && sentenceWithNumber.MatchString(strings.Join(header, "\n")):
+		return file.Fault(entries[0].Line, entries[0].Fault)
+	case len(entries) == 0 && sentenceWithNumber.MatchString(strings.Join(file.Header, "\n")):
 		err = errors.New(`the table has no header row; add one that names its columns, such as "question" and "answer"`)
-	case len(c.all) == 0 || len(entries) == 0 && named.Fit(records.Keys(header)) != records.NoFit:
-		err = errors.New(`no problem found; write JSON objects, or rows under a header, with "question", "equation" and "answer"`)
-	default:
-		err = cmp.Or(c.all.Require(Names{Text: named.Text}),
-			fmt.Errorf("no problem found, as no record has a text; the fields are %s; give other names in data.fields", c.all))
+	case len(all) > 0 && (len(entries) > 0 || named.fit(records.Keys(file.Header)) == records.NoFit):
+		err = cmp.Or(all.require(Names{Text: named.Text}),
+			fmt.Errorf("no problem found, as no record has a text; the fields are %s; give other names in data.fields", all))
 	}
-	return &records.FileError{Err: err}
+	return file.Fault(0, err)
 }

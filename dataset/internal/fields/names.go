@@ -9,8 +9,20 @@ import (
 	"mathtree/dataset/internal/records"
 )
 
-// Names has the name of one field for each meaning, or none.
-type Names struct{ ID, Text, Equation, Answer string }
+// Names has the name of one field for each meaning, or none. Letter case, spaces and punctuation in a name matter only
+// where they alone tell two fields apart. Text may join several, as in "Story + Question".
+type Names struct {
+	ID       string `toml:"id" json:"id,omitempty"`
+	Text     string `toml:"text" json:"text,omitempty"`
+	Equation string `toml:"equation" json:"equation,omitempty"`
+	Answer   string `toml:"answer" json:"answer,omitempty"`
+}
+
+// byMeaning pairs each name that is not empty with its key in data.fields.
+func (n Names) byMeaning() [][2]string {
+	all := [][2]string{{"text", n.Text}, {"equation", n.Equation}, {"answer", n.Answer}, {"id", n.ID}}
+	return slices.DeleteFunc(all, func(field [2]string) bool { return field[1] == "" })
+}
 
 // The usual names, as records.Key spells them. Where nothing else tells, the earlier wins.
 var (
@@ -32,28 +44,26 @@ var (
 	spareAnswerKeys   = []string{"finalanswer", "answernumber", "golden", "target", "solution", "output", "correct"}
 )
 
-// Fit says how well the keys of a row would do as a table's header.
-func (n Names) Fit(keys []string) records.Fit {
-	has := func(wanted ...string) bool {
-		return slices.ContainsFunc(keys, func(key string) bool { return key != "" && slices.Contains(wanted, key) })
-	}
-	hasText := has(questionKeys...) || has(segmentedKeys...) || has(bodyKeys...) || has(records.Key(n.Text)) ||
-		has(records.Key(strings.Split(n.Text, "+")[0]))
-	hasGold := has(equationKeys...) || has(answerKeys...) || has(records.Key(n.Equation), records.Key(n.Answer))
+// fit says how well the keys of a row would do as a table's header.
+func (n Names) fit(header []string) records.Fit {
+	keys := nameList(header)
+	firstText, _, _ := strings.Cut(n.Text, "+")
+	hasText := keys.has(questionKeys, segmentedKeys, bodyKeys, records.Keys([]string{n.Text, firstText}))
+	hasGold := keys.has(equationKeys, answerKeys, records.Keys([]string{n.Equation, n.Answer}))
 	switch {
 	case hasText && hasGold:
 		return records.FullFit
-	case hasText, has(spareQuestionKeys...) && (hasGold || has(spareAnswerKeys...)):
+	case hasText, keys.has(spareQuestionKeys) && (hasGold || keys.has(spareAnswerKeys)):
 		return records.PartFit
 	}
 	return records.NoFit
 }
 
-// A List is the names of a file's fields, as it spells them.
-type List []string
+// A nameList is the names of a file's fields, as it spells them.
+type nameList []string
 
 // withKeys returns the names that have the keys, in the order of the keys.
-func (l List) withKeys(keys ...string) (names List) {
+func (l nameList) withKeys(keys ...string) (names nameList) {
 	for _, key := range keys {
 		for _, name := range l {
 			if key != "" && records.Key(name) == key {
@@ -64,18 +74,24 @@ func (l List) withKeys(keys ...string) (names List) {
 	return names
 }
 
+// has reports whether a list of keys holds any of the others.
+func (l nameList) has(others ...[]string) bool {
+	wanted := slices.Concat(others...)
+	return slices.ContainsFunc(l, func(key string) bool { return slices.Contains(wanted, key) })
+}
+
 // find returns the field of exactly that name, or else all that differ from it only in what people vary.
-func (l List) find(name string) List {
+func (l nameList) find(name string) nameList {
 	if name != "" && slices.Contains(l, name) {
-		return List{name}
+		return nameList{name}
 	}
 	return l.withKeys(records.Key(name))
 }
 
 // findJoined is find for a text, which may be several fields with + between them. It returns nil if any is absent.
-func (l List) findJoined(name string) (parts []List) {
+func (l nameList) findJoined(name string) (parts []nameList) {
 	if whole := l.find(name); whole != nil {
-		return []List{whole}
+		return []nameList{whole}
 	}
 	for part := range strings.SplitSeq(name, "+") {
 		if parts = append(parts, l.find(strings.TrimSpace(part))); parts[len(parts)-1] == nil {
@@ -88,19 +104,17 @@ func (l List) findJoined(name string) (parts []List) {
 // ErrNoField is in the error for a name that was given, and that the file lacks.
 var ErrNoField = errors.New("no record has the field")
 
-// Require returns an error for the first of the names that the list lacks.
-func (l List) Require(n Names) error {
-	for i, name := range []string{n.Text, n.Equation, n.Answer, n.ID} {
-		if name != "" && l.find(name) == nil && (name != n.Text || l.findJoined(name) == nil) {
-			return fmt.Errorf("%w %.60q; the fields are %s; name one of them in data.fields.%s",
-				ErrNoField, name, l, []string{"text", "equation", "answer", "id"}[i])
+func (l nameList) require(n Names) error {
+	for _, field := range n.byMeaning() {
+		if name := field[1]; l.find(name) == nil && (name != n.Text || l.findJoined(name) == nil) {
+			return fmt.Errorf("%w %.60q; the fields are %s; name one of them in data.fields.%s", ErrNoField, name, l, field[0])
 		}
 	}
 	return nil
 }
 
 // String is for a message.
-func (l List) String() string {
+func (l nameList) String() string {
 	const most = 30
 	var quoted []string
 	for _, name := range l[:min(len(l), most)] {

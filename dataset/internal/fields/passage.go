@@ -30,7 +30,7 @@ func passageOf(text string) passage {
 		return p
 	}
 	text, p.slots = gold.Unmasked(text[max(0, len(text)-maxPassageBytes):])
-	text = numerals.Plain(text)
+	text = numerals.Published.Plain(text)
 	for _, digits := range number.FindAllString(text, -1) {
 		value, _ := strconv.ParseFloat(digits, 64)
 		p.numbers = append(p.numbers, value)

@@ -10,10 +10,10 @@ import (
 	"mathtree/dataset/internal/records"
 )
 
-// A source says where the records have one meaning. The fields of one List must agree.
-type source struct {
-	named List   // serves any record that has it, even empty
-	usual []List // else the first of these that holds anything serves
+// An origin says where the records have one meaning. The fields of one nameList must agree.
+type origin struct {
+	named nameList   // serves any record that has it, even empty
+	usual []nameList // else the first of these that holds anything serves
 	// skipsLabels passes over a field that only numbers the problem, if the record has a later one.
 	skipsLabels bool
 	uses        map[string]int // how many records each field has served
@@ -23,11 +23,8 @@ type source struct {
 var label = regexp.MustCompile(`(?i)^(?:q|p|no|question|problem|#|第)?[ .]*\d[\d.]*[a-z]?[)题]?$`)
 
 // read returns a list or an object as JSON, with an error.
-func (s *source) read(record records.Record) (string, error) {
-	if s == nil {
-		return "", nil
-	}
-	has := func(names List) bool { return slices.ContainsFunc(names, record.Has) }
+func (s *origin) read(record records.Record) (string, error) {
+	has := func(names nameList) bool { return slices.ContainsFunc(names, record.Has) }
 	if has(s.named) {
 		return record.Value(s.named...)
 	}
@@ -46,11 +43,8 @@ func (s *source) read(record records.Record) (string, error) {
 }
 
 // name is that of the named field, or else of the one that served most records.
-func (s *source) name() (name string) {
-	switch {
-	case s == nil:
-		return ""
-	case s.named != nil:
+func (s *origin) name() (name string) {
+	if s.named != nil {
 		return s.named[0]
 	}
 	for _, usual := range slices.Concat(s.usual...) {
@@ -63,14 +57,21 @@ func (s *source) name() (name string) {
 
 // A plan says how to make an entry of each record of one file.
 type plan struct {
-	textPlan
-	id, equation, answer, numbers, options *source
+	question, segmented *origin
+	joined              []*origin // follow a question that the user named
+	body                *origin   // goes before any other question that lacks it
+	repeatsBody         bool      // the questions hold their body already, though perhaps spelled otherwise
+	bodies              int       // how many were joined
+	doubt               error
+
+	id, equation, answer, numbers, options *origin
 	plainOnly                              bool
 }
 
+// entryOf leaves in Text what is cut into words, and in Uncut the question, for settleTexts to choose from.
 func (p *plan) entryOf(record records.Record) Entry {
-	e := Entry{Line: record.Line, Fault: record.Broken}
-	read := func(s *source, takesList bool) string {
+	e := Entry{Line: record.Line, Fault: record.Broken, Record: gold.Record{PlainOnly: p.plainOnly}}
+	read := func(s *origin, takesList bool) string {
 		value, err := s.read(record)
 		if err == nil {
 			return value
@@ -80,15 +81,15 @@ func (p *plan) entryOf(record records.Record) Entry {
 		e.Fault = cmp.Or(e.Fault, err)
 		return ""
 	}
-	e.ID, e.Text = read(p.id, false), read(p.question, false)
+	e.ID, e.Uncut = read(p.id, false), read(p.question, false)
 	if slices.ContainsFunc(p.question.named, record.Has) {
 		for _, more := range p.joined {
-			e.Text += " " + read(more, false)
+			e.Uncut += " " + read(more, false)
 		}
 	} else {
-		e.Segmented = read(p.segmented, false)
-		if body := read(p.body, false); !strings.HasPrefix(e.Text, body) && (!p.repeatsBody || len(e.Text) < len(body)) {
-			e.Text = body + " " + e.Text
+		e.Text = read(p.segmented, false)
+		if body := read(p.body, false); !strings.HasPrefix(e.Uncut, body) && (!p.repeatsBody || len(e.Uncut) < len(body)) {
+			e.Uncut = body + " " + e.Uncut
 			p.bodies++
 		}
 	}
@@ -117,4 +118,44 @@ func (p *plan) taken(entries []Entry) Names {
 		n.Equation = n.Answer
 	}
 	return n
+}
+
+// A field that has more values than this, or longer ones, sorts no problems into groups.
+const mostLabels, longestLabel = 100, 100
+
+// keepOthers gives each entry the fields that were not taken.
+func (p *plan) keepOthers(entries []Entry, file records.File, n Names) {
+	taken := append(strings.Split(n.Text, " + "), n.ID, n.Equation, n.Answer)
+	taken = append(taken, p.segmented.name(), p.numbers.name(), p.options.name())
+	for _, name := range file.Names {
+		if slices.Contains(taken, name) {
+			continue
+		}
+		isLabel := holdsLabels(file.Records, name)
+		for i, record := range file.Records {
+			value, err := record.Value(name)
+			if value != "" && err == nil {
+				put(&entries[i].Others, name, value)
+			}
+			if value != "" && isLabel {
+				put(&entries[i].Labels, name, value)
+			}
+		}
+	}
+}
+
+func put(fields *map[string]string, name, value string) {
+	if *fields == nil {
+		*fields = map[string]string{}
+	}
+	(*fields)[name] = value
+}
+
+func holdsLabels(all []records.Record, name string) bool {
+	seen := map[string]bool{}
+	return !slices.ContainsFunc(all, func(record records.Record) bool {
+		value, _ := record.Value(name)
+		seen[value] = true
+		return len(seen) > mostLabels || len(value) > longestLabel
+	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -25,104 +24,96 @@ var ownKeys = []string{"expression", "prefix", "answer", "probability"}
 // HowToName ends a refusal that naming the prediction's field would lift.
 const HowToName = "name the field of the prediction with --prediction-field, or a row's prediction_field"
 
-// FitPredictions is [Names.Fit] for a file of predictions.
-func FitPredictions(named string) func(keys []string) records.Fit {
-	return func(keys []string) records.Fit {
-		has := func(wanted ...[]string) bool { return List(keys).withKeys(slices.Concat(wanted...)...) != nil }
-		isPaired, isPredicted := has(idKeys, questionKeys), has(predictedKeys, predictedTreeKeys, []string{records.Key(named)})
-		switch {
-		case isPaired && (isPredicted || has(answerKeys, equationKeys)):
-			return records.FullFit
-		case isPaired, isPredicted, has(answerKeys, equationKeys):
-			return records.PartFit
-		}
-		return records.NoFit
-	}
+// A Prediction is what another program answered to a problem, as its file has it.
+type Prediction struct {
+	ID, Text           string // of its problem
+	Answer, Expression string
+	Line               int
+	Fault              error // why its fields cannot be read
+
+	MayBeGold bool   // its fields are named as a problem's are
+	Gold      string // the right answer, if the file gives one
 }
 
-// ChoosePredictions reads each record's id, text and prediction. mayBeGold says that the last came from a field that a
-// file of problems has too.
-func ChoosePredictions(file records.File, named string) (choice Choice, mayBeGold bool, _ *records.FileError) {
-	rows, seen := slices.Collect(file.Records), map[string]bool{}
-	for _, row := range rows {
-		if row.Broken != nil { // whose prediction this is cannot be told
-			return Choice{}, false, &records.FileError{Line: row.Line, Err: row.Broken}
-		}
-		for name := range row.Names() {
-			seen[name] = true
-		}
+func fitPredictions(keys nameList, named string) records.Fit {
+	isPaired := keys.has(idKeys, questionKeys)
+	isAnswered := keys.has(predictedKeys, predictedTreeKeys, answerKeys, equationKeys, []string{records.Key(named)})
+	if isPaired && isAnswered {
+		return records.FullFit
+	} else if isPaired || isAnswered {
+		return records.PartFit
 	}
-	delete(seen, "")
-	c := chooser{all: slices.Sorted(maps.Keys(seen))}
-	if len(rows) == 0 {
+	return records.NoFit
+}
+
+// ReadPredictions reads each record's id, text and prediction. The last is in the named field, unless that is empty.
+func ReadPredictions(path string, content []byte, encoding, named string) (all []Prediction, _ Source, _ error) {
+	file, err := records.Read(path, content, encoding, func(keys []string) records.Fit { return fitPredictions(keys, named) })
+	if err != nil {
+		return nil, Source{}, err
+	}
+	c := chooser{all: file.Names}
+	if len(file.Records) == 0 {
 		c.all = file.Header
 	}
-	if len(c.all) == 0 {
-		return Choice{}, false, &records.FileError{Err: errNoPrediction}
-	}
-	answer, equation, mayBeGold, err := c.prediction(named)
-	if err == nil && len(rows) == 0 {
-		err = errNoPrediction
-	}
-	if err != nil {
-		return Choice{}, false, &records.FileError{Err: err}
-	}
-	id, body := c.source("", idKeys), c.source("", slices.Concat(bodyKeys, spareBodyKeys))
-	question := c.source("", slices.Concat(questionKeys, segmentedKeys, spareQuestionKeys, []string{"tokens"}))
-	gold := c.source("", goldKeys)
+	answer, equation, mayBeGold, unclear := c.prediction(named)
+	id, body := c.origin("", idKeys), c.origin("", slices.Concat(bodyKeys, spareBodyKeys))
+	question := c.origin("", slices.Concat(questionKeys, segmentedKeys, spareQuestionKeys, []string{"tokens"}))
+	gold := c.origin("", goldKeys)
 	if slices.Concat(answer.named, equation.named).withKeys(slices.Concat(answerKeys, equationKeys)...) == nil {
-		gold = c.source("", slices.Concat(goldKeys, answerKeys))
+		gold = c.origin("", slices.Concat(goldKeys, answerKeys))
 	}
-	for _, row := range rows {
-		e, faults := Entry{Line: row.Line}, [2]error{}
-		if e.ID, err = id.read(row); err != nil {
-			return Choice{}, false, &records.FileError{Line: row.Line, Err: err}
+	for _, record := range file.Records {
+		p, faults := Prediction{Line: record.Line, MayBeGold: mayBeGold}, [2]error{}
+		if p.ID, err = id.read(record); err != nil || record.Broken != nil { // whose prediction this is cannot be told
+			return nil, Source{}, file.Fault(record.Line, cmp.Or(record.Broken, err))
 		}
-		e.Text, _ = question.read(row) // a list of tokens serves as it is
-		if story, _ := body.read(row); !strings.HasPrefix(e.Text, story) {
-			e.Text = story + " " + e.Text
+		p.Text, _ = question.read(record) // a list of tokens serves as it is
+		if story, _ := body.read(record); !strings.HasPrefix(p.Text, story) {
+			p.Text = story + " " + p.Text
 		}
-		e.Gold, _ = gold.read(row)
-		e.Answer, faults[0] = answer.read(row)
-		e.Equation, faults[1] = equation.read(row)
-		e.Fault = cmp.Or(faults[:]...)
-		choice.Entries = append(choice.Entries, e)
+		p.Gold, _ = gold.read(record)
+		p.Answer, faults[0] = answer.read(record)
+		p.Expression, faults[1] = equation.read(record)
+		p.Fault = cmp.Or(faults[:]...)
+		all = append(all, p)
 	}
-	choice.Taken = Names{ID: id.name(), Text: question.name(), Answer: answer.name(), Equation: equation.name()}
-	if body.name() != "" && question.name() != "" {
-		choice.Taken.Text = body.name() + " + " + question.name()
+	if len(c.all) == 0 || all == nil && unclear == nil {
+		return nil, Source{}, file.Fault(0, errNoPrediction)
+	} else if unclear != nil {
+		return nil, Source{}, file.Fault(0, unclear)
 	}
-	return choice, mayBeGold, nil
+	taken := Names{ID: id.name(), Text: question.name(), Answer: answer.name(), Equation: equation.name()}
+	if body.name() != "" && taken.Text != "" {
+		taken.Text = body.name() + " + " + taken.Text
+	}
+	return all, Source{Path: path, Fields: taken}, nil
 }
 
 // prediction takes a plain "answer" or "expression" only if no other field could hold the prediction.
-func (c chooser) prediction(named string) (answer, equation *source, mayBeGold bool, _ error) {
-	from := func(names, others List) *source {
-		if names == nil {
-			names = others
-		}
-		return &source{named: names}
-	}
+func (c chooser) prediction(named string) (answer, equation origin, mayBeGold bool, err error) {
 	values, trees := c.all.withKeys(predictedKeys...), c.all.withKeys(predictedTreeKeys...)
 	switch {
 	case named != "":
-		if values, trees = c.all.find(named), nil; values == nil {
-			return nil, nil, false, fmt.Errorf("%w %.60q; the fields are %s; %s", ErrNoField, named, c.all, HowToName)
-		}
+		values, trees = c.all.find(named), nil
 	case values != nil || trees != nil:
 	case len(c.all.withKeys(ownKeys...)) == len(ownKeys):
 		values, trees = c.all.withKeys("answer"), c.all.withKeys("expression")
 	default:
 		values, trees, mayBeGold = c.all.withKeys(answerKeys...), c.all.withKeys(equationKeys...), true
 	}
-	others := len(c.all) - len(c.all.withKeys(slices.Concat(idKeys, questionKeys, bodyKeys, segmentedKeys, answerKeys, equationKeys)...))
-	if values == nil && trees == nil || len(values) > 1 || len(trees) > 1 || mayBeGold && others > 0 {
-		return nil, nil, false, fmt.Errorf("it is not clear which field holds the prediction; the fields are %s; %s", c.all, HowToName)
+	known := c.all.withKeys(slices.Concat(idKeys, questionKeys, bodyKeys, segmentedKeys, answerKeys, equationKeys)...)
+	switch {
+	case named != "" && values == nil:
+		err = fmt.Errorf("%w %.60q; the fields are %s; %s", ErrNoField, named, c.all, HowToName)
+	case values == nil && trees == nil, len(values) > 1, len(trees) > 1, mayBeGold && len(known) < len(c.all):
+		err = fmt.Errorf("it is not clear which field holds the prediction; the fields are %s; %s", c.all, HowToName)
+	case !mayBeGold && (values == nil || trees == nil): // the one field may hold either
+		values = slices.Concat(values, trees)
+		trees = values
 	}
-	if mayBeGold {
-		return from(values, nil), from(trees, nil), true, nil
-	}
-	return from(values, trees), from(trees, values), false, nil
+	return origin{named: values}, origin{named: trees}, mayBeGold, err
 }
 
-var errNoPrediction = errors.New(`no prediction found; write JSON objects, or rows under a header, with "id" or "question", and "prediction"`)
+var errNoPrediction = errors.New(
+	`no prediction found; write JSON objects, or rows under a header, with "id" or "question", and "prediction"`)

@@ -8,49 +8,39 @@ import (
 	"mathtree/dataset/internal/records"
 )
 
-// A textPlan says where the records have their text.
-type textPlan struct {
-	question, segmented *source
-	joined              []*source // follow a question that the user named
-	body                *source   // goes before any other question that lacks it
-	repeatsBody         bool      // the questions hold their body already, though perhaps spelled otherwise
-	doubt               error
-	bodies              int // how many were joined
-}
-
-// text chooses the field that holds the whole problem and its numbers.
-func (c chooser) text(named Names) (textPlan, error) {
-	p := textPlan{question: c.source(named.Text, nil), segmented: c.source("", segmentedKeys), body: c.source("", bodyKeys)}
+// chooseText finds the field that holds the whole problem and its numbers.
+func (c chooser) chooseText(p *plan, named Names) error {
+	p.question, p.segmented, p.body = c.origin(named.Text, nil), c.origin("", segmentedKeys), c.origin("", bodyKeys)
 	p.question.skipsLabels = true
 	if parts := c.all.findJoined(named.Text); len(parts) > 1 {
 		p.question.named = parts[0]
 		for _, part := range parts[1:] {
-			p.joined = append(p.joined, &source{named: part})
+			p.joined = append(p.joined, &origin{named: part})
 		}
 	}
 	candidates := c.questions(p.segmented.usual != nil || p.body.usual != nil)
 	if len(candidates) == 0 {
-		return p, nil
+		return nil
 	}
 	best := c.best(candidates)
 	for _, other := range candidates {
 		verdict, last := c.compare(best, other), len(p.question.usual)-1
 		switch {
 		case verdict == differ && p.question.named == nil && p.segmented.usual == nil && !c.plainOnly:
-			return p, fmt.Errorf("both %.40q and %.40q may be the problem, and their numbers differ; the fields are %s; "+
+			return fmt.Errorf("both %.40q and %.40q may be the problem, and their numbers differ; the fields are %s; "+
 				"name the right one in data.fields.text", best.name, other.name, c.all)
 		case verdict == first: // it would be misread where the best is empty
 		case last >= 0 && records.Key(p.question.usual[last][0]) == records.Key(other.name) &&
 			(c.plainOnly || !other.hasWords()): // twins that were not compared must agree in each record
 			p.question.usual[last] = append(p.question.usual[last], other.name)
 		default:
-			p.question.usual = append(p.question.usual, List{other.name})
+			p.question.usual = append(p.question.usual, nameList{other.name})
 		}
 	}
 	if cut := c.all.withKeys(segmentedKeys...); cut != nil && best.mostlyWith(c.column(cut[0]), isFuller) {
-		p.segmented = nil
+		p.segmented = &origin{}
 	}
-	if !c.plainOnly && p.question.named == nil && (p.segmented == nil || p.segmented.usual == nil) {
+	if !c.plainOnly && p.question.named == nil && p.segmented.usual == nil {
 		if p.body.usual == nil {
 			p.body.usual = c.storyBefore(best, candidates)
 		}
@@ -59,7 +49,7 @@ func (c chooser) text(named Names) (textPlan, error) {
 	if p.body.usual != nil {
 		p.repeatsBody = best.mostlyWith(c.column(p.body.usual[0][0]), passage.holds)
 	}
-	return p, nil
+	return nil
 }
 
 func isFuller(a, b passage) bool { return a.extends(b) || a.unmasks(b) && !b.extends(a) }
@@ -105,7 +95,7 @@ func (c chooser) best(columns []column) column {
 }
 
 // storyBefore finds the field with the numbers that a question lacks, if its name is not Body.
-func (c chooser) storyBefore(question column, others []column) []List {
+func (c chooser) storyBefore(question column, others []column) []nameList {
 	if question.standsAlone() {
 		return nil
 	}
@@ -116,14 +106,14 @@ func (c chooser) storyBefore(question column, others []column) []List {
 		others = append(others, c.column(name))
 	}
 	if at := slices.IndexFunc(others, column.hasNumbers); at >= 0 {
-		return []List{{others[at].name}}
+		return []nameList{{others[at].name}}
 	}
 	return nil
 }
 
 // doubtStory refuses to leave out a field that may hold some of the problem's numbers: one that is named as a story is,
 // or any of unknown meaning if the text has too few numbers to be a problem.
-func (c chooser) doubtStory(body *source, question column, compared []column, named Names) error {
+func (c chooser) doubtStory(body *origin, question column, compared []column, named Names) error {
 	whole, suspects := append(slices.Concat(body.usual...), question.name), c.all.withKeys(spareBodyKeys...)
 	if body.usual == nil && !question.standsAlone() {
 		known := slices.Concat(c.all.find(named.ID), c.all.find(named.Equation), c.all.find(named.Answer), c.all.withKeys(slices.Concat(

@@ -130,8 +130,8 @@ func (p *place) fill(template string) string {
 	return filled
 }
 
-func (p *place) group(digit byte) string {
-	i := 2 * (digit - '0')
+func (p *place) group(number byte) string {
+	i := 2 * (number - '0')
 	return p.text[max(p.at[i], 0):max(p.at[i+1], 0)]
 }
 

@@ -1,7 +1,5 @@
 package numerals
 
-// This file compiles regular expressions into integers, and has a script that runs them, since TorchScript has none.
-
 import (
 	_ "embed"
 	"fmt"
@@ -28,7 +26,8 @@ const (
 
 const mostGroups = 9
 
-// programs are compiled patterns, numbered in the order of Add.
+// programs are patterns compiled into integers, since TorchScript has no regular expressions.
+// They are numbered in the order of Add.
 type programs struct {
 	InPython []string // each pattern for Python's re, which plain Python runs instead
 

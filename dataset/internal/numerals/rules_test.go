@@ -12,7 +12,7 @@ func (s Settings) read(text string) string { return s.Quantities(s.Plain(text)) 
 func checkTyped(t *testing.T, cases map[string]string) {
 	t.Helper()
 	for text, want := range cases {
-		if got, want := Typed.read(text), cmp.Or(want, Plain(text)); got != want {
+		if got, want := Typed.read(text), cmp.Or(want, Published.Plain(text)); got != want {
 			t.Errorf("%s\n gives %s\n  want %s", text, got, want)
 		}
 	}

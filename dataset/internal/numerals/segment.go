@@ -1,13 +1,12 @@
 package numerals
 
-// This file cuts Chinese into words the way a training text was cut, from that text's word counts alone.
-
 import (
-	"maps"
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -16,25 +15,20 @@ const MaxWordLength = 12
 
 const maxNewWordLength = 4
 
-// A Segmenter is a unigram model of words. The zero Model cuts text into single characters.
-type Segmenter struct {
-	words map[string]float64 // log probabilities, as are the others
-
-	// A word never seen is priced by its length and its characters. Those seen once or masked are the sample of such words.
-	newLength         [maxNewWordLength + 1]float64
-	newCharacter      map[rune]float64
-	unlistedCharacter float64
-}
+// A Segmenter cuts Chinese into words the way a training text was cut. It holds the log probability of each word.
+// A word never seen is priced by its length, which is listed as a digit, and by its characters, each listed after a
+// "?", with "?" alone for the rest. The nil Segmenter cuts Chinese into single characters.
+type Segmenter map[string]float64
 
 // Masked stands, among counts, for all the words of this one's length that are not to be named.
 func Masked(word string) string { return strings.Repeat("?", utf8.RuneCountInString(word)) }
 
-// NewSegmenter learns from how often each word was seen. With no word of several characters it returns the zero Model.
+// NewSegmenter learns from how often each word was seen. Those seen once or masked are the sample of words never seen.
+// With no word of several characters it returns nil.
 func NewSegmenter(counts map[string]int) Segmenter {
 	var total, onceCharacters float64
-	var onceByLength [maxNewWordLength + 1]float64
-	m := Segmenter{words: make(map[string]float64, len(counts)), newCharacter: map[rune]float64{}}
-	longest := 0
+	onceByLength := [maxNewWordLength + 1]float64{1: 1} // so that any text can be cut
+	m, longest := Segmenter{}, 0
 	for word, count := range counts {
 		length := utf8.RuneCountInString(word)
 		total, longest = total+float64(count), max(longest, length)
@@ -46,52 +40,64 @@ func NewSegmenter(counts map[string]int) Segmenter {
 			onceByLength[length]++
 			onceCharacters += float64(length)
 			for _, r := range word {
-				m.newCharacter[r]++
+				m["?"+string(r)]++
 			}
 		}
 	}
 	if longest < 2 {
-		return Segmenter{}
+		return nil
+	}
+	const commonCharacters = 3000 // each gets one more count, as smoothing
+	m["?"] = 0
+	for character, count := range m {
+		m[character] = math.Log(count+1) - math.Log(onceCharacters+commonCharacters)
+	}
+	for length, count := range onceByLength {
+		m[strconv.Itoa(length)] = math.Log(count / total)
 	}
 	for word, count := range counts {
 		if word != Masked(word) {
-			m.words[word] = math.Log(float64(count) / total)
+			m[word] = math.Log(float64(count) / total)
 		}
-	}
-	onceByLength[1]++ // so that any text can be cut
-	for length, count := range onceByLength {
-		m.newLength[length] = math.Log(count / total)
-	}
-	const commonCharacters = 3000 // each gets one more count, as smoothing
-	m.unlistedCharacter = -math.Log(onceCharacters + commonCharacters)
-	for r, count := range m.newCharacter {
-		m.newCharacter[r] = math.Log(count+1) + m.unlistedCharacter
 	}
 	return m
 }
 
-// ByCharacter reports whether m cuts all text into single characters.
-func (m *Segmenter) ByCharacter() bool { return m.words == nil }
+// Words makes a word of each punctuation mark and symbol, and of each run of letters but Chinese, which it cuts.
+func (m Segmenter) Words(text string) (words []string) {
+	isMark := func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(r) }
+	for field := range strings.FieldsSeq(text) {
+		for end := 0; field != ""; field = field[end:] {
+			first, size := utf8.DecodeRuneInString(field)
+			if end = strings.IndexFunc(field, func(r rune) bool { return isMark(r) || IsHan(r) != IsHan(first) }); end < 0 {
+				end = len(field)
+			}
+			if end = max(end, size); IsHan(first) {
+				words = append(words, m.cut(field[:end])...)
+			} else {
+				words = append(words, field[:end])
+			}
+		}
+	}
+	return words
+}
 
-// Cut returns the likeliest words that make up text, by Viterbi's algorithm.
-func (m *Segmenter) Cut(text string) []string {
+// cut returns the likeliest words that make up text, by Viterbi's algorithm.
+func (m Segmenter) cut(text string) (words []string) {
 	var bounds []int
-	for at := range text {
+	for at := range text + " " {
 		bounds = append(bounds, at)
 	}
-	bounds = append(bounds, len(text))
-
 	// best[i] scores the first i characters, whose last word starts at character start[i].
 	best, start := make([]float64, len(bounds)), make([]int, len(bounds))
 	for end := 1; end < len(bounds); end++ {
 		best[end], start[end] = math.Inf(-1), end-1
-		for from := max(0, end-MaxWordLength); from < end && !m.ByCharacter(); from++ {
+		for from := max(0, end-MaxWordLength); from < end && m != nil; from++ {
 			if score := best[from] + m.score(text[bounds[from]:bounds[end]], end-from); score >= best[end] {
 				best[end], start[end] = score, from
 			}
 		}
 	}
-	var words []string
 	for end := len(bounds) - 1; end > 0; end = start[end] {
 		words = append(words, text[bounds[start[end]]:bounds[end]])
 	}
@@ -99,37 +105,59 @@ func (m *Segmenter) Cut(text string) []string {
 	return words
 }
 
-// Scores is m as one table, for a script. Beside the words, it has each length of a new word as a digit, each character
-// of one after a "?", and "?" for the other characters.
-func (m *Segmenter) Scores() map[string]float64 {
-	if m.ByCharacter() {
-		return nil
-	}
-	scores := maps.Clone(m.words)
-	scores["?"] = m.unlistedCharacter
-	for length, score := range m.newLength {
-		scores[strconv.Itoa(length)] = score
-	}
-	for r, score := range m.newCharacter {
-		scores["?"+string(r)] = score
-	}
-	return scores
-}
-
-func (m *Segmenter) score(word string, length int) float64 {
-	if score, seen := m.words[word]; seen {
+func (m Segmenter) score(word string, length int) float64 {
+	if score, seen := m[word]; seen {
 		return score
-	}
-	if length > maxNewWordLength {
+	} else if length > maxNewWordLength {
 		return math.Inf(-1)
 	}
-	score := m.newLength[length]
+	score := m[strconv.Itoa(length)]
 	for _, r := range word {
-		if own, listed := m.newCharacter[r]; listed {
-			score += own
-		} else {
-			score += m.unlistedCharacter
-		}
+		score += cmp.Or(m["?"+string(r)], m["?"])
 	}
 	return score
+}
+
+// LooksSegmented is not misled by a stray space or two: in Math23K about half of the pairs of characters are spaced.
+// Nor by spaces that stand for commas, since a segmenter also parts numbers from words.
+func LooksSegmented(text string) bool {
+	joined, spaced := countPairs(text)
+	return spaced[han+han] > 0 && 3*spaced[han+han] >= joined[han+han] && spaced[han+digit] >= joined[han+digit]
+}
+
+// HasChineseWord reports whether two Chinese characters stand side by side.
+func HasChineseWord(text string) bool {
+	joined, _ := countPairs(text)
+	return joined[han+han] > 0
+}
+
+// The kinds of character. The sum of two tells which they are.
+const digit, han = 1, 3
+
+// countPairs counts, by their kinds, the neighbours that have nothing between them, and those that have spaces.
+func countPairs(text string) (joined, spaced [2*han + 1]int) {
+	previous, pairs := 0, &joined
+	for _, r := range text {
+		kind := 0
+		switch {
+		case unicode.IsSpace(r):
+			pairs = &spaced
+			continue
+		case IsHan(r):
+			kind = han
+		case unicode.IsDigit(r):
+			kind = digit
+		}
+		pairs[previous+kind]++
+		previous, pairs = kind, &joined
+	}
+	return joined, spaced
+}
+
+// HasHan reports whether text holds a Chinese character.
+func HasHan(text string) bool { return strings.ContainsFunc(text, IsHan) }
+
+// IsHan reports whether r is a Chinese character.
+func IsHan(r rune) bool {
+	return '一' <= r && r <= '鿿' || r > unicode.MaxLatin1 && unicode.Is(unicode.Han, r) // the usual block first
 }

@@ -15,7 +15,7 @@ func TestCut(t *testing.T) {
 		"买 柠檬 的 人": {"买": 9, "的": 9, "人": 9, "芒果": 1, "菠萝": 1},
 	} {
 		m := NewSegmenter(counts)
-		if got := strings.Join(m.Cut(strings.ReplaceAll(want, " ", "")), " "); got != want {
+		if got := strings.Join(m.cut(strings.ReplaceAll(want, " ", "")), " "); got != want {
 			t.Errorf("cut as %s, want %s", got, want)
 		}
 	}
@@ -25,7 +25,7 @@ func TestCutLosesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := NewSegmenter(rapid.MapOf(rapid.StringMatching(`[甲乙丙]{1,5}`), rapid.IntRange(1, 9)).Draw(t, "counts"))
 		text := rapid.StringMatching(`[甲乙丙丁]{0,20}`).Draw(t, "text")
-		if words := m.Cut(text); strings.Join(words, "") != text {
+		if words := m.cut(text); strings.Join(words, "") != text {
 			t.Fatalf("cut as %q", words)
 		}
 	})

@@ -44,7 +44,7 @@ func TestPlain(t *testing.T) {
 		"5的三分之二和百分之十二点五，一共两个":                             "5的(2/3)和12.5%，一共两个",
 		"三年级一共走了一百零五千米，第二天两万五":                            "三年级一共走了105千米，第二天25000",
 	} {
-		if got := Plain(text); got != want {
+		if got := Published.Plain(text); got != want {
 			t.Errorf("%s\n gives %s\n  want %s", text, got, want)
 		}
 	}
@@ -73,7 +73,7 @@ func inWords(n int) string {
 func TestEveryNumberInWordsIsRead(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 999_999_999).Draw(t, "n")
-		if got := Plain("Buy " + inWords(n) + " eggs."); got != "Buy "+strconv.Itoa(n)+" eggs." {
+		if got := Published.Plain("Buy " + inWords(n) + " eggs."); got != "Buy "+strconv.Itoa(n)+" eggs." {
 			t.Fatalf("%s gives %s", inWords(n), got)
 		}
 	})

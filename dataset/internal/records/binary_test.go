@@ -3,6 +3,7 @@ package records
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"io/fs"
 	"maps"
 	"math"
@@ -106,7 +107,7 @@ func TestARepeatedValueCountsEachTime(t *testing.T) {
 		asParquet(t, slices.Repeat([]inDictionary{{long}}, 100)...), asParquet(t, slices.Repeat([]asDelta{{long}}, 100)...),
 	} {
 		r := reader{unpacked: textfile.MaxFileBytes - 50_000}
-		if r.readParquet([]byte(content)); len(content) > 10_000 || r.overflow != errTooLarge {
+		if _ = r.readParquet([]byte(content)); len(content) > 10_000 || !errors.Is(r.overflow, errTooLarge) {
 			t.Errorf("%d bytes give %v", len(content), r.overflow)
 		}
 	}
@@ -194,12 +195,12 @@ const (
 func TestAFormulaIsKeptBesideItsValue(t *testing.T) {
 	book := parts(t, workbook(t, func(*excelize.File) {}))
 	book[firstSheet] = []byte(formulas)
-	file, fault := Read(zipped(t, book), "", fitsQ)
+	file, fault := Read("f", zipped(t, book), "", fitsQ)
 	if fault != nil {
-		t.Fatal(fault.Err)
+		t.Fatal(fault)
 	}
 	var got []string
-	for record := range file.Records {
+	for _, record := range file.Records {
 		for _, view := range []Record{record.AsTyped(), record} {
 			q, _ := view.Text("q")
 			a, _ := view.Text("a")
@@ -241,11 +242,11 @@ func TestAWorkbookIsMeasuredBeforeItIsUnpacked(t *testing.T) {
 // Parquet has no checksums as a rule, so only a workbook can promise the same records or none.
 func TestDamageGivesAnErrorAndNoPanic(t *testing.T) {
 	questions := func(content []byte) (texts []string) {
-		file, fault := Read(content, "", func(keys []string) Fit { return Fit(min(len(keys), 2)) })
+		file, fault := Read("f", content, "", func(keys []string) Fit { return Fit(min(len(keys), 2)) })
 		if fault != nil {
 			return nil
 		}
-		for record := range file.Records {
+		for _, record := range file.Records {
 			question, _ := record.Text("question")
 			texts = append(texts, question)
 		}
@@ -268,7 +269,7 @@ func TestDamageGivesAnErrorAndNoPanic(t *testing.T) {
 
 // checkFuzzed holds a file's records to its own order, and its refusal to one line.
 func checkFuzzed(t *testing.T, content []byte) {
-	file, fault := Read(content, "", fitsQ)
+	file, fault := Read("f", content, "", fitsQ)
 	if fault != nil {
 		if message := fault.Err.Error(); strings.Contains(message, "\n") || len(message) > 2000 {
 			t.Fatalf("the refusal is %q", message)
@@ -276,7 +277,7 @@ func checkFuzzed(t *testing.T, content []byte) {
 		return
 	}
 	last := 0
-	for record := range file.Records {
+	for _, record := range file.Records {
 		if record.Line <= last {
 			t.Fatalf("row %d follows row %d", record.Line, last)
 		}

@@ -3,6 +3,7 @@ package records
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"io"
 	"slices"
 
@@ -14,13 +15,14 @@ import (
 const workbookName = "an Excel workbook or a zip archive"
 
 // readWorkbook reads the one visible sheet whose header fits best.
-func (r *reader) readWorkbook(content []byte) *FileError {
+func (r *reader) readWorkbook(content []byte) (err error) {
+	defer catchDamage(workbookName, &err)
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
 		return damaged(workbookName, err)
 	}
-	if fault := checkWorkbook(archive); fault != nil {
-		return fault
+	if err := checkWorkbook(archive); err != nil {
+		return err
 	}
 	// With both limits alike, nothing is unpacked to a temporary file.
 	book, err := excelize.OpenReader(bytes.NewReader(content),
@@ -47,7 +49,7 @@ func (r *reader) readWorkbook(content []byte) *FileError {
 		}
 	}
 	if len(names) > 1 {
-		return refuse("both sheets %q and %q hold a table of problems; give each a file of its own, or hide all but one",
+		return fmt.Errorf("both sheets %q and %q hold a table of problems; give each a file of its own, or hide all but one",
 			names[0], names[1])
 	}
 	r.readTable(best)
@@ -55,9 +57,9 @@ func (r *reader) readWorkbook(content []byte) *FileError {
 }
 
 // checkWorkbook also verifies the checksums, which excelize ignores.
-func checkWorkbook(archive *zip.Reader) *FileError {
+func checkWorkbook(archive *zip.Reader) error {
 	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return part.Name == "xl/workbook.xml" }) {
-		return refuse("this is a zip archive that is no .xlsx workbook; %s, or %s", unpackIt, saveAsText)
+		return fmt.Errorf("this is a zip archive that is no .xlsx workbook; %s, or %s", unpackIt, saveAsText)
 	}
 	var size uint64
 	for _, part := range archive.File {
@@ -73,8 +75,8 @@ func checkWorkbook(archive *zip.Reader) *FileError {
 		}
 		if err != nil {
 			return damaged(workbookName, err)
-		} else if fault := checkMarkup(content); fault != nil {
-			return fault
+		} else if err := checkMarkup(content); err != nil {
+			return err
 		}
 	}
 	return nil

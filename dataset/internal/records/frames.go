@@ -14,7 +14,7 @@ var (
 )
 
 // readLoneObject reads a file that is one JSON object: a wrapped list, a data frame as pandas saves it, or one record.
-func (r *reader) readLoneObject(object value) *FileError {
+func (r *reader) readLoneObject(object value) error {
 	members := slices.Collect(object.members())
 	var lists []value
 	var otherNames []string
@@ -31,7 +31,7 @@ func (r *reader) readLoneObject(object value) *FileError {
 	var columns []string
 	switch fit := r.fitOf(otherNames); {
 	case fit == NoFit && len(lists) > 1:
-		return refuse("both %q and %q hold a list of records; give each a file of its own", lists[0].name, lists[1].name)
+		return fmt.Errorf("both %q and %q hold a list of records; give each a file of its own", lists[0].name, lists[1].name)
 	case fit == NoFit && len(lists) == 1: // {"version": 1, "data": [{…}]}, and pandas' "table"
 		r.readList(lists[0])
 	case json.Unmarshal(named["columns"].text, &columns) == nil && listOfLists.Match(named["data"].text):
@@ -76,11 +76,11 @@ func (r *reader) readColumns(columns []value) {
 	for _, column := range columns {
 		for cell := range column.members() {
 			if _, seen := places[cell.name]; !seen {
-				if places[cell.name] = len(r.records); !r.add(newRecord(cell.line)) {
+				if places[cell.name] = len(r.Records); !r.add(newRecord(cell.line)) {
 					return
 				}
 			}
-			r.records[places[cell.name]].setJSON(column.name, cell.text)
+			r.Records[places[cell.name]].setJSON(column.name, cell.text)
 		}
 	}
 }

@@ -45,18 +45,14 @@ func (v value) record() Record {
 	if json.Unmarshal(v.text, &fields) != nil || fields == nil {
 		return brokenRecord(v.text, v.line)
 	}
-	return recordOf(fields, v.line)
-}
-
-func recordOf(fields map[string]json.RawMessage, line int) Record {
-	record := newRecord(line)
+	record := newRecord(v.line)
 	for name, value := range fields {
 		record.setJSON(name, value)
 	}
 	return record
 }
 
-func (r *reader) readJSON(text []byte) *FileError {
+func (r *reader) readJSON(text []byte) error {
 	text = withoutNonNumbers(text)
 	body := skipSpaceAndComments(text)
 	before := text[:len(text)-len(body)]
@@ -68,7 +64,7 @@ func (r *reader) readJSON(text []byte) *FileError {
 	case isOneValue:
 		return r.readLoneObject(whole)
 	case body[0] == '[': // past a fault in an array there is no telling where the next record starts
-		return brokenFile(body, whole.line)
+		return r.brokenFile(body, whole.line)
 	}
 	return r.readObjects(body, whole.line, string(before[bytes.LastIndexByte(before, '\n')+1:]))
 }
@@ -83,36 +79,36 @@ func (r *reader) readList(list value) {
 
 // readObjects reads objects one after another. A line that opens one, as far in as the first did, always starts a
 // record, so that a broken one takes no other with it.
-func (r *reader) readObjects(text []byte, line int, indent string) *FileError {
+func (r *reader) readObjects(text []byte, line int, indent string) error {
 	for separator := []byte("\n" + indent + "{"); len(text) > 0 && r.overflow == nil; {
 		end := len(text)
 		if at := bytes.Index(text, separator); at >= 0 {
 			end = at + len(separator) - 1
 		}
-		if fault := r.readPiece(text[:end], line); fault != nil {
-			return fault
+		if err := r.readPiece(text[:end], line); err != nil {
+			return err
 		}
 		text, line = text[end:], line+countNewlines(text[:end])
 	}
 	return nil
 }
 
-func (r *reader) readPiece(piece []byte, line int) *FileError {
+func (r *reader) readPiece(piece []byte, line int) error {
 	if record := (value{line: line, text: piece}).record(); record.Broken == nil { // the usual case, at less cost
 		r.add(record)
 		return nil
 	}
 	for text := piece; len(text) > 0; {
-		var fields map[string]json.RawMessage
+		var object json.RawMessage
 		decoder := json.NewDecoder(bytes.NewReader(text))
-		if decoder.Decode(&fields) != nil || fields == nil {
+		if decoder.Decode(&object) != nil || object[0] != '{' {
 			if len(text) < len(piece) && text[0] == '{' { // the records here run on, so this one has no clear end
-				return brokenFile(text, line)
+				return r.brokenFile(text, line)
 			}
 			r.add(brokenRecord(text, line))
 			break
 		}
-		if !r.add(recordOf(fields, line)) {
+		if !r.add(value{line: line, text: object}.record()) {
 			break
 		}
 		rest := skipSpaceAndComments(bytes.TrimLeft(text[decoder.InputOffset():], jsonSpace+","))
@@ -159,9 +155,9 @@ func brokenRecord(text []byte, line int) Record {
 	return record
 }
 
-func brokenFile(text []byte, firstLine int) *FileError {
-	line, err := syntaxError(text, firstLine)
-	return &FileError{line, fmt.Errorf("broken JSON: %w; mend it there", err)}
+func (r *reader) brokenFile(text []byte, firstLine int) (err error) {
+	r.faultLine, err = syntaxError(text, firstLine)
+	return fmt.Errorf("broken JSON: %w; mend it there", err)
 }
 
 // syntaxError locates the fault in a broken value that starts on firstLine.

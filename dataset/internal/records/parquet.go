@@ -18,7 +18,8 @@ import (
 const parquetName = "a Parquet file"
 
 // readParquet takes each row as a JSON object, with its number for a line.
-func (r *reader) readParquet(content []byte) *FileError {
+func (r *reader) readParquet(content []byte) (err error) {
+	defer catchDamage(parquetName, &err)
 	file, err := parquet.OpenFile(bytes.NewReader(content), int64(len(content)),
 		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.FileCompressionCodecs(boundedCodecs...))
 	if err == nil && file.NumRows() > maxRecords {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -65,11 +64,6 @@ func (r Record) AsTyped() Record {
 		r.fields[formula[0]] = field{text: formula[1]}
 	}
 	return r
-}
-
-// Text is Value for all the names that have the key.
-func (r Record) Text(key string) (string, error) {
-	return r.Value(slices.DeleteFunc(slices.Sorted(r.Names()), func(name string) bool { return Key(name) != key })...)
 }
 
 func (f field) merged(name string, other field) field {

@@ -31,11 +31,11 @@ func fitsQ(keys []string) Fit {
 func read(content string) []string { return readAs(content, "") }
 
 func readAs(content, encoding string) (lines []string) {
-	file, fault := Read([]byte(content), encoding, fitsQ)
+	file, fault := Read("f", []byte(content), encoding, fitsQ)
 	if fault != nil {
-		return []string{fault.In("f").Error()}
+		return []string{fault.Error()}
 	}
-	for record := range file.Records {
+	for _, record := range file.Records {
 		q, err := record.Text("q")
 		a, _ := record.Text("a")
 		switch {
@@ -161,7 +161,7 @@ func TestTheHeaderIsGivenEvenIfItDoesNotFit(t *testing.T) {
 		"Add 2, 3, and 4\t9\nHalve 1,200\t600": {"Add 2, 3, and 4", "9"},
 		"story\nx":                             {"story"},
 	} {
-		if file, fault := Read([]byte(content), "", fitsQ); fault != nil || !slices.Equal(file.Header, want) {
+		if file, fault := Read("f", []byte(content), "", fitsQ); fault != nil || !slices.Equal(file.Header, want) {
 			t.Errorf("%q has the header %q and the error %v", content, file.Header, fault)
 		}
 	}
@@ -228,14 +228,19 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		file, fault := Read(content, "", fitsQ)
+		file, fault := Read("f", content, "", fitsQ)
 		if fault != nil {
 			return
 		}
-		for record := range file.Records {
+		for _, record := range file.Records {
 			if record.Line < 1 || record.Line > len(content) {
 				t.Fatalf("a record is on line %d", record.Line)
 			}
 		}
 	})
+}
+
+// Text is Value for all the names that have the key.
+func (r Record) Text(key string) (string, error) {
+	return r.Value(slices.DeleteFunc(slices.Sorted(r.Names()), func(name string) bool { return Key(name) != key })...)
 }

@@ -44,7 +44,7 @@ func (t table) rank() int { return 3*int(t.fit) + min(len(Keys(t.header.cells)),
 
 // readTable passes over a title, empty rows, and the header where it is repeated.
 func (r *reader) readTable(t table) {
-	if r.file.Header = t.header.cells; t.fit == NoFit {
+	if r.Header = t.header.cells; t.fit == NoFit {
 		return
 	}
 	columns := t.header.cells

@@ -23,7 +23,7 @@ func declaredEncoding(content []byte) string {
 }
 
 // checkMarkup bounds what a parser will hold, which for <a/> is forty times its size.
-func checkMarkup(text []byte) *FileError {
+func checkMarkup(text []byte) error {
 	return checkCount(text, "<=", 8_000_000, "tags and attributes of XML")
 }
 
@@ -36,7 +36,7 @@ type element struct {
 }
 
 // parseXML lists the elements in the order of the text.
-func parseXML(text []byte) (all []*element, _ *FileError) {
+func (r *reader) parseXML(text []byte) (all []*element, _ error) {
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.Entity = xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
@@ -49,7 +49,8 @@ func parseXML(text []byte) (all []*element, _ *FileError) {
 		if errors.Is(err, io.EOF) {
 			return all, nil
 		} else if err != nil {
-			return nil, &FileError{line, fmt.Errorf("broken XML: %w; mend it there", err)}
+			r.faultLine = line
+			return nil, fmt.Errorf("broken XML: %w; mend it there", err)
 		}
 		switch parent := open[len(open)-1]; token := token.(type) {
 		case xml.CharData:
@@ -92,16 +93,16 @@ func (e *element) record() Record {
 }
 
 // readXML takes for records all the elements of one name: that whose fields fit best, and then the most frequent.
-func (r *reader) readXML(text []byte) *FileError {
+func (r *reader) readXML(text []byte) error {
 	if startOfHTML.Match(text) {
-		return refuse("this is a web page; download the raw file instead")
+		return errors.New("this is a web page; download the raw file instead")
 	}
-	if fault := checkMarkup(text); fault != nil {
-		return fault
+	if err := checkMarkup(text); err != nil {
+		return err
 	}
-	elements, fault := parseXML(text)
-	if fault != nil {
-		return fault
+	elements, err := r.parseXML(text)
+	if err != nil {
+		return err
 	}
 	byName := map[string][]*element{}
 	best, bestFit := "", NoFit

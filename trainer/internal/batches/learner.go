@@ -58,9 +58,7 @@ func (o Origin) basis(keys config.Config, train []dataset.Problem) (basis prepro
 		return o.Stopped.Fitted, nil
 	case o.Parent != nil:
 		basis = o.Parent.Fitted
-		if basis.Vocabulary, err = basis.Vocabulary.Extend(train, keys.Data); err != nil {
-			return basis, err
-		}
+		basis.Vocabulary = basis.Vocabulary.Extend(train, keys.Data)
 	case o.Vocabulary == nil:
 		basis.Vocabulary = dataset.BuildVocabulary(train, keys.Data)
 	}

@@ -1,18 +1,19 @@
 // Package numerals rewrites the ways in which people write a number into those that a model reads:
 // 17, 3.5, 20%, (1/6) and 1(5/6), each perhaps after a Sign. It finds the quantities that it cannot rewrite,
-// and evens out the marks that differ from one keyboard to the next.
+// and cuts what is left into words. Its rules are data, which an exported model follows too.
 package numerals
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// Settings choose among the rules. With none, a text is read as the published sets are, which must never change.
+// Settings choose among the rules.
 type Settings int
+
+// Published reads a text as the published sets are, which must never change.
+const Published Settings = 0
 
 // The settings, as bits.
 const (
@@ -47,9 +48,6 @@ var (
 	}
 )
 
-// Plain respells text as the published sets are.
-func Plain(text string) string { return Settings(0).Plain(text) }
-
 // Plain respells the numbers that are such wherever they stand.
 func (s Settings) Plain(text string) string {
 	text, _ = s.apply(cleaning, text)
@@ -61,12 +59,4 @@ func (s Settings) Plain(text string) string {
 func (s Settings) Quantities(text string) string {
 	text, _ = s.apply(quantities, text)
 	return text
-}
-
-// HasHan reports whether text holds a Chinese character.
-func HasHan(text string) bool { return strings.ContainsFunc(text, IsHan) }
-
-// IsHan reports whether r is a Chinese character.
-func IsHan(r rune) bool {
-	return '一' <= r && r <= '鿿' || r > unicode.MaxLatin1 && unicode.Is(unicode.Han, r) // the usual block first
 }

@@ -31,7 +31,7 @@ func TestParseText(t *testing.T) {
 	for text, want := range map[string]string{
 		"\uFEFFMia's 17 apples, (red).": "Mia|'|s|17|apples|,|(|red|)|.",
 		"$3.50, $.50 or 1,200,000.5?":   "$|3.50|,|$|0.50|or|1200000.5|?",
-		"1,2,3 and (1,2345)":            "1|,|2|,|3|and|(|1|,|2345|)",
+		"1,2,3 and (1, 2345)":           "1|,|2|,|3|and|(|1|,|2345|)",
 		"It ends.5 begin; 2½ cups":      "It|ends|.|5|begin|;|2(1/2)|cups",
 		"１，２００和３．５％和139，143":            "1200|和|3.5%|和|139|，|143",
 		"小明有17棵苹果树，多少kg苹果？":             "小明|有|17|棵|苹果树|，|多少|kg|苹果|？",

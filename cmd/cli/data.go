@@ -68,13 +68,8 @@ func dataCheckCommand() *cobra.Command {
 	})
 }
 
-func auditOf(config dataset.Config, args []string) (report *audit.Report, err error) {
-	if dataset.IsSet(args[0]) {
-		config.Name = args[0]
-		report, err = audit.Against(config, args[1:]...)
-	} else {
-		report, err = audit.Files(config, args...)
-	}
+func auditOf(config dataset.Config, args []string) (*audit.Report, error) {
+	report, err := audit.Of(config, args[0], args[1:]...)
 	if errors.Is(err, os.ErrNotExist) && !errors.Is(err, dataset.ErrAbsent) {
 		err = fmt.Errorf("%w; give files, or one of the names %s, synthetic", err, strings.Join(dataset.Published(), ", "))
 	}

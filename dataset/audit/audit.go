@@ -2,7 +2,6 @@
 package audit
 
 import (
-	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -65,49 +64,20 @@ type Finding struct {
 	Reason string `json:"reason"`
 }
 
-// Set audits the data that c chooses. Of a set that is published in folds alone, it audits them all.
-func Set(c dataset.Config) (*Report, error) { return Against(c) }
-
-// Against audits the data that c chooses, and then whole files as further parts.
-func Against(c dataset.Config, paths ...string) (*Report, error) {
-	files, err := partsOfFiles(c, paths)
-	if err != nil {
-		return nil, err
-	}
-	if count := (dataset.Config{Name: c.Name}).FoldCount(); count > 0 && c.Train == "" {
-		var folds []Part
-		for c.Fold = range count {
-			s, err := dataset.Load(c)
-			if err != nil {
-				return nil, err
-			}
-			folds = append(folds, Part{Name: "fold" + strconv.Itoa(c.Fold), problems: s.Test})
+// Of audits a named set or a file, which is taken for the training data, and then whole files as further parts.
+// Of a set that is published in folds alone, it audits them all.
+func Of(c dataset.Config, first string, paths ...string) (_ *Report, err error) {
+	var parts []Part
+	trainedOn := 1
+	if dataset.IsSet(first) {
+		c.Name = first
+		if parts, err = partsOfSet(c); err != nil {
+			return nil, err
 		}
-		return examine(append(folds, files...), len(folds), c), nil
+		trainedOn = max(c.FoldCount(), 1)
+	} else {
+		paths = append([]string{first}, paths...)
 	}
-	s, err := dataset.Load(c)
-	if err != nil {
-		return nil, err
-	}
-	parts := append([]Part{
-		{Name: "train", problems: s.Train}, {Name: "valid", problems: s.Valid}, {Name: "test", problems: s.Test},
-	}, files...)
-	return examine(slices.DeleteFunc(parts, func(p Part) bool { return len(p.problems) == 0 }), 1, c), nil
-}
-
-// Files audits whole files, the first as the training part. Of c it uses Fields, Encoding and MinConstantCount.
-func Files(c dataset.Config, paths ...string) (*Report, error) {
-	if len(paths) == 0 {
-		return nil, errors.New("no file to audit")
-	}
-	parts, err := partsOfFiles(c, paths)
-	if err != nil {
-		return nil, err
-	}
-	return examine(parts, 1, c), nil
-}
-
-func partsOfFiles(c dataset.Config, paths []string) (parts []Part, _ error) {
 	for _, path := range paths {
 		problems, source, err := c.ReadFile(path)
 		if err != nil {
@@ -115,7 +85,21 @@ func partsOfFiles(c dataset.Config, paths []string) (parts []Part, _ error) {
 		}
 		parts = append(parts, Part{Name: path, Source: source, problems: problems})
 	}
-	return parts, nil
+	return examine(parts, trainedOn, c), nil
+}
+
+func partsOfSet(c dataset.Config) (parts []Part, _ error) {
+	for c.Fold = range max(c.FoldCount(), 1) {
+		s, err := dataset.Load(c)
+		if err != nil {
+			return nil, err
+		} else if c.FoldCount() == 0 {
+			parts = []Part{{Name: "train", problems: s.Train}, {Name: "valid", problems: s.Valid}, {Name: "test", problems: s.Test}}
+		} else {
+			parts = append(parts, Part{Name: "fold" + strconv.Itoa(c.Fold), problems: s.Test})
+		}
+	}
+	return slices.DeleteFunc(parts, func(p Part) bool { return len(p.problems) == 0 }), nil
 }
 
 // examine takes the first trainedOn parts as those that a model learns from.
@@ -137,12 +121,16 @@ func examine(parts []Part, trainedOn int, c dataset.Config) *Report {
 	}
 	r.Mismatched = len(r.Mismatches)
 	r.Repeated = findTwins(parts, trainedOn)
-	r.Tokens = spreadOf(all, func(p dataset.Problem) (int, bool) { return len(p.Tokens), p.Tokens != nil })
-	r.Numbers = spreadOf(all, func(p dataset.Problem) (int, bool) { return len(p.Numbers), p.Tokens != nil })
-	r.TreeSize = spreadOf(all, func(p dataset.Problem) (int, bool) {
-		return len(p.Equation.Prefix()), p.Equation != nil
-	})
-	r.TreeDepth = spreadOf(all, func(p dataset.Problem) (int, bool) { return depth(p.Equation), p.Equation != nil })
+	var tokens, numbers, sizes, depths []int
+	for _, p := range all {
+		if p.Tokens != nil {
+			tokens, numbers = append(tokens, len(p.Tokens)), append(numbers, len(p.Numbers))
+		}
+		if p.Equation != nil {
+			sizes, depths = append(sizes, len(p.Equation.Prefix())), append(depths, depth(p.Equation))
+		}
+	}
+	r.Tokens, r.Numbers, r.TreeSize, r.TreeDepth = spreadOf(tokens), spreadOf(numbers), spreadOf(sizes), spreadOf(depths)
 	return r
 }
 
@@ -191,16 +179,13 @@ func depth(n *expr.Node) int {
 	return 1 + max(depth(n.Left), depth(n.Right))
 }
 
-func spreadOf(problems []dataset.Problem, measure func(dataset.Problem) (size int, has bool)) Spread {
-	var sizes []int
-	sum := 0
-	for _, p := range problems {
-		if size, has := measure(p); has {
-			sizes, sum = append(sizes, size), sum+size
-		}
-	}
+func spreadOf(sizes []int) Spread {
 	if len(sizes) == 0 {
 		return Spread{}
+	}
+	sum := 0
+	for _, size := range sizes {
+		sum += size
 	}
 	slices.Sort(sizes)
 	return Spread{float64(sum) / float64(len(sizes)), sizes[len(sizes)*99/100], sizes[len(sizes)-1]}

@@ -27,7 +27,7 @@ func TestFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	got, err := Files(dataset.Config{MinConstantCount: 1}, "a", "b")
+	got, err := Of(dataset.Config{MinConstantCount: 1}, "a", "b")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,7 +67,7 @@ func TestAFileAgainstASet(t *testing.T) {
 	if err := os.WriteFile(path, []byte(rows), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	report, err := Against(config, path)
+	report, err := Of(config, "synthetic", path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +94,7 @@ func TestRealSets(t *testing.T) {
 		"svamp":    "4138 problems, 4120 usable, 15 mismatched; leaked [0 0]",
 	} {
 		t.Run(name, func(t *testing.T) {
-			r, err := Set(dataset.Config{Name: name, Split: "standard", MinConstantCount: 5})
+			r, err := Of(dataset.Config{Split: "standard", MinConstantCount: 5}, name)
 			if errors.Is(err, dataset.ErrAbsent) {
 				t.Skip("it is not under MATHTREE_DATA")
 			} else if err != nil {

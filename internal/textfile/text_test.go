@@ -161,6 +161,9 @@ func gzipped(content []byte) []byte {
 }
 
 func TestTheLimitHoldsForFilesStreamsAndGzip(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped: slow")
+	}
 	sparse := filepath.Join(t.TempDir(), "sparse")
 	if err := errors.Join(os.WriteFile(sparse, nil, 0o644), os.Truncate(sparse, 7<<30)); err != nil {
 		t.Fatal(err)

@@ -63,49 +63,28 @@ func digitsOf(written string) string {
 }
 
 // inDigits reads an English or a Chinese numeral, and leaves digits as they are.
+// It reads 一百零五 as 105, and the short form 一百五 as 150.
 func inDigits(numeral string) string {
 	if numeral == "" || digitsOf(numeral[:1]) != "" {
 		return numeral
 	}
-	words, wholeValue := strings.Split(numeral, ""), chineseValue
-	if numeral[0] < unicode.MaxASCII {
-		words, wholeValue = strings.Fields(strings.ReplaceAll(script.Lower(numeral), "-", " ")), englishValue
+	words, english := strings.Split(numeral, ""), numeral[0] < unicode.MaxASCII
+	if english {
+		words = strings.Fields(strings.ReplaceAll(script.Lower(numeral), "-", " "))
 	}
-	var whole []int
-	decimals := ""
+	total, pending, place, decimals := 0, 0, 1, "" // place is what a last Chinese digit counts
 	for _, word := range words {
-		switch value, _ := strconv.Atoi(dictionary()[word]); {
+		switch value, _ := strconv.Atoi(dictionary()[word]); { // 0 for "and"
 		case word == "point" || word == "点":
 			decimals = "."
 		case decimals != "":
 			decimals += strconv.Itoa(value)
-		default:
-			whole = append(whole, value) // 0 for "and"
-		}
-	}
-	return strconv.Itoa(wholeValue(whole)) + decimals
-}
-
-func englishValue(words []int) int {
-	total, pending := 0, 0
-	for _, value := range words {
-		switch {
-		case value > 100:
+		case english && value > 100:
 			total, pending = total+pending*value, 0
-		case value == 100:
+		case english && value == 100:
 			pending *= 100
-		default:
+		case english:
 			pending += value
-		}
-	}
-	return total + pending
-}
-
-// chineseValue reads 一百零五 as 105, and the short form 一百五 as 150.
-func chineseValue(characters []int) int {
-	total, pending, place := 0, 0, 1 // place is what a last digit counts
-	for _, value := range characters {
-		switch {
 		case value == 1e4:
 			total, pending, place = (total+pending)*value, 0, 1000
 		case value >= 10:
@@ -116,7 +95,7 @@ func chineseValue(characters []int) int {
 			pending = 10*pending + value
 		}
 	}
-	return total + pending*place
+	return strconv.Itoa(total+pending*place) + decimals
 }
 
 // product passes over an empty factor. One that is too long stays, to be refused later.

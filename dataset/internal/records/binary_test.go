@@ -271,7 +271,7 @@ func TestDamageGivesAnErrorAndNoPanic(t *testing.T) {
 func checkFuzzed(t *testing.T, content []byte) {
 	file, fault := Read("f", content, "", fitsQ)
 	if fault != nil {
-		if message := fault.Err.Error(); strings.Contains(message, "\n") || len(message) > 2000 {
+		if message := fault.Error(); strings.Contains(message, "\n") || len(message) > 2000 {
 			t.Fatalf("the refusal is %q", message)
 		}
 		return

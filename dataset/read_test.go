@@ -181,7 +181,7 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 		"1|" + strings.Repeat("(", 201):                 "200 deep",
 		"1|" + strings.Repeat("+ 1 ", 201) + "1":        "200 deep",
 		"1|" + wide:                                     "1000 numbers",
-		"(1/2)|" + strings.Repeat("1/2+", 20_000) + "1": "200 deep",
+		"(1/2)|" + strings.Repeat("1/2+", 20_000) + "1": "1000 numbers",
 		"1|9^9^9":                            "too large",
 		"1|1|1e999999999":                    "too large",
 		"1|1|" + strings.Repeat("9", 90_000): "300 characters",

@@ -82,6 +82,7 @@ func writeFile(t *testing.T, folder, name, content string) string {
 // externalFile finds a file that the repository does not ship, or skips the test.
 func externalFile(t *testing.T, variable, name string) string {
 	t.Helper()
+	skipIfShort(t)
 	path := filepath.Join(os.Getenv(variable), name)
 	if _, err := os.Stat(path); err != nil || os.Getenv(variable) == "" {
 		t.Skipf("set %s to a folder that holds %s", variable, name)
@@ -124,4 +125,11 @@ func missedQuantities(text string) (quantities []string) {
 		quantities = append(quantities, miss.Quantity)
 	}
 	return quantities
+}
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("skipped: slow")
+	}
 }

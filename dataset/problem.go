@@ -81,5 +81,7 @@ func (p Problem) mentions(value *big.Rat) bool { return len(p.numbersWorth(value
 
 // Retold is p with another text, already cut into tokens, and no solution yet. It is scored by the same rule as p.
 func (p Problem) Retold(tokens []string, numbers []Number) Problem {
-	return Problem{ID: p.ID, Tokens: tokens, Numbers: numbers, Fields: p.Fields, Labels: p.Labels, set: p.set, place: p.place}
+	return Problem{
+		ID: p.ID, Tokens: tokens, Numbers: numbers, Fields: p.Fields, Labels: p.Labels, set: p.set, place: p.place,
+	}
 }

@@ -167,6 +167,7 @@ func TestSolvedBy(t *testing.T) {
 }
 
 func TestInputPastTheLimitsIsRefused(t *testing.T) {
+	skipIfShort(t)
 	const many = 1_000_000
 	wide := "1"
 	for range 12 {
@@ -192,6 +193,7 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 
 // Bytes allocated stand in for time too, which a busy machine would blur.
 func TestCostGrowsInStepWithTheFile(t *testing.T) {
+	skipIfShort(t)
 	for _, layout := range []struct{ header, record string }{
 		{"", `{"question": "小明有17个苹果，吃了(1/2)", "equation": "x=17*(1/2)"}`},
 		{"", `{"question": "1", "equation": "1"}` + "\n{\"broken\":\n"},

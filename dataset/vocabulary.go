@@ -54,7 +54,8 @@ func (v *Vocabulary) Extend(train []Problem, c Config) *Vocabulary {
 // with adds the words and constants of the problems as they are cut, and the habits of those as they were read.
 func (v *Vocabulary) with(cut, read []Problem, c Config, private bool) *Vocabulary {
 	cut = slices.DeleteFunc(slices.Clone(cut), func(p Problem) bool { return p.Fault != nil })
-	more := &Vocabulary{Words: slices.Clone(v.Words), constants: slices.Clone(v.constants), ChineseCounts: map[string]int{}}
+	more := &Vocabulary{Words: slices.Clone(v.Words), constants: slices.Clone(v.constants)}
+	more.ChineseCounts = map[string]int{}
 	maps.Copy(more.ChineseCounts, v.ChineseCounts)
 	counts := map[string]int{}
 	for _, p := range cut {

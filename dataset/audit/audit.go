@@ -94,7 +94,9 @@ func partsOfSet(c dataset.Config) (parts []Part, _ error) {
 		if err != nil {
 			return nil, err
 		} else if c.FoldCount() == 0 {
-			parts = []Part{{Name: "train", problems: s.Train}, {Name: "valid", problems: s.Valid}, {Name: "test", problems: s.Test}}
+			parts = []Part{
+				{Name: "train", problems: s.Train}, {Name: "valid", problems: s.Valid}, {Name: "test", problems: s.Test},
+			}
 		} else {
 			parts = append(parts, Part{Name: "fold" + strconv.Itoa(c.Fold), problems: s.Test})
 		}

@@ -86,6 +86,9 @@ func TestFingerprintsNeverChange(t *testing.T) {
 }
 
 func TestRealSets(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped: slow")
+	}
 	for name, want := range map[string]string{
 		"math23k":  "23162 problems, 23158 usable, 5 mismatched; leaked [0 77 82]",
 		"allarith": "831 problems, 831 usable, 0 mismatched; leaked [0 0 2 0 2]",

@@ -36,7 +36,8 @@ func (p *parser) dropUnit() {
 	case !afterResult.MatchString(rest) || factor.MatchString(rest):
 		p.expected("an operator")
 	case changesValue(rest):
-		p.fail(fmt.Errorf("%.30q may change the value; write all of it in digits and operators, and a unit in brackets", rest))
+		p.fail(fmt.Errorf("%.30q may change the value; write all of it in digits and operators, and a unit in brackets",
+			rest))
 	}
 }
 

@@ -24,7 +24,7 @@ type Entry struct {
 	Uncut     string // the same problem, if Text is from a field for such words
 	Numbers   string // the values of its slots
 	Fault     error  // the first
-	// Others are the strings and numbers that have no meaning here. Labels are the fields that sort the file into groups.
+	// Others are the strings and numbers that were not taken. Labels are those that sort the file into groups.
 	Others, Labels map[string]string
 }
 

@@ -107,7 +107,8 @@ var ErrNoField = errors.New("no record has the field")
 func (l nameList) require(n Names) error {
 	for _, field := range n.byMeaning() {
 		if name := field[1]; l.find(name) == nil && (name != n.Text || l.findJoined(name) == nil) {
-			return fmt.Errorf("%w %.60q; the fields are %s; name one of them in data.fields.%s", ErrNoField, name, l, field[0])
+			return fmt.Errorf("%w %.60q; the fields are %s; name one of them in data.fields.%s",
+				ErrNoField, name, l, field[0])
 		}
 	}
 	return nil

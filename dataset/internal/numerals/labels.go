@@ -1,6 +1,6 @@
 package numerals
 
-// The number of an exercise, or of an item in a list, is no quantity. It is dropped where that is sure, and else missed.
+// The number of an exercise, or of an item in a list, is no quantity. It is dropped if that is sure, or missed.
 
 const (
 	labelCues = "#.|#)|#:|#．|#）|#：|#、"

@@ -168,7 +168,7 @@ func TestTheHeaderIsGivenEvenIfItDoesNotFit(t *testing.T) {
 }
 
 func TestTooManyRecords(t *testing.T) {
-	r := reader{fit: fitsQ, records: make([]Record, maxRecords-1, maxRecords+1)}
+	r := reader{fit: fitsQ, File: File{Records: make([]Record, maxRecords-1, maxRecords+1)}}
 	if r.readText([]byte("q\nx"), ""); r.overflow != nil {
 		t.Errorf("the last record that has room gives %v", r.overflow)
 	}

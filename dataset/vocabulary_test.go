@@ -103,7 +103,8 @@ func TestEncodeFillsTheTextWithoutATarget(t *testing.T) {
 	} {
 		example, err := twoConstants.Encode(p)
 		checkError(t, err, want)
-		checkEqual(t, want, example, Example{Words: []int{0, 1}, Numbers: []int{1}, Tokens: []string{"a", "4"}, Values: []float64{4}})
+		checkEqual(t, want, []any{example.Words, example.Numbers, example.Values, example.Target},
+			[]any{[]int{0, 1}, []int{1}, []float64{4}, [][]int(nil)})
 	}
 }
 

@@ -102,7 +102,7 @@ var _ = []any{
 	new(nn.LayerNorm), new(nn.Additive), new(nn.RNN), new(nn.BiRNN),
 	nn.Builder.As, nn.Builder.AtRate, nn.Builder.Frozen, nn.Lookup, nn.Output,
 	encoder.NewPlan, encoder.Config.New, encoder.Text{}.Words, encoder.Text{}.Tokens, encoder.Text{}.Numbers, encoder.Text{}.Values,
-	decoder.Script{Source: ""}, decoder.Prototype.Script, decoder.Prototype.MultiplyAdds,
+	decoder.Script{Source: ""}, decoder.Prototype.Script,
 	decoder.Explainer.Attention, decoder.Labelled.RowLabels, decoder.Keeper.Keep,
 	beam.Script, beam.Follow,
 	trainer.LoadConfig, trainer.Train,

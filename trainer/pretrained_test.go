@@ -75,7 +75,7 @@ func TestDigitsAreReadWithoutAPointAndAZero(t *testing.T) {
 	}
 }
 
-func TestAnHeirStartsWhereItsPretrainedParentEnded(t *testing.T) {
+func TestARunStartsWhereItsPretrainedParentEnded(t *testing.T) {
 	splits, _ := testkit.Data(t, "synthetic")
 	keys := append(onTiny(t, tinybert.BERT), "data.train_limit=10", "train.epochs=3")
 	parent := train(t, t.TempDir(), keys...).Checkpoint
@@ -83,7 +83,7 @@ func TestAnHeirStartsWhereItsPretrainedParentEnded(t *testing.T) {
 	testkit.Check(t, os.Rename(gone, moved))
 	for model, same := range map[string]bool{gone: true, moved: true, modelFolder(t, onTiny(t, tinybert.RoBERTa)): false} {
 		dir := t.TempDir()
-		// The heir's texts have pieces that the parent never tuned.
+		// The new run's texts have pieces that the parent never tuned.
 		train(t, dir, slices.Concat(keys, []string{
 			"train.init_from=" + parent, "data.train_limit=100", "train.epochs=1", "data.min_constant_count=1000",
 			"train.learning_rate=1e-12", "encoder.pretrained.tuned_layers=0", "encoder.pretrained.model=" + model,
@@ -91,7 +91,7 @@ func TestAnHeirStartsWhereItsPretrainedParentEnded(t *testing.T) {
 		alike := slices.EqualFunc(evaluate(t, parent, splits.Test[:50]).Outcomes, evaluate(t, dir, splits.Test[:50]).Outcomes,
 			func(a, b Outcome) bool { return a.Probability > 0 && math.Abs(a.Probability-b.Probability) < 1e-5 })
 		if warned := strings.Contains(read(t, dir, "log.jsonl"), "starts afresh"); alike != same || warned == same {
-			t.Errorf("on %s, the heir solves as its parent does: %v, and the log warns: %v", model, alike, warned)
+			t.Errorf("on %s, the new run solves as its parent does: %v, and the log warns: %v", model, alike, warned)
 		}
 	}
 }

@@ -55,7 +55,8 @@ func decide(f findings, keys config.Config) (d decision, _ error) {
 	case stranded:
 		return d, fmt.Errorf("the run in %s cannot go on without its %s: %w; %s; "+
 			"or start a run in another folder from epoch %d, with --set train.init_from=%s",
-			f.dir, rundir.Last, f.last.loss, startOver(f.dir), len(f.best.Position.Epochs), filepath.Join(f.dir, rundir.Best))
+			f.dir, rundir.Last, f.last.loss, startOver(f.dir),
+			len(f.best.Position.Epochs), filepath.Join(f.dir, rundir.Best))
 	case trained && d.bestFrom == "":
 		return d, lostBest(f.dir, epochs, f.best.loss)
 	}
@@ -89,7 +90,7 @@ func changes(earlier checkpoint.Header, keys config.Config) (changes []string) {
 			changes = append(changes, change+", which would move the decay of train.decay_share")
 		case (d.Key == "train.epochs" || d.Key == "train.patience") && reachable:
 		case slices.Contains(config.MachineKeys, d.Key) || slices.Contains(config.RoundingKeys, d.Key):
-		case slices.Contains(config.PathKeys, d.Key) && earlier.Data[d.Key] != "" && d.New != `""`: // its hash will tell
+		case slices.Contains(config.PathKeys, d.Key) && earlier.Data[d.Key] != "" && d.New != `""`: // hashes tell
 		case d.Key == "data.encoding" && earlier.Config.Data.Encoding == "" && earlier.IsReleased(): // it was guessed
 		default:
 			changes = append(changes, change)

@@ -27,8 +27,8 @@ func (r *run) resume(d decision) error {
 	if err := file.Load(r.device); err != nil {
 		return err
 	}
-	r.learner, r.corpus, err = batches.NewLearner(r.device, saved.Config, r.splits, batches.Origin{Stopped: saved.Model})
-	if err != nil {
+	origin := batches.Origin{Stopped: saved.Model}
+	if r.learner, r.corpus, err = batches.NewLearner(r.device, saved.Config, r.splits, origin); err != nil {
 		return err
 	}
 	if d.from.name == rundir.Last {

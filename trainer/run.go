@@ -14,6 +14,7 @@ import (
 	"mathtree/dataset"
 	"mathtree/trainer/internal/batches"
 	"mathtree/trainer/internal/checkpoint"
+	"mathtree/trainer/internal/machine"
 	"mathtree/trainer/internal/model"
 	"mathtree/trainer/internal/rundir"
 )
@@ -145,6 +146,32 @@ func (r *run) start(ctx context.Context, found findings, next decision) (err err
 		return r.restoreFiles(ctx, found, next.bestFrom)
 	}
 	return r.pretrain(ctx)
+}
+
+// recordStart takes the folder for this process, and writes its meta.json, its config and from now on its log.
+func (r *run) recordStart(resumes bool) (err error) {
+	now := rundir.Start{
+		Time: time.Now().Truncate(time.Second), Step: r.header.Position.Step, Command: os.Args,
+		Platform: machine.PlatformOf(r.device),
+	}
+	if r.header.Config.HasRegisteredPart() {
+		if now.Program, err = machine.Program(); err != nil {
+			return err
+		}
+	}
+	p := rundir.Provenance{Hashes: r.header.Data, Examples: r.header.Cut.Digest, Starts: []rundir.Start{now}}
+	if source := r.learner.Pretrained; source != nil {
+		p.Pretrained = source.Name + "@" + source.Revision
+	}
+	if r.saver.began, err = r.folder.RecordStart(p, resumes); err != nil { // first: it makes this a run's folder
+		return err
+	}
+	if err := r.folder.Write(rundir.Config, []byte(r.header.Config.String())); err != nil {
+		return err
+	}
+	r.logFile, err = r.folder.Append(rundir.Log)
+	r.log = newLogger(r.logFile, r.options.Log)
+	return err
 }
 
 // test scores the best checkpoint as it is on disk, and finishes the run.

@@ -145,7 +145,7 @@ const rewritePlan = `repeat the "mathtree reproduce" that made it, which writes 
 
 func readPlan(path string) (*Plan, error) {
 	var stored storedPlan
-	if err := store.ReadVersioned(path, planFormat, &stored); errors.Is(err, store.ErrDamaged) {
+	if err := rundir.ReadVersioned(path, planFormat, &stored); errors.Is(err, rundir.ErrDamaged) {
 		return nil, fmt.Errorf("%w; %s", err, rewritePlan)
 	} else if err != nil {
 		return nil, err
@@ -178,7 +178,7 @@ func Locate(path string) (work, _ string) {
 	}
 	var s storedPlan
 	dir, err := realPath(filepath.Dir(file))
-	if err != nil || store.ReadVersioned(file, planFormat, &s) != nil {
+	if err != nil || rundir.ReadVersioned(file, planFormat, &s) != nil {
 		return ".", path
 	}
 	if s.Work == "" && strings.HasSuffix(dir, "/"+defaultDir(s.Name)) { // a released plan does not record it

@@ -11,7 +11,6 @@ import (
 	"mathtree/internal/safewrite"
 	"mathtree/internal/settings"
 	"mathtree/trainer/experiment/internal/report"
-	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/internal/rundir"
 )
 
@@ -26,8 +25,8 @@ func (p *Plan) save() error {
 	}
 	path, guard := filepath.Join(p.dir, planFile), p.guard()
 	var earlier storedPlan
-	fault := store.ReadVersioned(path, planFormat, &earlier)
-	damaged, whole := errors.Is(fault, store.ErrDamaged), fault == nil && len(earlier.Table.Variants) > 0
+	fault := rundir.ReadVersioned(path, planFormat, &earlier)
+	damaged, whole := errors.Is(fault, rundir.ErrDamaged), fault == nil && len(earlier.Table.Variants) > 0
 	kind := planKind
 	kind.Recognises = func(file *os.File) bool {
 		return whole || planKind.Recognises(file) || !holdsJSON(file) && p.hasBeenSaved()

@@ -14,9 +14,6 @@ import (
 	"mathtree/internal/settings"
 )
 
-// Format is the version of the folder's layout, which meta.json records.
-const Format = 1
-
 // A Folder is a run's directory, locked against other processes until Close. It is this process's only while the file
 // that it holds open is still at its path, and it writes nothing after that.
 type Folder struct {
@@ -74,8 +71,8 @@ func IsHeld(dir, name string) bool {
 }
 
 func checkOwnership(dir string) error {
-	if format := formatOf(dir); format > Format {
-		return fmt.Errorf("%s has format %d, and this build reads up to %d; upgrade mathtree", dir, format, Format)
+	if found := formatOf(dir); found > format {
+		return tooNew(dir, found, format)
 	}
 	if IsRun(dir) {
 		return nil
@@ -99,8 +96,8 @@ func (f *Folder) Check() error {
 	return nil
 }
 
-// TakeOver stops any other process that works here, which only a file system without locks allows.
-func (f *Folder) TakeOver() error {
+// takeOver stops any other process that works here, which only a file system without locks allows.
+func (f *Folder) takeOver() error {
 	if !f.lockless {
 		return nil
 	}

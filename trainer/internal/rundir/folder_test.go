@@ -20,7 +20,7 @@ func TestWithoutLocksTheLaterProcessTakesOver(t *testing.T) {
 	first, second := lockless(), lockless()
 	testkit.Check(t, first.Write(Result, []byte("first")))
 	testkit.WantError(t, first.Fill(Result, func(*os.File) error { // in the middle of the first's save
-		testkit.Check(t, second.TakeOver())
+		testkit.Check(t, second.takeOver())
 		return second.Write(Result, []byte("second"))
 	}), "taken over")
 	if content, _ := os.ReadFile(second.Path(Result)); string(content) != "second" {

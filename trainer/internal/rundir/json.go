@@ -2,21 +2,45 @@ package rundir
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 )
 
+// ErrDamaged is for a file of JSON that cannot be decoded.
+var ErrDamaged = errors.New("damaged, or not mathtree's")
+
+func decode(path string, content []byte, value any) error {
+	if err := json.Unmarshal(content, value); err != nil {
+		return fmt.Errorf("%s is %w: %w", path, ErrDamaged, err)
+	}
+	return nil
+}
+
 // ReadJSON decodes a file of one value.
 func ReadJSON(path string, value any) error {
 	content, err := os.ReadFile(path)
-	if err != nil {
+	return cmp.Or(err, decode(path, content, value))
+}
+
+// ReadVersioned is [ReadJSON] for a file that must have a "format", and none newer than the one given.
+func ReadVersioned(path string, newest int, value any) error {
+	var head struct{ Format int }
+	switch err := ReadJSON(path, &head); {
+	case err != nil:
 		return err
+	case head.Format > newest:
+		return tooNew(path, head.Format, newest)
+	case head.Format < 1:
+		return fmt.Errorf("%s is %w: it names no format", path, ErrDamaged)
 	}
-	if err := json.Unmarshal(content, value); err != nil {
-		return fmt.Errorf("%s is damaged: %w", path, err)
-	}
-	return nil
+	return ReadJSON(path, value)
+}
+
+func tooNew(path string, found, newest int) error {
+	return fmt.Errorf("%s has format %d, and this build reads up to %d; upgrade mathtree", path, found, newest)
 }
 
 // ReadLines decodes a file of one JSON line a value.
@@ -24,8 +48,8 @@ func ReadLines[T any](path string) (values []T, _ error) {
 	content, err := os.ReadFile(path)
 	for line := range bytes.Lines(content) {
 		var value T
-		if err := json.Unmarshal(line, &value); err != nil {
-			return nil, fmt.Errorf("%s is damaged: %w", path, err)
+		if err := decode(path, line, &value); err != nil {
+			return nil, err
 		}
 		values = append(values, value)
 	}

@@ -1,10 +1,6 @@
 package rundir
 
 import (
-	"bytes"
-	"encoding/json"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -63,7 +59,7 @@ func Has(dir, name string) bool {
 	return err == nil
 }
 
-// CheckpointAt takes a run folder for its best checkpoint, an exported one for its Weights, and any other path as it is.
+// CheckpointAt takes a run folder for its best checkpoint, an exported one for its Weights, and leaves any other path.
 func CheckpointAt(path string) string {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return path
@@ -71,30 +67,4 @@ func CheckpointAt(path string) string {
 		return filepath.Join(path, Weights)
 	}
 	return filepath.Join(path, Best)
-}
-
-// IsRun reports whether a run has started in a folder. Where meta.json is damaged, the events or the log tell.
-func IsRun(dir string) bool {
-	if events, _ := fs.Glob(os.DirFS(dir), Events+"/events.*.mathtree"); formatOf(dir) > 0 || len(events) > 0 {
-		return true
-	}
-	log, err := os.Open(filepath.Join(dir, Log))
-	if err != nil {
-		return false
-	}
-	defer log.Close()
-	start, _ := io.ReadAll(io.LimitReader(log, 1<<16))
-	return bytes.Contains(start, []byte(`"libtorch":`)) && bytes.Contains(start, []byte(`"message":"device chosen"`))
-}
-
-// formatOf is 0 unless the folder's meta.json is a run's, and whole. Other programs have files of that name too.
-func formatOf(dir string) int {
-	var meta struct {
-		Format int
-		Data   json.RawMessage `json:"data_sha256"`
-	}
-	if ReadJSON(filepath.Join(dir, Meta), &meta) != nil || meta.Data == nil && meta.Format <= Format {
-		return 0
-	}
-	return meta.Format
 }

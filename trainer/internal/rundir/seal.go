@@ -39,9 +39,9 @@ func (f *Folder) Seal(names ...string) error {
 
 // Findings are what a folder's records say of its run.
 type Findings struct {
-	HasResult bool
-	// Damage is the first fault among the records of a run that has a result. ResultDamage is that of the result itself.
-	Damage, ResultDamage error
+	HasResult    bool
+	Damage       error // the first fault among the records of a run that has a result
+	ResultDamage error // that of the result itself
 }
 
 // Finished reports whether the run is trained and scored, and its records are whole.
@@ -95,7 +95,8 @@ func checkAgreement(dir string, names []string) error {
 		lines, err := ReadLines[struct{ Correct bool }](filepath.Join(dir, name))
 		total := len(lines)
 		correct := len(slices.DeleteFunc(lines, func(line struct{ Correct bool }) bool { return !line.Correct }))
-		scores := func(share float64) bool { return err == nil && math.Abs(share*float64(total)-float64(correct)) < 1e-6 }
+		accuracy := float64(correct) / float64(max(total, 1))
+		scores := func(share float64) bool { return err == nil && math.Abs(share-accuracy) < 1e-9 }
 		if agrees := map[string]bool{
 			Result:           true,
 			Meta:             formatOf(dir) > 0,

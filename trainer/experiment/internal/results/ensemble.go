@@ -40,7 +40,8 @@ func gatherEnsemble(planned table.Variant, members []*variant, runs store.Store)
 }
 
 func join(members []run, ensemble table.Ensemble, runs store.Store) (run, error) {
-	joined := run{Record: store.Record{Hashes: members[0].Hashes}}
+	var joined run
+	joined.Hashes = members[0].Hashes
 	joined.model.Options = trainer.EnsembleOptions{Device: members[0].model.Options.Device, Rule: ensemble.Rule}
 	if ensemble.Threshold >= 0 {
 		joined.model.Options.Threshold = &ensemble.Threshold

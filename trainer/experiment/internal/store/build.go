@@ -19,16 +19,11 @@ func (r Run) OtherBuild() bool {
 	if err != nil || !c.HasRegisteredPart() || !r.hasBegun() {
 		return false
 	}
-	type start struct {
-		Program string `json:"program_sha256"`
-	}
-	var meta struct{ Starts []start }
-	program, err := machine.Program()
-	if err != nil || rundir.ReadJSON(r.Path(rundir.Meta), &meta) != nil {
-		meta.Starts = []start{{}}
-	}
+	program, err1 := machine.Program()
+	built, err2 := rundir.ReadProvenance(r.Dir)
 	trusted, _ := os.ReadFile(r.Path(rundir.Trusted))
-	return string(trusted) != program+"\n" && slices.ContainsFunc(meta.Starts, func(s start) bool { return s.Program != program })
+	isOther := func(s rundir.Start) bool { return s.Program != program }
+	return string(trusted) != program+"\n" && (err1 != nil || err2 != nil || slices.ContainsFunc(built.Starts, isOther))
 }
 
 // hasBegun is false for a run that has saved nothing, and so starts afresh.

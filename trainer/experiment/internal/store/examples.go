@@ -13,11 +13,8 @@ import (
 	"mathtree/trainer/internal/rundir"
 )
 
-// Splits loads the parts that the run has, or for a new one those that it will get.
+// Splits loads the parts that a run has, once it has begun.
 func (r Run) Splits(c config.Config) (*dataset.Splits, error) {
-	if !r.hasBegun() {
-		return dataset.Load(c.Data)
-	}
 	return r.header(c).Splits(c.Data, r.Dir)
 }
 
@@ -29,9 +26,8 @@ func (r Run) header(c config.Config) checkpoint.Header {
 			return saved.Members[0].Header
 		}
 	}
-	var record Record
-	_ = rundir.ReadJSON(r.Path(rundir.Meta), &record) // Inspect tells of damage
-	return checkpoint.Header{Config: c, Data: record.Hashes, Cut: dataset.Cut{Digest: record.Examples}}
+	p, _ := rundir.ReadProvenance(r.Dir) // Inspect tells of damage
+	return checkpoint.Header{Config: c, Data: p.Hashes, Cut: dataset.Cut{Digest: p.Examples}}
 }
 
 // An Entry is a run of a table's row.
@@ -50,13 +46,13 @@ type origin struct {
 	doubt    error // why it cannot be told whether a released run is outdated
 }
 
-// CheckExamples refuses runs whose examples, parts or warm-up are no longer today's, beside newer runs that have today's.
-// All others count, and the notes say what they are.
+// CheckExamples refuses runs whose examples, parts or warm-up are no longer today's, beside newer runs that have
+// today's. All others count, and the notes say what they are.
 func CheckExamples(entries []Entry) (notes []string, _ error) {
-	loads := loader{}
+	loads := memo[reading, examples]{}
 	var origins []origin
 	for _, e := range entries {
-		origins = append(origins, loads.originOf(e))
+		origins = append(origins, originOf(e, loads))
 	}
 	var outdated, older, refused []string
 	for _, o := range origins {
@@ -79,8 +75,9 @@ func CheckExamples(entries []Entry) (notes []string, _ error) {
 		}
 	}
 	if refused = distinct(refused); refused != nil {
-		return nil, settings.Wrongf("an earlier build read or cut the data otherwise, or warmed up for longer, so its runs cannot be pooled "+
-			"or compared with newer ones; train them again with reproduce --redo %s, or finish the table with that build", strings.Join(refused, " --redo "))
+		return nil, settings.Wrongf("an earlier build read or cut the data otherwise, or warmed up for longer, "+
+			"so its runs cannot be pooled or compared with newer ones; train them again with reproduce --redo %s, "+
+			"or finish the table with that build", strings.Join(refused, " --redo "))
 	}
 	if outdated = distinct(outdated); outdated != nil {
 		notes = append(notes, "The examples have changed: an earlier build read or cut the data of "+strings.Join(outdated, ", ")+
@@ -104,15 +101,14 @@ func (o origin) warmedUpTooLong() bool {
 	return len(epochs) > 0 && o.Config.Train.WarmupSteps > model.LongestWarmup(epochs[0].Step*o.Config.Train.Epochs)
 }
 
-// followsOlderRules finds a released run with the preference for round answers, or whose model sees how a number is spelled.
+// followsOlderRules finds a released run that prefers round answers, or sees how a number is spelled.
 func (o origin) followsOlderRules() bool {
 	c := o.Config
-	return o.released && (c.Search.PreferRound > 1 || c.Preprocess.NumberTraits || c.Encoder.IsPretrained() && c.Encoder.Pretrained.Numbers == "digits")
+	seesSpelling := c.Preprocess.NumberTraits || c.Encoder.IsPretrained() && c.Encoder.Pretrained.Numbers == "digits"
+	return o.released && (c.Search.PreferRound > 1 || seesSpelling)
 }
 
-// A loader reads each split once for today's rules, and once for each kind of released run.
-type loader map[reading]examples
-
+// A reading is a way to load data: today's, or that of a kind of released run.
 type reading struct {
 	data             dataset.Config
 	released, scored bool // a run's predictions tell more of how it read
@@ -121,46 +117,45 @@ type reading struct {
 type examples struct {
 	digest  string
 	changed bool // from what the run had, or in what a new vocabulary admits
-	err     error
 }
 
-func (l loader) load(as reading, load func() (*dataset.Splits, error)) examples {
-	if _, known := l[as]; !known {
-		if splits, err := load(); err != nil {
-			l[as] = examples{err: err}
-		} else {
-			l[as] = examples{splits.Cut().Digest, splits.Changed || leavesOutUnread(splits, as.data), nil}
-		}
-	}
-	return l[as]
-}
-
-// leavesOutUnread reports whether a new run would lose a text such as "8:30", which the releases took as it stands.
-func leavesOutUnread(s *dataset.Splits, data dataset.Config) bool {
-	unread := slices.DeleteFunc(slices.Concat(s.Train, s.Valid, s.Test), func(p dataset.Problem) bool { return p.Fault != nil || p.Unread() == nil })
-	return len(unread) > 0 &&
-		slices.ContainsFunc(dataset.BuildVocabulary(s.Train, data).Reread(unread), func(p dataset.Problem) bool { return p.Fault != nil })
-}
-
-func (l loader) originOf(e Entry) origin {
+func originOf(e Entry, loads memo[reading, examples]) origin {
 	header, data := e.Run.header(e.Config), e.Config.Data
 	o := origin{Entry: e, released: e.Run.hasBegun() && header.IsReleased()}
 	if data.IsPublishedSplit() {
 		return o
 	}
-	today := l.load(reading{data: data}, func() (*dataset.Splits, error) { return dataset.Load(data) })
-	switch {
-	case today.err != nil && o.released:
-		o.doubt = today.err
-	case today.err != nil || !e.Run.hasBegun():
+	load := func(as reading) (_ examples, err error) {
+		var splits *dataset.Splits
+		if as.released {
+			splits, err = header.Splits(as.data, e.Run.Dir)
+		} else {
+			splits, err = dataset.Load(as.data)
+		}
+		if err != nil {
+			return examples{}, err
+		}
+		return examples{splits.Cut().Digest, splits.Changed || leavesOutUnread(splits, as.data)}, nil
+	}
+	switch today, err := loads.get(reading{data: data}, load); {
+	case err != nil && o.released:
+		o.doubt = err
+	case err != nil || !e.Run.hasBegun():
 		o.digest = today.digest
 	case o.released:
 		data.Reading = max(header.Config.Data.Reading, 1)
-		had := l.load(reading{data, true, e.Run.has(rundir.Result)},
-			func() (*dataset.Splits, error) { return header.Splits(data, e.Run.Dir) })
+		had, _ := loads.get(reading{data, true, e.Run.has(rundir.Result)}, load) // lost parts have no digest
 		o.digest, o.outdated = had.digest, had.changed || today.changed || had.digest != today.digest
 	default:
 		o.digest, o.outdated = header.Cut.Digest, header.Cut.Digest != today.digest
 	}
 	return o
+}
+
+// leavesOutUnread reports whether a new run would lose a text such as "8:30", which the releases took as it stands.
+func leavesOutUnread(s *dataset.Splits, data dataset.Config) bool {
+	isBad := func(p dataset.Problem) bool { return p.Fault != nil }
+	isSettled := func(p dataset.Problem) bool { return isBad(p) || p.Unread() == nil }
+	unread := slices.DeleteFunc(slices.Concat(s.Train, s.Valid, s.Test), isSettled)
+	return len(unread) > 0 && slices.ContainsFunc(dataset.BuildVocabulary(s.Train, data).Reread(unread), isBad)
 }

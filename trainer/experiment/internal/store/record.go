@@ -7,28 +7,25 @@ import (
 	"mathtree/trainer"
 	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/machine"
 	"mathtree/trainer/internal/rundir"
 )
 
 // A Record is what a finished run left.
 type Record struct {
-	Result     trainer.Result
-	Outcomes   []trainer.Outcome // on the run's Part
-	Epochs     []checkpoint.Epoch
-	Hashes     map[string]string  `json:"data_sha256"`
-	Examples   string             `json:"examples_sha256"`
-	Starts     []machine.Platform `json:"starts"`
-	StartsLost bool               `json:"starts_lost"`
+	Result   trainer.Result
+	Outcomes []trainer.Outcome // on the run's Part
+	Epochs   []checkpoint.Epoch
+	rundir.Provenance
 }
 
 // Read reads a [Finished] run, and makes sure that it is the one that was asked for. An error gives the way on.
-func (r Run) Read(asked config.Config) (record Record, err error) {
-	var err1, err2 error
-	record.Epochs, err1 = rundir.ReadLines[checkpoint.Epoch](r.Path(rundir.Metrics))
-	record.Outcomes, err2 = rundir.ReadLines[trainer.Outcome](r.Path(r.predictions()))
-	if err := cmp.Or(ReadVersioned(r.Path(rundir.Meta), rundir.Format, &record), r.checkConfig(asked),
-		rundir.ReadJSON(r.Path(rundir.Result), &record.Result), err1, err2); err != nil {
+func (r Run) Read(asked config.Config) (record Record, _ error) {
+	var err1, err2, err3 error
+	record.Provenance, err1 = rundir.ReadProvenance(r.Dir)
+	record.Epochs, err2 = rundir.ReadLines[checkpoint.Epoch](r.Path(rundir.Metrics))
+	record.Outcomes, err3 = rundir.ReadLines[trainer.Outcome](r.Path(r.predictions()))
+	err4 := rundir.ReadJSON(r.Path(rundir.Result), &record.Result)
+	if err := cmp.Or(err1, r.checkConfig(asked), err2, err3, err4); err != nil {
 		return record, r.BeyondRepair(err)
 	}
 	return record, nil

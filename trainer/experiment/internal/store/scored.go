@@ -37,7 +37,6 @@ type Scored struct {
 // Score solves a set or a file, or if data is empty, the runs' own part. The store keeps the result under a name that
 // follows from the runs' predictions, so a run that is trained anew is scored anew.
 func (s Store) Score(m Model, data string) (scored Scored, _ error) {
-	var namer Namer
 	var files []string
 	key := fmt.Appendln(nil, m.Options.Rule, m.Runs[0].Part)
 	if m.Options.Threshold != nil {
@@ -55,7 +54,7 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 		files = append(files, r.Path(r.predictions()), r.Path(rundir.Metrics))
 	}
 	for _, path := range files {
-		hash, err := namer.hash(path)
+		hash, err := hashOf(path)
 		if err != nil {
 			return scored, err
 		}
@@ -63,12 +62,12 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 	}
 	path := filepath.Join(s.Dir, "scored", fmt.Sprintf("%.12x.json", sha256.Sum256(key)))
 	var shown struct{ Outcomes []checkpoint.Prediction }
-	if ReadVersioned(path, scoredFormat, &scored) == nil && rundir.ReadJSON(path, &shown) == nil &&
+	if rundir.ReadVersioned(path, scoredFormat, &scored) == nil && rundir.ReadJSON(path, &shown) == nil &&
 		m.stillHolds(data, shown.Outcomes, scored.LeftOut != nil) {
 		return scored, nil
 	}
 	scored, err := m.score(data)
-	if err == nil && os.MkdirAll(filepath.Dir(path), 0o777) == nil { // a store that cannot be written is scored anew each time
+	if err == nil && os.MkdirAll(filepath.Dir(path), 0o777) == nil { // a read-only store is scored anew each time
 		_ = safewrite.Write(path, func(file *os.File) error { return json.NewEncoder(file).Encode(scored) })
 	}
 	return scored, err
@@ -80,7 +79,8 @@ func (m Model) read(data string) ([]dataset.Problem, config.Config, error) {
 	if err != nil {
 		return nil, c, err
 	}
-	problems, _, err := dataset.Config{Fields: c.Data.Fields, Encoding: c.Data.Encoding, DecimalMark: c.Data.DecimalMark}.ReadFile(data)
+	reader := dataset.Config{Fields: c.Data.Fields, Encoding: c.Data.Encoding, DecimalMark: c.Data.DecimalMark}
+	problems, _, err := reader.ReadFile(data)
 	return problems, c, err
 }
 

@@ -2,6 +2,8 @@ package dataset
 
 import (
 	"flag"
+	"fmt"
+	"math/big"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,7 +31,7 @@ func must[T any](value T, err error) T {
 
 func checkEqual[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmp.Transformer("value", func(r *big.Rat) string { return fmt.Sprint(r) })); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"encoding/json"
+	"math/big"
 	"strings"
 	"testing"
 )
@@ -23,7 +24,7 @@ func TestBuildVocabulary(t *testing.T) {
 	checkEqual(t, "example", must(restored.Encode(problem("A éa 9", "9+1"))),
 		Example{
 			Words: []int{3, 0, 1}, Numbers: []int{2}, Target: [][]int{{0}, {7}, {5}},
-			Tokens: []string{"A", "éa", "9"}, Values: []float64{9},
+			Tokens: []string{"A", "éa", "9"}, Values: []float64{9}, Answer: big.NewRat(10, 1), Weight: 1,
 		})
 }
 

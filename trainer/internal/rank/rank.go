@@ -97,16 +97,18 @@ func (c Candidate) valued() Candidate {
 	return c
 }
 
-// evaluate visits each operator on its way to the value.
+// evaluate visits each operator on its way to the value. A user's decoder may write no tree, and not say so.
 func (c Candidate) evaluate(visit func(operator int, left, right, result float64)) float64 {
-	if c.Invalid || len(c.Tokens) == 0 {
+	if c.Invalid {
 		return math.NaN()
 	}
 	var stack []float64
 	for _, token := range slices.Backward(c.Tokens) {
-		if !decoder.IsOperator(token) {
-			stack = append(stack, c.Beam.Leaves[token-expr.OperatorCount])
+		if leaf := token - expr.OperatorCount; 0 <= leaf && leaf < len(c.Beam.Leaves) {
+			stack = append(stack, c.Beam.Leaves[leaf])
 			continue
+		} else if !decoder.IsOperator(token) || len(stack) < 2 {
+			return math.NaN()
 		}
 		left, right := stack[len(stack)-1], stack[len(stack)-2]
 		result := [...]float64{left + right, left - right, left * right, left / right, math.Pow(left, right)}[token]
@@ -115,6 +117,9 @@ func (c Candidate) evaluate(visit func(operator int, left, right, result float64
 		}
 		visit(token, left, right, result)
 		stack = append(stack[:len(stack)-2], result)
+	}
+	if len(stack) != 1 {
+		return math.NaN()
 	}
 	return stack[0]
 }

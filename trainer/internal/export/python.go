@@ -87,8 +87,26 @@ func className(prefix string) (name string) {
 var (
 	// A method is the comment before it, the line that begins it, and all up to the next.
 	method      = regexp.MustCompile(`(?m)^((?:#.*\n)*)([^#\s].*)\n((?:(?:#.*\n)*[ \t)].*\n)*)`)
-	asDocstring = strings.NewReplacer("\n#", "\n   ", `\`, `\\`, `"`, `'`)
+	asDocstring = strings.NewReplacer("\n#", "", `\`, `\\`, `"`, `'`)
+	lineOfWords = regexp.MustCompile(`(.{1,106})( |$)`) // which fits beside a docstring's indent and quotes
+	signature   = regexp.MustCompile(`(?m)^(    def \w+\()([^"'\n]*)(\) -> .*:)$`)
+	parameter   = regexp.MustCompile(`, (\w+:)`)
 )
+
+func docstring(comment string) string {
+	lines := lineOfWords.ReplaceAllString(strings.TrimSpace(asDocstring.Replace("\n"+comment)), "$1\n    ")
+	return `"""` + strings.TrimSpace(lines) + `"""`
+}
+
+// wrapSignature gives each parameter a line, if one line is too long for all.
+func wrapSignature(line string) string {
+	const columns, indent = 120, "\n        "
+	if len(line) <= columns {
+		return line
+	}
+	parts := signature.FindStringSubmatch(line)
+	return parts[1] + indent + parameter.ReplaceAllString(parts[2], ","+indent+"$1") + ",\n    " + parts[3]
+}
 
 // classBody also turns the comment before a method into its docstring.
 func classBody(source string) string {
@@ -102,11 +120,11 @@ func classBody(source string) string {
 			comment, body = "", plain
 		}
 		if comment != "" && strings.HasSuffix(head, ":") {
-			comment, head = "", head+"\n    \"\"\""+strings.TrimSpace(asDocstring.Replace("\n"+comment))+`"""`
+			comment, head = "", head+"\n    "+docstring(comment)
 		}
 		whole := strings.TrimSpace(comment + head + "\n" + strings.TrimPrefix(body, "\n"))
 		methods = append(methods, "    "+strings.ReplaceAll(whole, "\n", "\n    "))
 	}
 	plain := plainNames.Replace(cmp.Or(strings.Join(methods, "\n\n"), "    pass"))
-	return builtinTypes.ReplaceAllStringFunc(plain, strings.ToLower)
+	return signature.ReplaceAllStringFunc(builtinTypes.ReplaceAllStringFunc(plain, strings.ToLower), wrapSignature)
 }

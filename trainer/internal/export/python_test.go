@@ -11,6 +11,7 @@ import (
 )
 
 func TestMethodsBecomePlainPython(t *testing.T) {
+	long, words := strings.Repeat("a", 80), strings.Repeat("word ", 20)+"word"
 	for _, c := range []struct{ name, source, want string }{
 		{"nothing", "", "pass"},
 		{
@@ -27,7 +28,13 @@ func TestMethodsBecomePlainPython(t *testing.T) {
 		{
 			"comments",
 			"\n# Says \"a\\b\",\n# twice.\ndef f(self):\n\n    return 1\n# Next.\ndef g(self): return 2\n",
-			"def f(self):\n    \"\"\"Says 'a\\\\b',\n    twice.\"\"\"\n    return 1\n\n# Next.\ndef g(self): return 2",
+			"def f(self):\n    \"\"\"Says 'a\\\\b', twice.\"\"\"\n    return 1\n\n# Next.\ndef g(self): return 2",
+		},
+		{
+			"long lines",
+			"# " + words + " more\ndef f(self, " + long + ": Dict[int, str], b: int = 1) -> int:\n    return b",
+			"def f(\n    self,\n    " + long + ": dict[int, str],\n    b: int = 1,\n) -> int:\n" +
+				`    """` + words + "\n    more\"\"\"\n    return b",
 		},
 	} {
 		got := strings.ReplaceAll("\n"+classBody(c.source), "\n    ", "\n")[1:]

@@ -166,12 +166,12 @@ func TestEachFormOfNameAndTokenizer(t *testing.T) {
 
 func TestAModelThatCannotBeUsedIsRefusedBeforeItsWeights(t *testing.T) {
 	refused := maps.Clone(unusable)
-	refused["Unigram"] = files{"tokenizer.json": `{"model": {"type": "Unigram", "vocab": [["a", -1.5]]}}`}
+	refused[`architecture "gpt2"`] = files{"config.json": `{"model_type": "gpt2"}`}
 	for want, changes := range refused {
 		h := serve(t, bert.with(changes))
 		_, err := Download(t.Context(), "org/model", nil)
 		wantRefusal(t, err, want)
-		if h.count("store") > 0 && want != "git lfs pull" {
+		if h.count("store") > 0 {
 			t.Errorf("the weights were fetched before %v", err)
 		}
 	}

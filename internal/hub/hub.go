@@ -65,7 +65,7 @@ func isFolder(name string) bool {
 }
 
 func findLocal(folder string) (Model, error) {
-	files, err := usableFiles(folder)
+	files, err := filesIn(folder)
 	if err != nil {
 		return Model{}, fmt.Errorf("the model in %s %w", folder, err)
 	}
@@ -90,15 +90,17 @@ func (r repository) find() (Model, error) {
 		return Model{}, err
 	}
 	model := Model{r.snapshot(commit), commit}
-	if err := verifySnapshot(model.Folder); err != nil {
-		return model, r.absent(err.Error())
+	files, lack := filesIn(model.Folder)
+	for _, file := range files {
+		path := filepath.Join(model.Folder, file)
+		if blob, _ := os.Readlink(path); hashPattern.MatchString(filepath.Base(blob)) { // a copied cache has no hashes
+			if err := Verify(path, filepath.Base(blob)); err != nil {
+				return model, r.absent(fmt.Sprintf("%s is damaged (it %v)", path, err))
+			}
+		}
 	}
-	_, err = usableFiles(model.Folder)
-	if lack, lacking := errors.AsType[lackError](err); lacking {
-		return Model{}, r.absent(fmt.Sprintf("%s has no %s", model.Folder, lack.file))
-	}
-	if err != nil {
-		return Model{}, fmt.Errorf("the model %s %w", r.name, err)
+	if lack != nil {
+		return Model{}, r.absent(model.Folder + " lacks some of its files")
 	}
 	return model, nil
 }

@@ -36,15 +36,10 @@ func (f files) writeTo(t *testing.T, folder string) string {
 }
 
 var unusable = map[string]files{ // by what the error says
-	"only a pickle":       {"model.safetensors": "", "pytorch_model.bin": "pickle"},
-	"several shards":      {"model.safetensors": "", "model.safetensors.index.json": "{}"},
-	"holds the weights":   {"model.safetensors": ""},
+	"nor is a pickle":     {"model.safetensors": "", "pytorch_model.bin": "pickle"},
+	"Shards are not read": {"model.safetensors": "", "model.safetensors.index.json": "{}"},
 	"nor vocab.txt":       {"tokenizer.json": "", "vocab.json": "{}"},
-	`architecture "gpt2"`: {"config.json": `{"model_type": "gpt2"}`},
-	"gelu_new":            {"config.json": `{"model_type": "bert", "hidden_act": "gelu_new"}`},
-	"unreadable":          {"config.json": "{"},
 	"no config.json":      {"config.json": ""},
-	"git lfs pull":        {"model.safetensors": "version https://git-lfs.github.com/spec/v1\noid sha256:00\n"},
 }
 
 func wantRefusal(t *testing.T, err error, want string) {

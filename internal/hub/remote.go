@@ -66,11 +66,11 @@ func (r *remote) fetchModel(ctx context.Context) error {
 		return err
 	}
 	if err := checkArchitecture(r.snapshot(r.commit)); err != nil {
-		return fmt.Errorf("it %w", err)
+		return err
 	}
 	hashes := map[string]string{configFile: hash}
 	files, lack := neededFiles(func(file string) bool {
-		if err == nil {
+		if err == nil && file != configFile {
 			hashes[file], err = r.hashOf(ctx, file)
 		}
 		return hashes[file] != ""
@@ -81,9 +81,6 @@ func (r *remote) fetchModel(ctx context.Context) error {
 		return fmt.Errorf("it %w", lack)
 	}
 	for _, file := range files {
-		if file == weightsFile && isUnigram(r.snapshot(r.commit)) {
-			return errors.New("its tokenizer is SentencePiece (Unigram); choose a model with WordPiece or byte BPE")
-		}
 		if err := r.fetch(ctx, file, hashes[file]); err != nil {
 			return err
 		}

@@ -61,7 +61,7 @@ func readWeights(path string) (stored map[string]safetensors.TensorView, kind st
 	}
 	file, err := safetensors.Deserialize(content)
 	if err != nil {
-		return nil, "", fmt.Errorf("%s is damaged or cut short (%w); copy it again", path, err)
+		return nil, "", fmt.Errorf(`%s is damaged or cut short (%w); copy it again, or run "git lfs pull"`, path, err)
 	}
 	body := ""
 	for _, candidate := range kinds {

@@ -42,16 +42,16 @@ type cardPart struct {
 func (s *Solver) card(shared checkpoint.Models) ([]byte, error) {
 	exported := &Solver{models: shared}
 	var scores []cardPart
-	var unread, trainedOn []string
+	unmeasured := map[string]string{} // why, by part
 	for _, part := range []string{"valid", "test"} {
 		if !s.Data().Has(part) {
 			continue
 		}
 		name := strings.Replace(part, "valid", "validation", 1)
 		if problems, err := s.Split(part); err != nil {
-			unread = append(unread, name)
+			unmeasured[name] = "the data was absent or had changed when this folder was written"
 		} else if problems, err = s.Unseen(problems, ""); err != nil {
-			trainedOn = append(trainedOn, name)
+			unmeasured[name] = "other members trained on all of it"
 		} else if evaluation, err := exported.score(context.Background(), problems); err != nil {
 			return nil, err
 		} else {
@@ -79,7 +79,7 @@ func (s *Solver) card(shared checkpoint.Models) ([]byte, error) {
 	var card bytes.Buffer
 	err = cardTemplate.Execute(&card, map[string]any{
 		"Members": shared.Members, "Rule": shared.Rule, "HoldsTexts": holdsTexts, "Credits": credits,
-		"Scores": scores, "Unread": unread, "TrainedOn": trainedOn, "Device": s.Device(),
+		"Scores": scores, "Unmeasured": unmeasured, "Device": s.Device(),
 		"Language": language, "Example": example, "Solution": solutions[0],
 	})
 	return card.Bytes(), err

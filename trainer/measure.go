@@ -19,15 +19,10 @@ type (
 	Finding = machine.Finding
 )
 
-// BenchOptions bound a benchmark.
-type BenchOptions struct {
-	// Duration is the time spent on training steps; the rest adds about half as much. 0 means 20 seconds.
-	Duration time.Duration
-}
-
 // Bench times the training steps of a new run, optimiser included, then beam search, and then a save. It writes only
-// to a temporary folder, which it removes, and it leaves out pretraining.
-func Bench(ctx context.Context, config *Config, options BenchOptions) (Benchmark, error) {
+// to a temporary folder, which it removes, and it leaves out pretraining. The steps take the duration, or 20 seconds
+// for 0, and the rest about half as much.
+func Bench(ctx context.Context, config *Config, duration time.Duration) (Benchmark, error) {
 	defer cgo.StayOnThread()()
 	device, err := config.keys.Train.OpenDevice()
 	if err != nil {
@@ -43,7 +38,7 @@ func Bench(ctx context.Context, config *Config, options BenchOptions) (Benchmark
 		return Benchmark{}, err
 	}
 	defer learner.Free()
-	return bench.Measure(ctx, config.keys, learner, c, sample, cmp.Or(max(options.Duration, 0), 20*time.Second))
+	return bench.Measure(ctx, config.keys, learner, c, sample, cmp.Or(max(duration, 0), 20*time.Second))
 }
 
 // Diagnose says what this machine offers. The error is for a device that is there but cannot compute.

@@ -20,9 +20,9 @@ type PredictionFile struct {
 // A Marking is the evaluation of such predictions.
 type Marking struct {
 	Evaluation
-	Missing    int            `json:"missing"`    // the problems with no prediction, which count as wrong
-	Unreadable int            `json:"unreadable"` // those whose prediction has no value, which do too
-	Source     dataset.Source `json:"-"`          // how the file was read
+	Missing    int            // the problems with no prediction, which count as wrong
+	Unreadable []string       // where and why a prediction has no value, and so counts as wrong too
+	Source     dataset.Source // how the file was read
 }
 
 // Score scores the file by the rules of [Solver.Evaluate]. It fails if it cannot tell a prediction or its problem; see
@@ -38,15 +38,13 @@ func (f PredictionFile) Score(problems []dataset.Problem) (Marking, error) {
 	}
 	marking := Marking{Source: source}
 	var outcomes []Outcome
-	var firstFailure string
 	for _, pair := range pairs {
 		solution := Solution{Failure: "there is no prediction"}
 		if pair.Prediction == nil {
 			marking.Missing++
 		} else if solution = solutionIn(*pair.Prediction, pair.Problem); solution.Answer == nil {
-			marking.Unreadable++
 			solution.Failure = fmt.Sprintf("%s:%d: %s", f.Path, pair.Prediction.Line, solution.Failure)
-			firstFailure = cmp.Or(firstFailure, solution.Failure)
+			marking.Unreadable = append(marking.Unreadable, solution.Failure)
 		}
 		outcome := judge(pair.Problem, solution)
 		outcome.Missing = pair.Prediction == nil
@@ -57,10 +55,10 @@ func (f PredictionFile) Score(problems []dataset.Problem) (Marking, error) {
 		}
 		outcomes = append(outcomes, outcome)
 	}
-	if marking.Unreadable+marking.Missing == len(problems) {
+	if len(marking.Unreadable)+marking.Missing == len(problems) {
 		return Marking{}, fmt.Errorf("no prediction can be read, so there is no score; if their field has another "+
 			"name, give it with --prediction-field, or a row's prediction_field; the first is %s",
-			cmp.Or(firstFailure, "empty"))
+			cmp.Or(cmp.Or(marking.Unreadable...), "empty"))
 	}
 	hasTree := func(o Outcome) bool { return o.tree != nil }
 	if marking.Evaluation = sumUp(outcomes); !slices.ContainsFunc(outcomes, hasTree) {

@@ -2,7 +2,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,29 +70,5 @@ func rootCommand() *cobra.Command {
 	task("Run experiments:", reproduceCommand(), reportCommand(), runsCommand())
 	task("Get data and recipes:", dataCommand(), configCommand())
 	task("Check this machine:", benchCommand(), doctorCommand())
-
-	root.InitDefaultHelpCmd()
-	root.InitDefaultCompletionCmd()
-	eachCommand(root, func(c *cobra.Command) {
-		c.Example = cmp.Or(c.Example, "  "+cobraExamples[c.Name()])
-		addCompletion(command{c})
-	})
 	return root
-}
-
-// cobraExamples are for the commands that cobra adds.
-var cobraExamples = map[string]string{
-	"help":       "mathtree help train",
-	"completion": "source <(mathtree completion bash)",
-	"bash":       "source <(mathtree completion bash)",
-	"zsh":        "source <(mathtree completion zsh)",
-	"fish":       "mathtree completion fish | source",
-	"powershell": "mathtree completion powershell | Out-String | Invoke-Expression",
-}
-
-func eachCommand(c *cobra.Command, visit func(*cobra.Command)) {
-	visit(c)
-	for _, child := range c.Commands() {
-		eachCommand(child, visit)
-	}
 }

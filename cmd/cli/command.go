@@ -85,8 +85,9 @@ type workError struct{ error }
 
 func (e workError) Unwrap() error { return e.error }
 
-// does gives the command its work.
+// does gives the command its work, once it has its flags.
 func (c command) does(work func(ctx context.Context, args []string) error) *cobra.Command {
+	c.addCompletion()
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		if err := work(c.Context(), args); err != nil {
 			return workError{err}

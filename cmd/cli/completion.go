@@ -39,11 +39,9 @@ func completionOf(word string) cobra.CompletionFunc {
 	return cobra.NoFileCompletions
 }
 
-func addCompletion(c command) {
-	if c.ValidArgsFunction == nil && !c.HasSubCommands() {
-		c.ValidArgsFunction = func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-			return completionOf(c.argument(len(args)))(c.Command, args, typed)
-		}
+func (c command) addCompletion() {
+	c.ValidArgsFunction = func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return completionOf(c.argument(len(args)))(c.Command, args, typed)
 	}
 	c.Flags().VisitAll(func(flag *pflag.Flag) {
 		word, _ := pflag.UnquoteUsage(flag)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -12,6 +11,8 @@ import (
 
 	"mathtree/dataset"
 	"mathtree/dataset/audit"
+	"mathtree/encoder"
+	"mathtree/internal/hub"
 	"mathtree/internal/settings"
 )
 
@@ -53,7 +54,7 @@ func dataCheckCommand() *cobra.Command {
 	c.decimalMarkFlag(&config.DecimalMark)
 	c.Flags().IntVar(&config.MinConstantCount, "min-constant-count", 5, "how many problems make a number a constant")
 	return c.does(func(_ context.Context, args []string) error {
-		report, err := auditOf(config, args)
+		report, err := audit.Of(config, args[0], args[1:]...)
 		if err != nil {
 			return err
 		}
@@ -62,16 +63,32 @@ func dataCheckCommand() *cobra.Command {
 			sources = append(sources, part.Source)
 		}
 		if err := logSources(config.Fields, sources...); err != nil {
-			return adviseFieldFlags(err)
+			return err
 		}
 		return c.print(report, report.String())
 	})
 }
 
-func auditOf(config dataset.Config, args []string) (*audit.Report, error) {
-	report, err := audit.Of(config, args[0], args[1:]...)
-	if errors.Is(err, os.ErrNotExist) && !errors.Is(err, dataset.ErrAbsent) {
-		err = fmt.Errorf("%w; give files, or one of the names %s, synthetic", err, strings.Join(dataset.Published(), ", "))
+func download(ctx context.Context, name string) (dataset.Receipt, error) {
+	defer stderr.removeBar()
+	return dataset.Download(ctx, name, stderr.showTransfers())
+}
+
+// fetch shows a set's credit and terms if it had to download any of it.
+func fetch(ctx context.Context, name string) error {
+	receipt, err := download(ctx, name)
+	if slices.ContainsFunc(receipt.Files, func(file dataset.FileReceipt) bool { return file.Downloaded }) {
+		fmt.Fprintln(os.Stderr, receipt)
 	}
-	return report, adviseFieldFlags(err)
+	return err
+}
+
+// downloadModel refuses a model that train would refuse.
+func downloadModel(ctx context.Context, name string) (hub.Model, error) {
+	defer stderr.removeBar()
+	model, err := hub.Download(ctx, name, stderr.showTransfers())
+	if err == nil {
+		_, err = encoder.Pretrained{Model: name}.Open(nil)
+	}
+	return model, err
 }

@@ -24,9 +24,13 @@ type evalResult struct {
 }
 
 func (c command) printEvaluation(r evalResult, t testProblems, by []string) error {
-	if !t.named { // a named set's bad records are not the user's to mend, so the result only counts them
-		warnOfSome(r.Outcomes, "bad records", "fault", func(o trainer.Outcome) string { return o.Fault })
+	var faults []string
+	for _, outcome := range r.Outcomes {
+		if outcome.Fault != "" && !t.named { // a named set's are not the user's to mend, so the result only counts them
+			faults = append(faults, outcome.Fault)
+		}
 	}
+	warnOfSome(faults, "bad records", "fault")
 	if r.Warning != "" {
 		stderr.log.Warn().Msg(r.Warning)
 	}
@@ -46,18 +50,13 @@ func (c command) printEvaluation(r evalResult, t testProblems, by []string) erro
 }
 
 // warnOfSome gives the first few reasons. field is where --predictions has them all.
-func warnOfSome(outcomes []trainer.Outcome, what, field string, reasonOf func(trainer.Outcome) string) {
+func warnOfSome(reasons []string, what, field string) {
 	const mostShown = 5
-	count := 0
-	for _, outcome := range outcomes {
-		if reason := reasonOf(outcome); reason != "" {
-			if count++; count <= mostShown {
-				stderr.log.Warn().Msg(reason)
-			}
-		}
+	for _, reason := range reasons[:min(len(reasons), mostShown)] {
+		stderr.log.Warn().Msg(reason)
 	}
-	if count > mostShown {
-		stderr.log.Warn().Msgf("and %d more %s; --predictions gives each one's %q", count-mostShown, what, field)
+	if more := len(reasons) - mostShown; more > 0 {
+		stderr.log.Warn().Msgf("and %d more %s; --predictions gives each one's %q", more, what, field)
 	}
 }
 

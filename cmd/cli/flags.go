@@ -3,8 +3,9 @@ package cli
 import (
 	"strconv"
 
+	"github.com/spf13/cobra"
+
 	"mathtree/dataset"
-	"mathtree/internal/textfile"
 	"mathtree/trainer"
 )
 
@@ -64,30 +65,18 @@ func (c command) readingFlags(data *dataset.Config) {
 	for role, name := range map[string]*string{"id": &f.ID, "text": &f.Text, "equation": &f.Equation, "answer": &f.Answer} {
 		c.Flags().StringVar(name, role+"-field", "", "the `name` of the field with the "+role)
 	}
-	c.Flags().Var(checkedFlag{&data.Encoding, textfile.CheckEncoding}, "encoding",
+	c.Flags().StringVar(&data.Encoding, "encoding", "",
 		"the `name` of the encoding of files that are not Unicode, such as gb18030")
+	c.PreRunE = func(*cobra.Command, []string) error {
+		return dataset.Config{Split: "standard", Encoding: data.Encoding, DecimalMark: data.DecimalMark}.Validate()
+	}
 }
 
 func (c command) decimalMarkFlag(mark *string) {
-	check := func(mark string) error { return dataset.Config{Split: "standard", DecimalMark: mark}.Validate() }
-	c.Flags().Var(checkedFlag{mark, check}, "decimal-mark", "the decimal `mark` of the file's numbers: . (the default) or ,")
+	c.Flags().StringVar(mark, "decimal-mark", "", "the decimal `mark` of the file's numbers: . (the default) or ,")
 }
 
 func (c command) pairingFlags(file *trainer.PredictionFile) {
 	c.Flags().StringVar(&file.Field, "prediction-field", "", "the `name` of the field with the predicted answer or expression")
 	c.Flags().BoolVar(&file.InOrder, "in-order", false, "pair predictions with problems by their place, and not by their id")
-}
-
-// A checkedFlag refuses a value as a wrong call.
-type checkedFlag struct {
-	value *string
-	check func(string) error
-}
-
-func (f checkedFlag) String() string { return *f.value }
-func (checkedFlag) Type() string     { return "string" }
-
-func (f checkedFlag) Set(value string) error {
-	*f.value = value
-	return f.check(value)
 }

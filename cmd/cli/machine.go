@@ -21,17 +21,16 @@ epoch        %.2f s, estimated: %.2f s of steps, %.2f s of validation, and the w
 peak memory  %.0f MB%s, before saving`
 
 func benchCommand() *cobra.Command {
-	var options trainer.BenchOptions
 	var overrides []string
 	c := newCommand("bench [RECIPE]", "Time training, decoding and saving", "bench gts --set encoder.hidden=256")
-	c.Flags().DurationVar(&options.Duration, "time", 0, "how long to time training steps (default 20s)")
+	duration := c.Flags().Duration("time", 0, "how long to time training steps (default 20s)")
 	c.setFlag(&overrides)
 	return c.does(func(ctx context.Context, args []string) error {
 		config, err := loadRecipe(argumentOr(args, 0, ""), overrides, "")
 		if err != nil {
 			return err
 		}
-		b, err := trainer.Bench(untilSignal(ctx), config, options) // a signal must not leave its folder behind
+		b, err := trainer.Bench(untilSignal(ctx), config, *duration) // a signal must not leave its folder behind
 		if err != nil {
 			return err
 		}

@@ -3,9 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
-	"strings"
 
 	"mathtree/dataset"
 	"mathtree/internal/settings"
@@ -43,7 +41,7 @@ func (f problemFlags) read(ctx context.Context, read problemReader) ([]dataset.P
 	if err == nil {
 		err = logSources(f.reading.Fields, source)
 	}
-	return problems, source, adviseFieldFlags(err)
+	return problems, source, err
 }
 
 // testProblems are those to test a model on.
@@ -65,7 +63,6 @@ func (f problemFlags) of(ctx context.Context, solver *trainer.Solver) (t testPro
 	} else {
 		t.name, t.named = solver.Data().String()+" "+f.part, !solver.Data().HasOwnFiles()
 		all, err = solver.Split(f.part)
-		err = adviseFieldFlags(err)
 	}
 	if t.problems = all; err == nil && f.part != "train" {
 		t.problems, err = solver.Unseen(all, f.data)
@@ -89,22 +86,4 @@ func logSources(asked dataset.Fields, sources ...dataset.Source) error {
 		stderr.log.Info().Msg(source.String())
 	}
 	return nil
-}
-
-var fieldKey = regexp.MustCompile(`in data\.fields(?:\.(\w+))?$`)
-
-// adviseFieldFlags rewords the readers' advice, which is for a recipe, for a command that takes none.
-func adviseFieldFlags(err error) error {
-	if err == nil || !fieldKey.MatchString(err.Error()) {
-		return err
-	}
-	advice := "with --${1}-field"
-	if strings.HasSuffix(err.Error(), "fields") {
-		advice = "with --text-field, --equation-field, --answer-field or --id-field"
-	}
-	reworded := errors.New(fieldKey.ReplaceAllString(err.Error(), advice))
-	if errors.Is(err, dataset.ErrNoField) {
-		return settings.Wrongf("%w", reworded)
-	}
-	return reworded
 }

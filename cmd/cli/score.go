@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,13 +38,9 @@ func scoreCommand() *cobra.Command {
 			return err
 		}
 		stderr.log.Info().Msg(marking.Source.String())
-		warnOfSome(marking.Outcomes, "predictions that cannot be read", "failure", func(o trainer.Outcome) string {
-			if strings.HasPrefix(o.Failure, args[0]+":") {
-				return o.Failure
-			}
-			return ""
-		})
-		result := evalResult{Evaluation: marking.Evaluation, Missing: &marking.Missing, Unreadable: &marking.Unreadable}
+		warnOfSome(marking.Unreadable, "predictions that cannot be read", "failure")
+		result := evalResult{Evaluation: marking.Evaluation}
+		result.Missing, result.Unreadable = &marking.Missing, new(len(marking.Unreadable))
 		scored := testProblems{name: f.data, named: dataset.IsSet(f.data)}
 		return errors.Join(c.printEvaluation(result, scored, *by), write(result.Outcomes))
 	})

@@ -39,7 +39,9 @@ func TestEveryHelpHasAnExample(t *testing.T) {
 			t.Errorf("%s has no example:\n%s", path, help)
 		}
 		for line := range strings.Lines(commands) {
-			pending = append(pending, path+" "+strings.Fields(line)[0])
+			if name := strings.Fields(line)[0]; name != "help" && name != "completion" { // which are cobra's own
+				pending = append(pending, path+" "+name)
+			}
 		}
 		if _, flags, _ := strings.Cut(help, "\nFlags:"); commands == "" {
 			for _, flag := range longFlag.FindAllString(examples, -1) {

@@ -69,7 +69,7 @@ func TestARunAndABenchmarkDescribeTheDevice(t *testing.T) {
 		dir := t.TempDir()
 		_, err = trainer.Train(context.Background(), config, trainer.Options{Dir: dir})
 		testkit.Check(t, err)
-		benchmark, err := trainer.Bench(context.Background(), config, trainer.BenchOptions{Duration: time.Millisecond})
+		benchmark, err := trainer.Bench(context.Background(), config, time.Millisecond)
 		testkit.Check(t, err)
 		for name, platform := range map[string]machine.Platform{"meta.json": startsOf(t, dir)[0], "bench": benchmark.Platform} {
 			if !strings.Contains(platform.GPU, "stand-in") {

@@ -53,7 +53,7 @@ func (k *kit) speed(r recipe, mode string) ([]string, error) {
 	} else {
 		r = r.with("train.precision=" + mode)
 	}
-	b := must(trainer.Bench(context.Background(), r.config(), trainer.BenchOptions{Duration: k.duration()}))
+	b := must(trainer.Bench(context.Background(), r.config(), k.duration()))
 	fmt.Fprintf(os.Stderr, "%+v\n", b)
 	return cellsOf("%.0f|%.1f|%.0f|%.2f|%.3f|%.0f", b.TrainPerSecond, 1000*float64(b.BatchSize)/b.TrainPerSecond,
 		b.DecodePerSecond, b.Epoch.WallSeconds, b.Efficiency, b.PeakDeviceMegabytes), nil

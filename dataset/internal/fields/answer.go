@@ -44,7 +44,7 @@ func (c chooser) doubtAnswer(p plan) error {
 		rivalled = "which alone can check the order of the equations' slots, or a model's replies; remove it, or name it"
 	}
 	if at := slices.IndexFunc(rivals, c.holdsValues(&origin{})); at >= 0 {
-		return fmt.Errorf("%.40q may hold the answers, %s in data.fields.answer", rivals[at], rivalled)
+		return fmt.Errorf("%.40q may hold the answers, %s in data.fields.answer or --answer-field", rivals[at], rivalled)
 	}
 	return nil
 }

@@ -181,7 +181,8 @@ func noProblem(file records.File, entries []Entry, named Names) error {
 		err = errors.New(`the table has no header row; add one that names its columns, such as "question" and "answer"`)
 	case len(all) > 0 && (len(entries) > 0 || named.fit(records.Keys(file.Header)) == records.NoFit):
 		err = cmp.Or(all.require(Names{Text: named.Text}),
-			fmt.Errorf("no problem found, as no record has a text; the fields are %s; give other names in data.fields", all))
+			fmt.Errorf("no problem found, as no record has a text; the fields are %s; "+
+				"name the right one in data.fields.text or --text-field", all))
 	}
 	return file.Fault(0, err)
 }

@@ -86,14 +86,14 @@ func TestAFewOddRecordsDoNotDecide(t *testing.T) {
 func TestAnUnclearFileIsRefused(t *testing.T) {
 	for content, want := range map[string]string{
 		"question|problem|ans\nIs 1 or 2 more?|" + whole + "|5": `both "question" and "problem" may be the problem, ` +
-			`and their numbers differ; the fields are "ans", "problem", "question"; name the right one in data.fields.text`,
+			`and their numbers differ; the fields are "ans", "problem", "question"; name the right one in data.fields.text or --text-field`,
 		"question|table\nWhat do 3 maps and 2 pens cost?|map $4, pen $11":               `give "table+question" to join it, or else "question"`,
 		"tale|question\n" + story + "|" + question:                                      `give "tale+question"`,
 		"question|generated\n" + question + "|" + whole + " It is 9-4, or five in all.": `"generated" has numbers`,
 		"Body|table|Question\nAnn buys 3 maps.|map $4, pen $11|What do they cost?":      `give "table+Body+Question"`,
 		"question|ans|answer\n" + whole + "|1|5":                                        `"answer" may hold the answers, and "ans" only marks`,
-		`{"tale": "Add 2 to 3", "sum": 5}`:                                              `the fields are "sum", "tale"; give other names in data.fields`,
-		"tale,sum\nAdd 2 to 3,5":                                                        `the fields are "tale", "sum"; give other names in data.fields`,
+		`{"tale": "Add 2 to 3", "sum": 5}`:                                              `the fields are "sum", "tale"; name the right one in data.fields.text or --text-field`,
+		"tale,sum\nAdd 2 to 3,5":                                                        `the fields are "tale", "sum"; name the right one in data.fields.text or --text-field`,
 		whole + "\t5\n" + whole + "\t5":                                                 "the table has no header row",
 		"安有9支笔，丢了4支，还剩几支？\t5":                                                           "the table has no header row",
 	} {

@@ -107,7 +107,7 @@ var ErrNoField = errors.New("no record has the field")
 func (l nameList) require(n Names) error {
 	for _, field := range n.byMeaning() {
 		if name := field[1]; l.find(name) == nil && (name != n.Text || l.findJoined(name) == nil) {
-			return fmt.Errorf("%w %.60q; the fields are %s; name one of them in data.fields.%s",
+			return fmt.Errorf("%w %.60q; the fields are %s; name one of them in data.fields.%s or --%[4]s-field",
 				ErrNoField, name, l, field[0])
 		}
 	}

@@ -28,7 +28,7 @@ func (c chooser) chooseText(p *plan, named Names) error {
 		switch {
 		case verdict == differ && p.question.named == nil && p.segmented.usual == nil && !c.plainOnly:
 			return fmt.Errorf("both %.40q and %.40q may be the problem, and their numbers differ; the fields are %s; "+
-				"name the right one in data.fields.text", best.name, other.name, c.all)
+				"name the right one in data.fields.text or --text-field", best.name, other.name, c.all)
 		case verdict == first: // it would be misread where the best is empty
 		case last >= 0 && records.Key(p.question.usual[last][0]) == records.Key(other.name) &&
 			(c.plainOnly || !other.hasWords()): // twins that were not compared must agree in each record
@@ -126,7 +126,7 @@ func (c chooser) doubtStory(body *origin, question column, compared []column, na
 	for _, name := range suspects {
 		if text := strings.Join(whole, "+"); !slices.Contains(whole, name) && c.column(name).mostlyWith(question, passage.addsTo) {
 			return fmt.Errorf("%.40q has numbers, and may be a part of the problem; give %.120q to join it, or else %.80q, "+
-				"in data.fields.text", name, name+"+"+text, text)
+				"in data.fields.text or --text-field", name, name+"+"+text, text)
 		}
 	}
 	return nil

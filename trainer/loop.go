@@ -133,8 +133,10 @@ func (r *run) finishEpoch(ctx context.Context, started time.Time) error {
 		}
 		epoch.LossTerms[name] = float64(sum) / float64(position.Batch)
 	}
-	if epoch.ValidLoss, err = r.corpus.ValidLoss(ctx, r.learner.Model, position.Step); err != nil {
-		return err
+	if epoch.ValidLoss, err = r.corpus.ValidLoss(ctx, r.learner.Model, position.Step); err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	} else if err != nil { // a figure is no reason to stop a run
+		r.log.Warn().Err(err).Int("epoch", epoch.Epoch).Msg("this epoch has no valid_loss")
 	}
 	var valid Evaluation
 	if len(r.corpus.Valid) > 0 {
@@ -180,7 +182,7 @@ func (r *run) logEpoch(epoch checkpoint.Epoch, valid Score, wall time.Duration) 
 		event = event.Float64("valid_loss", *epoch.ValidLoss)
 	}
 	event = event.Float64("wall_seconds", wall.Seconds())
-	if peak, err := r.device.PeakMegabytes(); err == nil && peak > 0 { // a figure is no reason to stop a run
+	if peak, err := r.device.PeakMegabytes(); err == nil && peak > 0 {
 		event = event.Float64("peak_device_mb", peak)
 	}
 	if valid.Total > 0 {

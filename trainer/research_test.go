@@ -23,7 +23,8 @@ import (
 // probeConfig wraps GTS. Its loss terms record what it sees, and it learns from the right trees of its own beam.
 type probeConfig struct {
 	gts.Config
-	Revision string `toml:"revision" default:"beam"`
+	Revision       string `toml:"revision" default:"beam"`
+	NeedsGradients bool   `toml:"needs_gradients" default:"false"`
 }
 
 type probe struct {
@@ -54,6 +55,9 @@ func (p probe) Plan(rows [][]int, problems []decoder.Problem) decoder.Plan {
 			s.AddLoss(name, 0, s.Zeros().AddNumber(value))
 		}
 		s.AddLoss("extra", 0.5, p.extra.In(s).Mul(p.extra).Sum(0))
+		if p.NeedsGradients && !s.Training() {
+			panic(errors.New("there are no gradients"))
+		}
 		return loss(memory)
 	}
 	return plan
@@ -197,6 +201,15 @@ func TestValidationAndAnIdleRevisionLeaveTrainingAsItIs(t *testing.T) {
 	}
 	if diff := cmp.Diff(epochs[0], epochs[1]); diff != "" {
 		t.Errorf("-GTS alone +validated and revised:\n%s", diff)
+	}
+}
+
+func TestAValidationLossThatFailsIsLeftOut(t *testing.T) {
+	dir := t.TempDir()
+	result := train(t, dir, onSums(t, "decoder.name=probe", "decoder.probe.needs_gradients=true", "train.epochs=1")...)
+	if log := read(t, dir, "log.jsonl"); result.ValidAccuracy == nil || strings.Contains(log, `"valid_loss":`) ||
+		!strings.Contains(log, "there are no gradients") {
+		t.Errorf("the result is %+v, and the log\n%s", result, log)
 	}
 }
 

@@ -67,10 +67,8 @@ func (m *Model) MeanLoss(ctx context.Context, examples []dataset.Example, batchS
 			loss, _ := part.loss(s)
 			sum, terms = sum+float64(loss.Floats()[0])*float64(part.terms), terms+float64(part.terms)
 		})
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		} else if err != nil {
-			return nil, fmt.Errorf("the loss on the validation part: %w", err)
+		if err = cmp.Or(context.Cause(ctx), err); err != nil {
+			return nil, err
 		}
 	}
 	if mean := sum / terms; isFinite(mean) {

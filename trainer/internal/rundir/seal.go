@@ -86,21 +86,31 @@ func checkAgreement(dir string, names []string) error {
 	var result struct {
 		Correct, Total, Epochs int
 		Accuracy               float64
+		BestEpoch              int     `json:"best_epoch"`
 		ValidAccuracy          float64 `json:"valid_accuracy"`
 	}
 	if err := ReadJSON(filepath.Join(dir, Result), &result); err != nil {
 		return err
 	}
 	for _, name := range names {
-		lines, err := ReadLines[struct{ Correct bool }](filepath.Join(dir, name))
-		total := len(lines)
-		correct := len(slices.DeleteFunc(lines, func(line struct{ Correct bool }) bool { return !line.Correct }))
+		lines, err := ReadLines[struct { // each a prediction or an epoch
+			Correct, Best bool
+			ValidAccuracy float64 `json:"valid_accuracy"`
+		}](filepath.Join(dir, name))
+		total, correct, bestEpoch, best := len(lines), 0, 0, 0.0
+		for i, line := range lines {
+			if line.Correct {
+				correct++
+			} else if line.Best {
+				bestEpoch, best = i+1, line.ValidAccuracy
+			}
+		}
 		accuracy := float64(correct) / float64(max(total, 1))
 		scores := func(share float64) bool { return err == nil && math.Abs(share-accuracy) < 1e-9 }
 		if agrees := map[string]bool{
 			Result:           true,
 			Meta:             formatOf(dir) > 0,
-			Metrics:          total == result.Epochs,
+			Metrics:          total == result.Epochs && bestEpoch == result.BestEpoch && best == result.ValidAccuracy,
 			Predictions:      total == result.Total && correct == result.Correct && scores(result.Accuracy),
 			ValidPredictions: total > 0 && scores(result.ValidAccuracy),
 		}; !agrees[name] {

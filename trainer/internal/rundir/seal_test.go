@@ -11,10 +11,11 @@ import (
 
 func TestRecordsWithoutSealsGetThemIfTheyAgree(t *testing.T) {
 	const right, wrong = `{"correct":true}` + "\n", `{"correct":false}` + "\n"
+	const best, later = `{"best":true,"valid_accuracy":0.75}` + "\n", "{}\n"
 	records := map[string]string{
-		Meta: `{"format":1,"data_sha256":{}}`, Metrics: "{}\n{}\n",
+		Meta: `{"format":1,"data_sha256":{}}`, Metrics: best + later,
 		Predictions: right + wrong, ValidPredictions: right + right + right + wrong,
-		Result: `{"correct":1,"total":2,"accuracy":0.5,"epochs":2,"valid_accuracy":0.75}`,
+		Result: `{"correct":1,"total":2,"accuracy":0.5,"epochs":2,"best_epoch":1,"valid_accuracy":0.75}`,
 	}
 	written := func(edited, content string) (dir string) {
 		dir = t.TempDir()
@@ -26,7 +27,9 @@ func TestRecordsWithoutSealsGetThemIfTheyAgree(t *testing.T) {
 	}
 	for _, c := range [][3]string{
 		{Meta, "junk", Meta},
-		{Metrics, "{}\n", Metrics},
+		{Metrics, best, Metrics},
+		{Metrics, later + best, Metrics},
+		{Result, strings.Replace(records[Result], "0.75", "0.95", 1), Metrics},
 		{Predictions, right, Predictions},
 		{Predictions, right + right, Predictions},
 		{ValidPredictions, right + wrong, ValidPredictions},

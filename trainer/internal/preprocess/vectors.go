@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"compress/flate"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -13,19 +12,19 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"mathtree/internal/script"
 	"mathtree/internal/textfile"
 )
 
 const (
-	separators    = " \t" // ASCII only: published files have words made of other white space, such as U+00A0
-	maxLineBytes  = 1 << 24
-	gzipMagic     = "\x1f\x8b"
-	zipMagic      = "PK\x03\x04"
-	useTextFormat = "use a word2vec or GloVe text file, with a word and its numbers on each line"
+	separators   = " \t" // ASCII only: published files have words made of other white space, such as U+00A0
+	maxLineBytes = 1 << 24
+	gzipMagic    = "\x1f\x8b"
 )
+
+var errNoVectors = errors.New("this is no word2vec or GloVe text file, with a word and its numbers on each line; " +
+	"unpack a zip archive, and convert a binary file as gensim's save_word2vec_format does with binary=False")
 
 // ReadVectors returns, by index in words, the vectors that a word2vec or GloVe text file has for them.
 // The file may be gzipped. An exact match wins, and otherwise the first entry that lower-cases to the word.
@@ -35,58 +34,37 @@ func ReadVectors(path string, words []string, width int) (found map[int][]float3
 		return nil, fmt.Errorf("word vectors: %w", err)
 	}
 	defer file.Close()
-	content := bufio.NewReader(file)
-	if head, _ := content.Peek(len(gzipMagic)); string(head) == gzipMagic {
-		unzipped, err := gzip.NewReader(content)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, explainReadError(err))
+	buffer := bufio.NewReader(file)
+	content := io.Reader(buffer)
+	if head, _ := buffer.Peek(len(gzipMagic)); string(head) == gzipMagic {
+		if content, err = gzip.NewReader(buffer); err != nil {
+			return nil, fmt.Errorf("%s: broken gzip: %w; download the file again", path, err)
 		}
-		content = bufio.NewReader(unzipped)
 	}
-	head, _ := content.Peek(content.Size()) // the scanner meets any error again
-	if bytes.HasPrefix(head, []byte(zipMagic)) {
-		return nil, fmt.Errorf("%s: this is a zip archive; unzip it and name one of its files", path)
-	}
-	r := &vectorReader{
-		width: width, hasControlBytes: bytes.ContainsFunc(head, isControl),
-		ids: map[string]int{}, firstFields: map[string]bool{}, found: map[int][]float32{}, exact: map[int]bool{},
-	}
+	r := vectorReader{width, map[string]int{}, map[string]bool{}, map[int][]float32{}, map[int]bool{}}
 	for id, word := range words {
 		r.ids[word], r.firstFields[script.Lower(firstField([]byte(word)))] = id, true
 	}
 	lines := textfile.NewLines(content, maxLineBytes)
 	number, err := r.readAll(lines)
-	// A failed read comes first, because it leaves half a line that has faults of its own.
-	if err = cmp.Or(explainReadError(lines.Err()), err); err != nil {
-		return nil, fmt.Errorf("%s:%d: %w", path, max(number, 1), err)
+	if lines.Err() != nil { // this comes first, because it leaves half a line that has faults of its own
+		err = fmt.Errorf("%w; the file may be damaged, or have a line of over %d MiB", lines.Err(), maxLineBytes>>20)
 	}
-	if len(r.found) == 0 {
+	if err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", path, max(number, 1), err)
+	} else if len(r.found) == 0 {
 		return nil, fmt.Errorf("%s: none of the vocabulary's %d words is in it; use UTF-8 vectors in its language",
 			path, len(words))
 	}
 	return r.found, nil
 }
 
-func isControl(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }
-
-func explainReadError(err error) error {
-	_, corrupt := errors.AsType[flate.CorruptInputError](err)
-	switch {
-	case errors.Is(err, bufio.ErrTooLong):
-		return fmt.Errorf("the next line is longer than %d MiB; %s", maxLineBytes>>20, useTextFormat)
-	case corrupt, errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
-		return fmt.Errorf("the gzip data is cut short or damaged (%w); download the file again", err)
-	}
-	return err
-}
-
 type vectorReader struct {
-	width           int
-	hasControlBytes bool // only a hint of a binary file, since a word from the web may hold anything
-	ids             map[string]int
-	firstFields     map[string]bool // of the words, in lower case: a line that starts otherwise is passed over
-	found           map[int][]float32
-	exact           map[int]bool
+	width       int
+	ids         map[string]int
+	firstFields map[string]bool // of the words, in lower case: a line that starts otherwise is passed over
+	found       map[int][]float32
+	exact       map[int]bool
 }
 
 // readAll also returns the number of the line that it came to.
@@ -108,9 +86,7 @@ func (r *vectorReader) readAll(lines *textfile.Lines) (number int, err error) {
 		}
 		err = cmp.Or(err, r.readEntry(line))
 	}
-	if entries == 0 && headerWidth == 0 {
-		err = errors.New("the file is empty; " + useTextFormat)
-	} else if err == nil && entries < promised {
+	if err == nil && entries < promised {
 		err = fmt.Errorf("the file ends after %d of the %d entries that its header promises; download it again",
 			entries, promised)
 	}
@@ -130,27 +106,21 @@ func parseHeader(line []byte) (entries, width int) {
 
 // checkFirstEntry makes sure that the file is text, and has the wanted width. Without a header, headerWidth is 0.
 func (r *vectorReader) checkFirstEntry(line []byte, headerWidth int) error {
-	const mostFields = 1 << 16 // far more than any width; or a small gzip could take much memory
-	_, fields := splitEntry(line, mostFields)
-	seemingWidth := trailingNumbers(fields)
-	fileWidth := cmp.Or(headerWidth, seemingWidth)
-	isWhole := seemingWidth > 0 && seemingWidth >= fileWidth
-	switch {
-	case !isWhole && (r.hasControlBytes || !utf8.Valid(bytes.Join(fields, []byte(" ")))):
-		return errors.New("this is a binary file; convert it to word2vec's text format, " +
-			"as gensim's save_word2vec_format does with binary=False")
-	case len(fields) == mostFields:
-		return fmt.Errorf("the line has over %d fields; %s", mostFields, useTextFormat)
-	case fileWidth == r.width:
-		return nil
-	case headerWidth == 0 && len(fields) == r.width: // the width is right, so one of the numbers is wrong
-		_, err := parseVector(fields)
-		return err
-	case fileWidth == 0:
-		return errors.New("the line does not end in numbers; " + useTextFormat)
-	default:
-		return fmt.Errorf("the vectors are %d wide, not %d; set encoder.embedding to %[1]d", fileWidth, r.width)
+	const widest = 1 << 16 // far more than any width; or a small gzip could take much memory
+	_, fields := splitEntry(line, widest)
+	numbers := 0
+	for _, field := range slices.Backward(fields) {
+		if _, err := strconv.ParseFloat(string(field), 32); errors.Is(err, strconv.ErrSyntax) {
+			break
+		}
+		numbers++
 	}
+	if numbers < max(headerWidth, 1) || numbers == widest {
+		return errNoVectors
+	} else if width := cmp.Or(headerWidth, numbers); width != r.width {
+		return fmt.Errorf("the vectors are %d wide, not %d; set encoder.embedding to %[1]d", width, r.width)
+	}
+	return nil
 }
 
 func (r *vectorReader) readEntry(line []byte) error {
@@ -191,18 +161,6 @@ func splitEntry(line []byte, width int) (word []byte, numbers [][]byte) {
 	}
 	slices.Reverse(numbers)
 	return bytes.TrimLeft(line, separators), numbers
-}
-
-// trailingNumbers is the width that an entry seems to have.
-func trailingNumbers(fields [][]byte) int {
-	count := 0
-	for _, field := range slices.Backward(fields) {
-		if _, err := strconv.ParseFloat(string(field), 32); errors.Is(err, strconv.ErrSyntax) {
-			break
-		}
-		count++
-	}
-	return count
 }
 
 func firstField(line []byte) []byte {

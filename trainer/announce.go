@@ -31,7 +31,7 @@ func (r *run) announce() {
 	r.log.Info().Stringer("data", keys.Data).
 		Int("train", len(c.Examples)).Int("valid", len(c.Valid)).Int("test", len(c.Test)).
 		Int("words", len(vocabulary.Words)).Strs("constants", vocabulary.Constants).Msg("data loaded")
-	for _, source := range c.Sources {
+	for _, source := range r.splits.Sources {
 		r.log.Info().Msg(source.String())
 	}
 	if r.splits.Copies > 0 {
@@ -46,7 +46,13 @@ func (r *run) announce() {
 		r.log.Warn().Msg(`encoder.pretrained.model has no effect without encoder.name = "pretrained"`)
 	}
 	r.warnOf(c.Skipped, "training problems left out")
-	r.warnOf(c.Faults(), "bad validation and test records; they still count in the score")
+	var faults []error
+	for _, problem := range slices.Concat(c.Valid, c.Test) {
+		if fault := problem.ScoringFault(); fault != nil {
+			faults = append(faults, fault)
+		}
+	}
+	r.warnOf(faults, "bad validation and test records; they still count in the score")
 	if inherited := r.learner.Inherited; inherited.Weights > 0 {
 		r.log.Info().Str("checkpoint", keys.Train.InitFrom).Int("weights", inherited.Weights).
 			Int("new_words", inherited.NewWords).Strs("fresh_weights", inherited.Fresh).

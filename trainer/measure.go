@@ -9,6 +9,7 @@ import (
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/trainer/internal/bench"
+	"mathtree/trainer/internal/checkpoint"
 	"mathtree/trainer/internal/machine"
 )
 
@@ -33,7 +34,7 @@ func Bench(ctx context.Context, config *Config, duration time.Duration) (Benchma
 		return Benchmark{}, err
 	}
 	sample := slices.Clone(splits.Train[:min(len(splits.Train), 4096)])
-	learner, c, err := startLearner(device, config.keys, splits)
+	learner, c, err := startLearner(device, &checkpoint.Header{Config: config.keys}, splits)
 	if err != nil {
 		return Benchmark{}, err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -124,7 +123,7 @@ func (r *run) start(ctx context.Context, found findings, next decision) (err err
 	if resumes {
 		err = r.resume(next)
 	} else {
-		r.learner, r.corpus, err = startLearner(r.device, r.header.Config, r.splits)
+		r.learner, r.corpus, err = startLearner(r.device, &r.header, r.splits)
 	}
 	if err != nil {
 		return err
@@ -132,8 +131,7 @@ func (r *run) start(ctx context.Context, found findings, next decision) (err err
 	if err := checkpoint.CheckScript(r.header, r.learner.Model); err != nil {
 		return err
 	}
-	r.header.ParentUnknown = r.header.ParentUnknown || r.corpus.ParentUnknown
-	r.header.TrainedOn = slices.Concat(r.header.TrainedOn, r.corpus.Inherited).With(r.splits.Train)
+	r.header.TrainedOn = r.header.TrainedOn.With(r.splits.Train)
 	if err := r.recordStart(resumes); err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package gold
 import (
 	"math/big"
 	"regexp"
-
 	"strings"
 
 	"mathtree/dataset/expr"

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"mathtree/dataset"
-	"mathtree/dataset/audit"
 	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/model"
 	"mathtree/trainer/internal/preprocess"
@@ -21,21 +20,16 @@ type Corpus struct {
 	Valid, Test []dataset.Problem
 	Examples    []dataset.Example // the training problems whose tree the model can write
 	Skipped     []error           // why each of the others is left out
-	Sources     []dataset.Source
 
 	viewer   preprocess.Viewer
 	problems []dataset.Problem // of Examples; they are large, so only a reviser has them kept
 	valid    []dataset.Example // those of Valid that the model can write
 	keys     config.Config     // with the warm-up as it is shortened for this run
-
-	// Only a run that starts from a checkpoint has these.
-	Inherited     audit.Fingerprints // what that trained on
-	ParentUnknown bool               // it trained on more than can be told
 }
 
 // newCorpus encodes the training part.
 func newCorpus(keys config.Config, splits *dataset.Splits, basis preprocess.Fitted) (*Corpus, error) {
-	c := &Corpus{Valid: basis.Admit(splits.Valid), Test: basis.Admit(splits.Test), Sources: splits.Sources, keys: keys}
+	c := &Corpus{Valid: basis.Admit(splits.Valid), Test: basis.Admit(splits.Test), keys: keys}
 	c.viewer = preprocess.NewViewer(keys.Preprocess, basis)
 	for _, problem := range basis.Reread(splits.Train) {
 		if example, err := c.viewer.Encode(problem); err != nil {
@@ -54,16 +48,6 @@ func newCorpus(keys config.Config, splits *dataset.Splits, basis preprocess.Fitt
 // ValidLoss is the loss on the validation part after a step, or nil if there is none.
 func (c *Corpus) ValidLoss(ctx context.Context, m *model.Model, step int) (*float64, error) {
 	return m.MeanLoss(ctx, c.valid, c.keys.Train.BatchSize, c.Step(step))
-}
-
-// Faults says what is wrong with each bad record of the held-out parts.
-func (c *Corpus) Faults() (faults []error) {
-	for _, problem := range slices.Concat(c.Valid, c.Test) {
-		if fault := problem.ScoringFault(); fault != nil {
-			faults = append(faults, fault)
-		}
-	}
-	return faults
 }
 
 // Each use of train.seed draws from a stream of its own. So no random state needs saving but the position.

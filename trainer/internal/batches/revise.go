@@ -8,12 +8,11 @@ import (
 	"math"
 	"slices"
 
-	"mathtree/trainer/internal/rank"
-
 	"mathtree/cgo"
 	"mathtree/dataset"
 	"mathtree/decoder"
 	"mathtree/trainer/internal/model"
+	"mathtree/trainer/internal/rank"
 )
 
 // Candidates are what each example is to teach. Nil stands for their own targets.

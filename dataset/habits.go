@@ -66,14 +66,9 @@ func (h *Habits) refusal(p Problem) error {
 	return p.refusal(func(kind string) bool { return kind != numerals.Ambiguous && !slices.Contains(h.asWritten(), kind) })
 }
 
-// Unread lists the quantities of the text that were certainly not read as one number, such as 8:30 or 5².
-func (p Problem) Unread() (quantities []string) {
-	for _, miss := range p.misses {
-		if miss.Kind != numerals.Ambiguous {
-			quantities = append(quantities, miss.Quantity)
-		}
-	}
-	return quantities
+// HasUnread reports whether the text has a quantity that was certainly not read as one number, such as 8:30 or 5².
+func (p Problem) HasUnread() bool {
+	return slices.ContainsFunc(p.misses, func(miss numerals.Miss) bool { return miss.Kind != numerals.Ambiguous })
 }
 
 // Warnings quote the quantities that a model may not get in a text of [Vocabulary.ParseText], and say how to write them.

@@ -34,7 +34,7 @@ func TestAModelAnswersOnlyWhatItLearntAsItStands(t *testing.T) {
 			_, err := v.ParseText("At 9:15 Al had 4.")
 			p := v.Reread(trial.train)[0]
 			checkEqual(t, "typed, and in a file", []bool{err == nil, p.Tokens != nil}, []bool{trial.learns, trial.learns})
-			checkEqual(t, "unread", p.Unread(), []string{"8:30"})
+			checkEqual(t, "unread", p.HasUnread(), true)
 		}
 	}
 }
@@ -59,7 +59,7 @@ func TestGSM8KKeepsItsTokensAndFewAreUnread(t *testing.T) {
 	problems := must(ReadFile(externalFile(t, "MATHTREE_DATA", "gsm8k/test.jsonl")))
 	for _, p := range problems {
 		fmt.Fprintln(&tokens, strings.Join(p.Tokens, " "))
-		unread += min(len(p.Unread()), 1)
+		unread += count(p.HasUnread())
 	}
 	checkEqual(t, "digest", hashOf([]byte(tokens.String())), "7084c090de72ac34f2ab141f0a167ea6a867c8e967638ce087d5fa9ee9eaed31")
 	if unread == 0 || 100*unread > len(problems) {

@@ -112,7 +112,7 @@ func FuzzNumbersInText(f *testing.F) {
 			t.Errorf("%q misses an empty quantity", text)
 		}
 		if p, err := v.ParseText(text); err == nil { // an exported model must find the same numbers in the tokens
-			checkEqual(t, text, p.Unread(), []string(nil))
+			checkEqual(t, text, p.HasUnread(), false)
 			checkEqual(t, text, writtenNumbers(p), signed.FindAllString(strings.Join(p.Tokens, " "), -1))
 		}
 		text = strings.ReplaceAll(text, numerals.Sign, "-") // as respelling does

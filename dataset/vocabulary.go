@@ -106,7 +106,7 @@ func (v *Vocabulary) UnmarshalJSON(data []byte) error {
 func (v *Vocabulary) restore() error {
 	for word, count := range v.ChineseCounts {
 		if count < 1 {
-			return fmt.Errorf("vocabulary: the count of %s is %d, and not at least 1", gold.Excerpt(word), count)
+			return fmt.Errorf("vocabulary: the count of %.60q is %d, and not at least 1", word, count)
 		}
 	}
 	if len(v.Words) < 2 || v.Words[unknownID] != unknownWord || v.Words[numberID] != numberWord {
@@ -115,7 +115,7 @@ func (v *Vocabulary) restore() error {
 	for _, spelling := range v.Constants {
 		number, err := expr.Parse(spelling)
 		if err != nil || !number.IsNumber() || number.Text != spelling {
-			return fmt.Errorf("vocabulary: the constant %s is not a number such as 3.14", gold.Excerpt(spelling))
+			return fmt.Errorf("vocabulary: the constant %.60q is not a number such as 3.14", spelling)
 		} else if indexByValue(v.constants, number) >= 0 {
 			return fmt.Errorf("vocabulary: the value of the constant %s is listed twice", spelling)
 		}
@@ -124,7 +124,7 @@ func (v *Vocabulary) restore() error {
 	v.index()
 	for id, word := range v.Words {
 		if v.ids[word] != id {
-			return fmt.Errorf("vocabulary: the word %s is listed twice", gold.Excerpt(word))
+			return fmt.Errorf("vocabulary: the word %.60q is listed twice", word)
 		}
 	}
 	return nil

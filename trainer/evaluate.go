@@ -131,7 +131,7 @@ func sumUp(outcomes []Outcome) Evaluation {
 		invalid.add(o.InvalidTemplate)
 		withTree.add(o.GoldExpression != "")
 		bad.add(o.Fault != "")
-		unread.add(len(o.problem.Unread()) > 0)
+		unread.add(o.problem.HasUnread())
 		unscorable.add(o.unscorable)
 		for i, gold := range o.goldSignificant {
 			judged.add(o.Significant[i] == gold)

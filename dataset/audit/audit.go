@@ -139,7 +139,7 @@ func examine(parts []Part, trainedOn int, c dataset.Config) *Report {
 func (r *Report) judge(part *Part, vocabulary *dataset.Vocabulary) {
 	part.Total = len(part.problems)
 	for _, p := range vocabulary.Reread(part.problems) {
-		if len(p.Unread()) > 0 {
+		if p.HasUnread() {
 			r.Unread++
 		}
 		switch example, err := vocabulary.Encode(p); {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
-	"strconv"
 
 	"mathtree/dataset/expr"
 )
@@ -71,9 +70,9 @@ func (t Text) Read(r Record) (equation *expr.Node, answer *big.Rat, _ error) {
 		}
 	}
 	if answerErr != nil {
-		err = fmt.Errorf("answer %s: %w", Excerpt(r.Answer), answerErr)
+		err = fmt.Errorf("answer %.60q: %w", r.Answer, answerErr)
 	} else if err != nil && r.Equation != "" {
-		err = fmt.Errorf("equation %s: %w", Excerpt(r.Equation), err)
+		err = fmt.Errorf("equation %.60q: %w", r.Equation, err)
 	}
 	return equation, answer, err
 }
@@ -99,12 +98,4 @@ func (t Text) equation(r Record, answer *big.Rat) (*expr.Node, error) {
 		return plain, nil
 	}
 	return other, err
-}
-
-// Excerpt quotes the start of s, so that a huge field does not make a huge message.
-func Excerpt(s string) string {
-	if start := fmt.Sprintf("%.60s", s); start != s {
-		s = start + "…"
-	}
-	return strconv.Quote(s)
 }

@@ -29,7 +29,7 @@ func optionReadings(options string, letter byte) ([]*big.Rat, error) {
 		option = strings.TrimSpace(items[letter-'a'])
 	}
 	if option = optionValue.FindStringSubmatch(option)[1]; option == "" {
-		return nil, fmt.Errorf(`there is no such option in %s; write them as "a) 36, b) 46"`, Excerpt(options))
+		return nil, fmt.Errorf(`there is no such option in %.60q; write them as "a) 36, b) 46"`, options)
 	}
 	plain := strings.ReplaceAll(option, " / ", "/")
 	readings, err := readingsOf(plain)
@@ -40,7 +40,7 @@ func optionReadings(options string, letter byte) ([]*big.Rat, error) {
 		readings = append(counts, readings...)
 	}
 	if err != nil {
-		err = fmt.Errorf("its option %s: %w", Excerpt(option), err)
+		err = fmt.Errorf("its option %.60q: %w", option, err)
 	}
 	return readings, err
 }

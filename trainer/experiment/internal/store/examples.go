@@ -155,7 +155,7 @@ func originOf(e Entry, loads memo[reading, examples]) origin {
 // leavesOutUnread reports whether a new run would lose a text such as "8:30", which the releases took as it stands.
 func leavesOutUnread(s *dataset.Splits, data dataset.Config) bool {
 	isBad := func(p dataset.Problem) bool { return p.Fault != nil }
-	isSettled := func(p dataset.Problem) bool { return isBad(p) || p.Unread() == nil }
+	isSettled := func(p dataset.Problem) bool { return isBad(p) || !p.HasUnread() }
 	unread := slices.DeleteFunc(slices.Concat(s.Train, s.Valid, s.Test), isSettled)
 	return len(unread) > 0 && slices.ContainsFunc(dataset.BuildVocabulary(s.Train, data).Reread(unread), isBad)
 }

@@ -45,9 +45,15 @@ var exhausted = regexp.MustCompile(`can't allocate memory|bad_alloc|out of memor
 func OutOfMemory(err error) bool { return err != nil && exhausted.MatchString(err.Error()) }
 
 // The functions that fail on behalf of their callers.
-var library = regexp.MustCompile(`^(mathtree/(cgo|cgo/nn|encoder)|github\.com/wangkuiyi/gotorch[^.]*|runtime|internal/[^.]*|slices|maps|strings)\.`)
+var library = regexp.MustCompile(`^(mathtree/(cgo|cgo/nn|encoder|decoder/graph)|github\.com/wangkuiyi/gotorch[^.]*|runtime|internal/[^.]*|slices|maps|strings)\.`)
 
-// culprit searches the stack of a panic, out to Try, for the first line that is not a library's.
+// Place is the file and line that a failure here would be blamed on. It is for a fault that will only show later.
+func Place() string {
+	place, _ := culprit()
+	return place
+}
+
+// culprit searches the stack, out to Try, for the first line that is not a library's.
 func culprit() (place string, inLibtorch bool) {
 	callers := make([]uintptr, 64)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])

@@ -33,7 +33,8 @@ type Ending struct {
 	Token         int // the one that ends an output; it is never 0, which is an operator
 	TokensPerNode int // an output has at most so many for each of search.max_nodes, not counting its end
 
-	// Rule is for a model that stops in a way of its own. It judges a token after those written, and must bound the length.
+	// Rule takes the place of those two, for a model that stops in a way of its own. It judges a token after those
+	// written, and must bound the length.
 	Rule func(problem int, written []int, token int) Verdict
 	// Read, if it is set, turns the tokens of a finished output into a tree.
 	Read func(problem int, written decoder.Prediction) decoder.Prediction
@@ -102,6 +103,9 @@ const slackPerRound = 0.15
 // Search gives each problem's likeliest output by summed log-probability, with the alternatives that search asks for.
 // It leaves the end token out of them.
 func Search(model Model, problems int, search decoder.Search, ending Ending) []decoder.Prediction {
+	if ending.Token != 0 && ending.Rule == nil && ending.TokensPerNode < 1 {
+		cgo.Fail(errors.New("a beam.Ending with a Token needs a TokensPerNode of at least 1, or every output is empty"))
+	}
 	frontiers, fresh, rules := make([]frontier, problems), make([]*hypothesis, problems), rules{search, ending}
 	for i := range problems {
 		frontiers[i] = frontier{taken: map[int]int{}, finished: NewTopK(search.Alternatives)}
@@ -173,7 +177,7 @@ func (f *frontier) take(rules rules, slack float64) (next []extension) {
 			switch {
 			case !e.finishes:
 				next, shortest = append(next, e), length
-			case rules.Token != 0:
+			case rules.Token != 0 && rules.Rule == nil:
 				f.finished.Add(e.of.tokens, e.score)
 			default:
 				f.finished.Add(e.extended().tokens, e.score)

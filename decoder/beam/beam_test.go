@@ -136,3 +136,10 @@ func TestScoresAboveZeroAreRefused(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+func TestAnEndTokenNeedsALimit(t *testing.T) {
+	err := cgo.Try(func() { Search(&lookup{}, 1, decoder.Search{Beam: 2, MaxNodes: 3}, Ending{Token: b}) })
+	if err == nil || !strings.Contains(err.Error(), "TokensPerNode") {
+		t.Errorf("the error is %v", err)
+	}
+}

@@ -3,9 +3,10 @@
 // It keeps a pool of quantities: the constants, the text's numbers, and the results so far. Each step picks two of
 // them, an operation, and whether to stop. Nothing leaves the pool, so a result can be used again.
 //
-// It departs from the paper in three ways. A softmax over a step's choices gives the loss, so a solution has a
-// probability and can be found by beam search. The operations share their layers, which is eight times cheaper. And
-// each step attends to the text, since an encoder that learns from scratch puts little of the question into a number.
+// It departs from the paper in four ways. A softmax over a step's choices gives the loss, so a solution has a
+// probability and can be found by beam search. The operations share their layers, which is eight times cheaper. Each
+// step attends to the text, since an encoder that learns from scratch puts little of the question into a number. And
+// the GRU that updates a quantity has it as its state, not as its input.
 package deductive
 
 import (

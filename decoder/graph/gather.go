@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"fmt"
 	"slices"
 
 	"mathtree/cgo"
@@ -9,6 +8,7 @@ import (
 
 // A block is one result of a batch.
 type block struct {
+	op          *Op
 	rows, width int
 	tensor      cgo.Tensor // until its pool has the rows
 	pooled      bool
@@ -16,13 +16,20 @@ type block struct {
 }
 
 func (b *block) set(t cgo.Tensor) {
-	if shape := t.Shape(); b.width != IDs && !slices.Equal(shape, []int{b.rows, b.width}) {
-		cgo.Fail(fmt.Errorf("an operation of the decoder gave the shape %v, but its calls and width make [%d %d]", shape, b.rows, b.width))
+	if shape, want := t.Shape(), []int{b.rows, max(b.width, 1)}; !slices.Equal(shape, want) {
+		b.op.fail("gave the shape %v, but its calls and width make %v", shape, want)
 	}
 	b.tensor = t
 }
 
-func (v Vector) block() *block { return v.batch.results[v.result] }
+func (b *Batch) block(result int) *block {
+	if result < 0 || result >= len(b.results) {
+		b.op.fail("has no width for its result %d; give one to Op", result)
+	}
+	return b.results[result]
+}
+
+func (v Vector) block() *block { return v.batch.block(v.result) }
 
 // A pool holds the blocks of one width that some argument reads together.
 type pool struct {
@@ -33,7 +40,7 @@ type pool struct {
 }
 
 // gather plans the cheapest way to a matrix of some vectors. It is nothing if there are none.
-func (p *Program) gather(vectors []Vector) func() cgo.Tensor {
+func (p *Program) gather(reader *Op, vectors []Vector) func() cgo.Tensor {
 	var blocks []*block
 	rows, whole, next := &cgo.Index{Values: make([]int, len(vectors))}, true, 0
 	for i, v := range vectors {
@@ -45,6 +52,9 @@ func (p *Program) gather(vectors []Vector) func() cgo.Tensor {
 				whole = false
 			}
 		}
+		if first, own := blocks[0].width, v.block().width; own != first {
+			reader.fail("has vectors of the widths %d and %d in one argument", first, own)
+		}
 		rows.Values[i] = v.Place()
 		whole, next = whole && rows.Values[i] == next, next+1
 	}
@@ -55,7 +65,7 @@ func (p *Program) gather(vectors []Vector) func() cgo.Tensor {
 		return func() cgo.Tensor { return joined(blocks) }
 	case apart && len(blocks) == 1:
 		p.upload(rows)
-		return func() cgo.Tensor { return blocks[0].tensor.Rows(rows.Tensor) }
+		return func() cgo.Tensor { return joined(blocks).Rows(rows.Tensor) }
 	}
 
 	shared := p.graph.poolOf(blocks)
@@ -81,9 +91,6 @@ func (g *Graph) poolOf(blocks []*block) *pool {
 	}
 	shared := g.pools[width]
 	for _, b := range blocks {
-		if b.width != width {
-			cgo.Fail(fmt.Errorf("one argument of the decoder's calls has vectors of the widths %d and %d", width, b.width))
-		}
 		if !b.pooled {
 			b.pooled, b.start = true, shared.rows
 			shared.blocks, shared.rows = append(shared.blocks, b), shared.rows+b.rows
@@ -95,7 +102,9 @@ func (g *Graph) poolOf(blocks []*block) *pool {
 func joined(blocks []*block) cgo.Tensor {
 	tensors := make([]cgo.Tensor, len(blocks))
 	for i, b := range blocks {
-		tensors[i] = b.tensor
+		if tensors[i] = b.tensor; b.tensor == (cgo.Tensor{}) {
+			b.op.fail("has a result that is read, but that it did not Give")
+		}
 	}
 	return cgo.Cat(0, tensors...)
 }

@@ -5,6 +5,8 @@
 package graph
 
 import (
+	"fmt"
+
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/decoder"
@@ -62,6 +64,7 @@ type Op struct {
 
 	graph  *Graph
 	number int
+	place  string // of its declaration
 	widths []int
 	run    func(*Batch) cgo.Tensor
 }
@@ -73,7 +76,11 @@ const IDs = 0
 // that other calls read.
 func (g *Graph) Op(run func(*Batch) cgo.Tensor, widths ...int) *Op {
 	g.ops++
-	return &Op{Rows: 1, graph: g, number: g.ops, widths: widths, run: run}
+	return &Op{Rows: 1, graph: g, number: g.ops, place: cgo.Place(), widths: widths, run: run}
+}
+
+func (op *Op) fail(format string, args ...any) {
+	cgo.Fail(fmt.Errorf("%s: this operation %s", op.place, fmt.Sprintf(format, args...)))
 }
 
 // Input brings in a matrix that is made as a whole, and returns its first row.
@@ -98,7 +105,8 @@ type Call struct {
 	round, height int    // when it runs; the height counts the calls of its own operation that lead to it
 	batch         *Batch // set by Plan
 	place         int    // in the batch
-	needed        bool
+
+	needed, wanted bool // by another call, and by Plan
 }
 
 // Call notes a call, and returns the first row of its first result. An argument is a Vector, a []Vector, an int or an
@@ -115,7 +123,12 @@ type Vector struct {
 }
 
 // Row is a later row of the same result.
-func (v Vector) Row(i int) Vector { return Vector{v.Call, v.result, v.row + i} }
+func (v Vector) Row(i int) Vector {
+	if v.row += i; v.row < 0 || v.row >= v.op.Rows {
+		panic(fmt.Errorf("there is no row %d in a result that has %d for each call", v.row, v.op.Rows))
+	}
+	return v
+}
 
 // Result is the same row of another of the call's results.
 func (v Vector) Result(i int) Vector { return Vector{v.Call, i, v.row} }

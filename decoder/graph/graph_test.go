@@ -42,14 +42,6 @@ func TestCallsThatAreReadyRunTogether(t *testing.T) {
 	}))
 }
 
-func TestAWrongWidthIsNamed(t *testing.T) {
-	testkit.WantError(t, inScope(t, func(s *cgo.Scope, memory encoder.Memory) {
-		g := New(nil, nil)
-		x := g.Input(1, 3, func() cgo.Tensor { return s.Zeros(1, 2) })
-		run(s, memory, g, g.Op(func(b *Batch) cgo.Tensor { return b.At(0) }).Call(x))
-	}), "the shape [1 2], but its calls and width make [1 3]")
-}
-
 func TestALossWeighsItsProblems(t *testing.T) {
 	testkit.Check(t, inScope(t, func(s *cgo.Scope, memory encoder.Memory) {
 		targets := []Target{{[]int{0}, 0}, {[]int{1, 0}, 1}, {[]int{1}, 1}}

@@ -2,8 +2,11 @@ package graph
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 
 	"mathtree/cgo"
@@ -23,6 +26,7 @@ type Program struct {
 type Batch struct {
 	Kind int // of its calls
 
+	op      *Op
 	calls   []*Call
 	number  int
 	args    []func() cgo.Tensor
@@ -31,22 +35,30 @@ type Batch struct {
 
 // At is an argument of all the calls, in their order. A Vector gives [calls, width], and a []Vector the rows of all the
 // lists, end to end. An int gives [calls], and an []int gives [calls, longest], filled with [cgo.Padding].
-func (b *Batch) At(argument int) cgo.Tensor { return b.args[argument]() }
+func (b *Batch) At(argument int) cgo.Tensor {
+	if argument < 0 || argument >= len(b.args) {
+		b.op.fail("has %d arguments, counted from 0, so there is no At(%d)", len(b.args), argument)
+	}
+	return b.args[argument]()
+}
 
 // Len is the number of calls.
 func (b *Batch) Len() int { return len(b.calls) }
 
 // Give sets a result after the first.
-func (b *Batch) Give(result int, rows cgo.Tensor) { b.results[result].set(rows) }
+func (b *Batch) Give(result int, rows cgo.Tensor) { b.block(result).set(rows) }
 
 // A slot says when a call runs, and with which others.
 type slot struct{ round, op, height, kind int }
 
-// Plan lays out the wanted calls, and all that they need and that no earlier plan has. The wanted ones must be of one
-// operation, and be read by none. They run last, as one batch; [Vector.Place] then says where each is.
+// Plan lays out the wanted calls, and all that they need and that no earlier plan has. The wanted ones are the scores of
+// steps. They run last, as one batch; [Vector.Place] then says where each is.
 func (g *Graph) Plan(wanted []Vector) *Program {
 	p := &Program{Indices: g.uploads, graph: g, once: g.once}
 	g.uploads, g.once = nil, nil
+	for _, v := range wanted {
+		v.want(wanted[0])
+	}
 	slots := map[slot][]*Call{}
 	for _, v := range wanted {
 		v.needInputs(slots)
@@ -59,6 +71,21 @@ func (g *Graph) Plan(wanted []Vector) *Program {
 		p.add(slots[s])
 	}
 	return p
+}
+
+// want refuses scores that could not each have a row of their own in the first one's batch.
+func (v Vector) want(first Vector) {
+	switch {
+	case v.Call == nil:
+		cgo.Fail(errors.New("a step of the decoder has no Scores"))
+	case v.op != first.op || v.Kind != first.Kind:
+		v.op.fail("scores a step, as does that at %s; all steps need one operation and one Kind", first.op.place)
+	case v.result != 0 || v.op.Rows != 1:
+		v.op.fail("gives Scores, which must be its first result, with one row for each call")
+	case v.wanted:
+		v.op.fail("has a call that is the Scores of two steps; make a call for each")
+	}
+	v.wanted = true
 }
 
 // Place is the row of a planned call's result that the vector stands for.
@@ -79,10 +106,14 @@ func (c *Call) needInputs(slots map[slot][]*Call) {
 }
 
 func (c *Call) need(input *Call, slots map[slot][]*Call) {
-	if input.batch != nil {
+	switch {
+	case input == nil:
+		c.op.fail("was given a Vector that no call returned")
+	case input.wanted:
+		c.op.fail("reads the Scores of a step, which run last; give it a call of another operation")
+	case input.batch != nil:
 		return // an earlier plan has it
-	}
-	if !input.needed {
+	case !input.needed:
 		input.needed = true
 		input.needInputs(slots)
 		s := slot{input.round, input.op.number, input.height, input.Kind}
@@ -99,10 +130,15 @@ func (c *Call) need(input *Call, slots map[slot][]*Call) {
 func (p *Program) add(calls []*Call) {
 	g, op := p.graph, calls[0].op
 	slices.SortFunc(calls, func(a, b *Call) int { return a.number - b.number })
+	for _, c := range calls {
+		if !slices.EqualFunc(c.Args, calls[0].Args, func(a, b any) bool { return reflect.TypeOf(a) == reflect.TypeOf(b) }) {
+			op.fail("has calls with the arguments %s, and with %s", calls[0].types(), c.types())
+		}
+	}
 	if op.Order != nil {
 		slices.SortStableFunc(calls, op.Order)
 	}
-	b := &Batch{Kind: calls[0].Kind, calls: calls, number: len(g.blocks)}
+	b := &Batch{Kind: calls[0].Kind, op: op, calls: calls, number: len(g.blocks)}
 	for argument := range calls[0].Args {
 		b.args = append(b.args, p.argument(calls, argument))
 	}
@@ -115,9 +151,16 @@ func (p *Program) add(calls []*Call) {
 		c.batch, c.place = b, place
 	}
 	for _, width := range op.widths {
-		b.results = append(b.results, &block{rows: len(calls) * op.Rows, width: width})
+		b.results = append(b.results, &block{op: op, rows: len(calls) * op.Rows, width: width})
 	}
 	p.batches, g.blocks = append(p.batches, b), append(g.blocks, b.results...)
+}
+
+func (c *Call) types() (types []string) {
+	for _, arg := range c.Args {
+		types = append(types, fmt.Sprintf("%T", arg))
+	}
+	return types
 }
 
 func (p *Program) upload(index *cgo.Index) func() cgo.Tensor {
@@ -127,6 +170,7 @@ func (p *Program) upload(index *cgo.Index) func() cgo.Tensor {
 
 // argument plans [Batch.At].
 func (p *Program) argument(calls []*Call, i int) func() cgo.Tensor {
+	op := calls[0].op
 	switch calls[0].Args[i].(type) {
 	case int:
 		return p.upload(&cgo.Index{Values: each[int](calls, i)})
@@ -134,10 +178,13 @@ func (p *Program) argument(calls []*Call, i int) func() cgo.Tensor {
 		table := cgo.Padded(each[[]int](calls, i))
 		p.upload(&table.Index)
 		return table.Matrix
+	case Vector:
+		return p.gather(op, each[Vector](calls, i))
 	case []Vector:
-		return p.gather(slices.Concat(each[[]Vector](calls, i)...))
+		return p.gather(op, slices.Concat(each[[]Vector](calls, i)...))
 	}
-	return p.gather(each[Vector](calls, i))
+	op.fail("has the arguments %s; each must be a Vector, a []Vector, an int or an []int", calls[0].types())
+	return nil
 }
 
 func each[T any](calls []*Call, argument int) []T {
@@ -163,9 +210,12 @@ func (p *Program) prepare(memory encoder.Memory) {
 
 func (p *Program) run() (result cgo.Tensor) {
 	for _, b := range p.batches {
-		if result = b.calls[0].op.run(b); b.results != nil {
+		if result = b.op.run(b); b.results != nil {
 			b.Give(0, result)
 		}
+	}
+	if last, shape := p.batches[len(p.batches)-1], result.Shape(); len(shape) != 2 || shape[0] != last.Len() {
+		last.op.fail("gave the shape %v, but Scores need a row for each of its %d calls", shape, last.Len())
 	}
 	return result
 }

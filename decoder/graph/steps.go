@@ -13,7 +13,8 @@ import (
 // A Step is a decoder that has written some outputs for a problem, and waits for the next. A search may take several
 // outputs at one step, so Take must change nothing that the step holds.
 type Step struct {
-	// Scores is a call that gives the log-probability of each output. All steps use one operation for it.
+	// Scores is a call that gives the log-probability of each output. All steps use one operation for it. Each
+	// has a call of its own, which no other call may read.
 	Scores Vector
 	// Take goes on after an output that does not finish the expression. In training, a place of the target may accept
 	// further outputs; see [decoder.Problem].

@@ -1,7 +1,10 @@
 package cgo
 
+// #include <stdlib.h>
 // #include "mathtree.h"
 import "C"
+
+import "unsafe"
 
 // A Cost is what some work asks of a GPU.
 type Cost struct {
@@ -54,4 +57,16 @@ func (t Tensor) entriesOf(lists Tensor) int {
 	var count C.int64_t
 	check(C.mt_count_entries(t.c(), lists.optional(), &count))
 	return int(count)
+}
+
+// Profile writes what body asks of libtorch, and each kernel that a GPU runs for it, as a trace in Chrome's format.
+// The body should end by waiting for the device.
+func Profile(path string, body func()) (err error) {
+	defer StayOnThread()()
+	defer catch(&err)
+	name := C.CString(path)
+	defer C.free(unsafe.Pointer(name))
+	check(C.mt_start_profile())
+	defer func() { check(C.mt_stop_profile(name)) }()
+	return Try(body)
 }

@@ -9,10 +9,9 @@ import (
 	"fmt"
 	"slices"
 
-	"mathtree/internal/script"
-
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
+	"mathtree/internal/script"
 )
 
 // A Text is what an encoder knows of a problem. It has at least one token, and no encoder may change it.

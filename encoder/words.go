@@ -5,6 +5,7 @@ import (
 
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
+	"mathtree/internal/layers"
 )
 
 // Words is the embeddings of words and their traits, for another encoder to begin with.
@@ -51,13 +52,11 @@ func (w Words) in(rows [][]int, texts []Text) (embed func(*cgo.Scope) cgo.Tensor
 }
 
 func endToEnd(texts []Text) [][]int {
-	rows, next := make([][]int, len(texts)), 0
+	words := make([][]int, len(texts))
 	for i, text := range texts {
-		for range text.Words {
-			rows[i], next = append(rows[i], next), next+1
-		}
+		words[i] = text.Words
 	}
-	return rows
+	return layers.EndToEnd(words)
 }
 
 // byRow lists something of each token, in the order of the rows.

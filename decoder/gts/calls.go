@@ -1,10 +1,15 @@
 package gts
 
 import (
+	_ "embed" // for the TorchScript source
+
 	"mathtree/cgo"
 	"mathtree/cgo/nn"
 	"mathtree/dataset/expr"
+	"mathtree/decoder"
+	"mathtree/decoder/beam"
 	"mathtree/decoder/graph"
+	"mathtree/internal/script"
 )
 
 // calls has an operation for each equation. A round of them is one depth of all trees, but that a goal which reads a
@@ -93,4 +98,16 @@ func (t *trees) leaf(q goal, token int, others []int) graph.Vector {
 
 func (t *trees) merge(tl, tr graph.Vector, operator int) graph.Vector {
 	return t.merges.Call([]graph.Vector{tl, tr}, operator)
+}
+
+//go:embed script.tmpl
+var scriptTemplate string
+
+func (m *model) Script() decoder.Script {
+	return decoder.Script{Source: script.Render(scriptTemplate, map[string]any{
+		"FirstCandidate":   m.firstCandidate(),
+		"LinearOperators":  m.linearOperators(),
+		"GatedRoot":        m.gatedRoot(),
+		"SubtreeEmbedding": m.SubtreeEmbedding,
+	}) + beam.BatchScript(beam.Ending{})}
 }

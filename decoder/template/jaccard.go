@@ -37,7 +37,6 @@ type jaccard struct {
 }
 
 func newJaccard(c Retrieval, kept []decoder.Kept) jaccard {
-	c.Ngrams = max(c.Ngrams, 1) // a Config made in Go has no defaults
 	j := jaccard{Retrieval: c, kept: kept, holders: map[term][]int32{}}
 	for i, text := range kept {
 		terms := c.terms(text.Words)

@@ -29,9 +29,9 @@ func (Retrieval) LooksUp() {}
 // seen is a text without the order and the repeats that the similarity is blind to.
 func (c Retrieval) seen(words []int) []int {
 	switch sorted := slices.Sorted(slices.Values(words)); {
-	case c.cosine(), c.Ngrams <= 1 && c.Counts:
+	case c.cosine(), c.Ngrams == 1 && c.Counts:
 		return sorted
-	case c.Ngrams <= 1:
+	case c.Ngrams == 1:
 		return slices.Compact(sorted)
 	}
 	return words

@@ -12,6 +12,7 @@ import (
 	"mathtree/decoder"
 	"mathtree/decoder/graph"
 	"mathtree/encoder"
+	"mathtree/internal/script"
 )
 
 // Config is the [decoder.template] table.
@@ -141,4 +142,21 @@ func (m *classifier) RowLabels() map[string][]string {
 		}
 	}
 	return map[string][]string{"output.weight": classes, "output.bias": classes}
+}
+
+const scriptTemplate = `
+{{search}}
+{{- if .Attends}}
+    states = memory[0]
+    keys = torch.linear(states, self.key.weight, self.key.bias).tanh()
+    pooled = ((self.hops @ keys.t()).softmax(1) @ states).flatten()
+{{- else}}
+    pooled = memory[1][-1, 0]
+{{- end}}
+    scores = torch.linear(pooled, self.output.weight, self.output.bias).cpu().double()
+    return self.pick(scores.masked_fill(torch.tensor(self.needs) > len(numbers), float("-inf")).softmax(0), numbers, count)
+`
+
+func (m *classifier) Script() decoder.Script {
+	return m.catalogue.Script(script.Render(scriptTemplate, map[string]any{"Attends": m.attends()}))
 }

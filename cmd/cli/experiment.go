@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"mathtree/dataset"
-	"mathtree/internal/hub"
 	"mathtree/internal/settings"
 	"mathtree/trainer/experiment"
 )
@@ -88,8 +87,7 @@ func reproduce(ctx context.Context, c command, table string, f reproduceFlags) e
 	case f.list:
 		return c.printOutput(plan.List(ctx, f.workers))
 	case f.slurm:
-		plan.FetchModel = func(name string) (hub.Model, error) { return downloadModel(ctx, name) }
-		return c.printOutput(plan.Submit(ctx, f.workers.Program, func(name string) error { return fetch(ctx, name) }))
+		return c.printOutput(plan.Submit(ctx, f.workers.Program, fetch, downloadModel))
 	case given("index"):
 		return c.printOutput(plan.RunOne(ctx, f.workers, f.index))
 	}

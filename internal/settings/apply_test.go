@@ -7,6 +7,7 @@ func TestOverrideAccepts(t *testing.T) {
 		"train.epochs=3":       "train.epochs = 3",
 		"train.epochs = 1_000": "train.epochs = 1000",
 		"train.rate=2":         "train.rate = 2.0",
+		"train.rate=.5":        "train.rate = 0.5",
 		"train.shuffle=false":  "train.shuffle = false",
 		"train.device=cuda:0":  `train.device = "cuda:0"`,
 		`train.device="cpu"`:   `train.device = "cpu"`,
@@ -16,7 +17,7 @@ func TestOverrideAccepts(t *testing.T) {
 	} {
 		t.Run(override, func(t *testing.T) {
 			var c config
-			if err := Load(&c, "", []string{override}); err != nil {
+			if err := load(&c, "", []string{override}); err != nil {
 				t.Fatal(err)
 			}
 			wantChanges(t, c, change)
@@ -31,7 +32,6 @@ func TestOverrideRefuses(t *testing.T) {
 		"=3":                    "an override must look like key=value",
 		"train.epochs=":         `train.epochs must be a whole number, not ""`,
 		"train.epochs=3\nx = 1": `train.epochs must be a whole number, not "3\nx = 1"`,
-		"train.rate=.5":         `train.rate must be a number, not ".5"; write 0.5`,
 		"train.rate=inf":        "train.rate must be a finite number, not inf",
 		"train.shuffle=True":    `train.shuffle must be true or false, not "True"`,
 		"name='run":             "name has a badly quoted value; close the quotes or leave them out",
@@ -40,7 +40,7 @@ func TestOverrideRefuses(t *testing.T) {
 		"model=tree":            "model is a table, so set one of its keys; [model] has decoder, dropout, [model.encoder]",
 	} {
 		t.Run(override, func(t *testing.T) {
-			wantError(t, Load(new(config), "", []string{override}), "--set "+override+": "+want)
+			wantError(t, load(new(config), "", []string{override}), "--set "+override+": "+want)
 		})
 	}
 }

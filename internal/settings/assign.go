@@ -2,7 +2,6 @@ package settings
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -42,11 +41,10 @@ func (f field) set(value any) error {
 		}
 		value = strings.Join(lines, "\n")
 	}
-	converted, ok := f.convert(value)
-	if !ok {
-		return fmt.Errorf("%s must be %s, not %s%s", f.key, typeNames[f.value.Kind()], describe(value), f.typeMend(value))
+	if !f.suits(value) {
+		return fmt.Errorf("%s must be %s, not %s", f.key, typeNames[f.value.Kind()], describe(value))
 	}
-	f.value.Set(converted)
+	f.value.Set(reflect.ValueOf(value).Convert(f.value.Type()))
 	return f.check()
 }
 
@@ -74,57 +72,24 @@ func (f field) setText(text string) error {
 	return f.set(text)
 }
 
-func (f field) convert(value any) (converted reflect.Value, ok bool) {
+func (f field) suits(value any) bool {
 	switch value.(type) {
 	case int64:
-		ok = f.value.CanInt() || f.value.CanFloat()
-	case float64:
-		ok = f.value.CanFloat()
-	case bool:
-		ok = f.value.Kind() == reflect.Bool
-	case string:
-		ok = f.value.Kind() == reflect.String
+		return f.value.CanInt() || f.value.CanFloat()
+	case float64, bool, string:
+		return f.value.Kind() == reflect.TypeOf(value).Kind()
 	}
-	if ok {
-		converted = reflect.ValueOf(value).Convert(f.value.Type())
-	}
-	return converted, ok
-}
-
-// typeMend says how to rewrite a value of the wrong type, where what was meant is plain.
-func (f field) typeMend(value any) string {
-	switch value := value.(type) {
-	case string:
-		if _, ok := f.convert(parseValue(value)); ok {
-			return "; remove the quotes"
-		}
-	case int64, float64, bool, time.Time:
-		if f.value.Kind() == reflect.String {
-			return "; put it in quotes"
-		}
-	}
-	// Go reads numbers that TOML does not, such as .5 and 007.
-	number, err := strconv.ParseFloat(fmt.Sprint(value), 64)
-	switch {
-	case err != nil:
-		return ""
-	case f.value.CanFloat() && isFinite(number):
-		return "; write " + literal(number)
-	case f.value.CanInt() && number == math.Trunc(number) && math.Abs(number) < 1<<53:
-		return "; write " + literal(int64(number))
-	}
-	return ""
+	return false
 }
 
 func parseValue(text string) any {
-	if _, deep := tooDeep(text); deep {
-		return bareWord(text)
-	}
 	var parsed map[string]any
-	if _, err := toml.Decode("value = "+text, &parsed); err != nil || len(parsed) != 1 {
-		return bareWord(text)
+	if _, deep := tooDeep(text); !deep && toml.Unmarshal([]byte("value = "+text), &parsed) == nil && len(parsed) == 1 {
+		return parsed["value"]
+	} else if number, err := strconv.ParseFloat(text, 64); err == nil { // such as .5, which TOML refuses
+		return number
 	}
-	return parsed["value"]
+	return bareWord(text)
 }
 
 // describe words a value to follow "not".

@@ -70,7 +70,7 @@ func Register(parent any, name string, table any) error {
 	return nil
 }
 
-// tryOut finds a fault in a struct's tags now, before it can spoil every config.
+// tryOut finds a fault in a struct's tags now, before it can spoil every recipe.
 func tryOut(table any) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

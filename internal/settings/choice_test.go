@@ -29,7 +29,7 @@ func TestARegisteredTable(t *testing.T) {
 		t.Fatal(err)
 	}
 	unregistered := Format(plain)
-	if err := errors.Join(register(t, "urn", kettle{}), setDefaults(&plain), Load(&idle, "", []string{"urn.litres=9"})); err != nil {
+	if err := errors.Join(register(t, "urn", kettle{}), setDefaults(&plain), load(&idle, "", []string{"urn.litres=9"})); err != nil {
 		t.Fatal(err)
 	}
 	if Format(idle) != unregistered || Diff(plain, idle) != nil || Chosen(idle) != nil {

@@ -50,7 +50,7 @@ func tooDeep(text string) (offset int, found bool) {
 
 func parseDocument(name, content string) (document, error) {
 	if len(content) > maxBytes {
-		return document{}, fmt.Errorf("%s is too large for a config, which may have %d KiB", name, maxBytes>>10)
+		return document{}, fmt.Errorf("%s is too large for a recipe or table, which may have %d KiB", name, maxBytes>>10)
 	}
 	decoded, err := textfile.ToUTF8([]byte(content), "") // TOML insists on Unicode
 	if fault, ok := errors.AsType[*textfile.EncodingError](err); ok {
@@ -68,7 +68,7 @@ func parseDocument(name, content string) (document, error) {
 		return document{}, syntaxError(name, text, err)
 	}
 	if len(meta.Keys()) > maxKeys {
-		return document{}, fmt.Errorf("%s is too large for a config, which may have %d keys", name, maxKeys)
+		return document{}, fmt.Errorf("%s is too large for a recipe or table, which may have %d keys", name, maxKeys)
 	}
 	var doc document
 	tree := &node{value: root}

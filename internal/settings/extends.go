@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -12,71 +11,44 @@ import (
 
 const extendsKey = "extends"
 
-// A file is one link in a chain of extends.
-type file struct {
-	path     string
-	identity os.FileInfo // two paths can name one file
-	text     string
-}
-
-func readFile(path string) (file, error) {
-	read := textfile.ReadFile
-	identity, err := os.Stat(path)
-	if err != nil { // a shipped file has none, and is in no cycle
-		read = configs.ReadFile
-	}
-	content, err := read(path)
-	return file{path, identity, string(content)}, err
-}
-
-// Read lists the entries of a file, after those of whatever it extends. An empty path has none.
+// Read lists the entries of a file, after those of the one that it names in a top-level extends key. An empty path has none.
 func Read(path string) ([]Entry, error) {
 	if path == "" {
 		return nil, nil
 	}
-	first, err := readFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the config: %w", err)
-	}
-	return readChain([]file{first})
-}
-
-// readChain reads the last file of a chain.
-func readChain(chain []file) (entries []Entry, _ error) {
-	last := chain[len(chain)-1]
-	doc, err := parseDocument(last.path, last.text)
+	content, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
-	if doc.extends != nil {
-		parent, err := readParent(chain, doc.extends.value)
-		if err != nil {
-			return nil, doc.extends.Errorf("%w", err)
-		}
-		if entries, err = readChain(append(chain, parent)); err != nil {
-			return nil, err
-		}
-	}
-	return append(entries, doc.entries...), nil
+	return readChain([]string{path}, content)
 }
 
-func readParent(chain []file, extends any) (file, error) {
-	path, ok := extends.(string)
-	if !ok || path == "" {
-		return file{}, fmt.Errorf("extends must be one file name in quotes, not %s", describe(extends))
+func readFile(path string) ([]byte, error) {
+	if _, err := os.Stat(path); err != nil { // it may be a shipped one
+		return configs.ReadFile(path)
 	}
-	path = configs.Beside(chain[len(chain)-1].path, path)
-	parent, err := readFile(path)
-	if err != nil {
-		return file{}, fmt.Errorf("cannot extend %q: %w; a relative path starts at this file's folder, "+
-			`and "mathtree config list" gives the shipped names`, extends, err)
+	return textfile.ReadFile(path)
+}
+
+// readChain takes the content of the last file in a chain of extends.
+func readChain(chain []string, content []byte) ([]Entry, error) {
+	last := chain[len(chain)-1]
+	doc, err := parseDocument(last, string(content))
+	if err != nil || doc.extends == nil {
+		return doc.entries, err
 	}
-	if slices.ContainsFunc(chain, func(link file) bool { return os.SameFile(link.identity, parent.identity) }) {
-		var paths []string
-		for _, link := range chain {
-			paths = append(paths, link.path)
-		}
-		return file{}, fmt.Errorf("extends makes a cycle: %s -> %s; remove one link", strings.Join(paths, " -> "), path)
+	name, _ := doc.extends.value.(string)
+	if name == "" {
+		return nil, doc.extends.mustBe("one file name in quotes")
 	}
-	return parent, nil
+	parent := configs.Beside(last, name)
+	if slices.Contains(chain, parent) {
+		return nil, doc.extends.Errorf("extends makes a cycle: %s -> %s; remove one link", strings.Join(chain, " -> "), parent)
+	}
+	if content, err = readFile(parent); err != nil {
+		return nil, doc.extends.Errorf("cannot extend %q: %w; a relative path starts at this file's folder, "+
+			`and "mathtree config list" gives the shipped names`, name, err)
+	}
+	inherited, err := readChain(append(chain, parent), content)
+	return append(inherited, doc.entries...), err
 }

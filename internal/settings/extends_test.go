@@ -14,7 +14,7 @@ func TestLaterSourcesWin(t *testing.T) {
 		"configs/my.toml":    "extends = 'paper.toml'\ntrain.epochs = 3",
 	})
 	var c config
-	if err := Load(&c, "configs/my.toml", []string{"name=first", "name=last"}); err != nil {
+	if err := load(&c, "configs/my.toml", []string{"name=first", "name=last"}); err != nil {
 		t.Fatal(err)
 	}
 	wantChanges(t, c, "train.epochs = 3", "train.rate = 2.0", `train.device = "cpu"`, `name = "last"`)
@@ -32,7 +32,7 @@ func TestExtendsRefuses(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			inFolderWith(t, map[string]string{"a.toml": test.a, "b.toml": test.b})
-			wantError(t, Load(new(config), "a.toml", nil), test.want)
+			wantError(t, load(new(config), "a.toml", nil), test.want)
 		})
 	}
 }
@@ -40,10 +40,10 @@ func TestExtendsRefuses(t *testing.T) {
 func TestMissingFile(t *testing.T) {
 	inFolderWith(t, map[string]string{"a.toml": "\nextends = 'gone.toml'"})
 	for path, want := range map[string]string{
-		"gone.toml": "cannot read the config: open gone.toml: ",
+		"gone.toml": "open gone.toml: ",
 		"a.toml":    `a.toml:2: cannot extend "gone.toml": `,
 	} {
-		if err := Load(new(config), path, nil); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), want) {
+		if err := load(new(config), path, nil); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s...", err, want)
 		}
 	}

@@ -35,7 +35,7 @@ func (f field) check() error {
 }
 
 func (f field) checkNumber(number float64) error {
-	if !isFinite(number) {
+	if math.IsNaN(number) || math.IsInf(number, 0) {
 		return fmt.Errorf("%s must be a finite number, not %s", f.key, literal(number))
 	}
 	for _, bound := range bounds {
@@ -88,8 +88,4 @@ func (f field) choices() []string {
 		return strings.Split(list, ",")
 	}
 	return nil
-}
-
-func isFinite(number float64) bool {
-	return !math.IsNaN(number) && !math.IsInf(number, 0)
 }

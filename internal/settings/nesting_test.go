@@ -18,8 +18,8 @@ func TestDeepOrLargeTextIsRefusedUnparsed(t *testing.T) {
 		"\n[" + strings.Repeat("a.", 1000) + "a]":                                  deep,
 		"\n" + strings.Repeat(`"=,".`, 1000) + "a = 1":                             deep,
 		"\na = " + strings.Repeat(`["]", ']', """]""", `, 1000):                    deep,
-		many.String():                   "my.toml is too large for a config, which may have 5000 keys",
-		strings.Repeat("#", maxBytes+1): "my.toml is too large for a config, which may have 256 KiB",
+		many.String():                   "my.toml is too large for a recipe or table, which may have 5000 keys",
+		strings.Repeat("#", maxBytes+1): "my.toml is too large for a recipe or table, which may have 256 KiB",
 	} {
 		wantError(t, Parse(new(config), "my.toml", text), want)
 	}

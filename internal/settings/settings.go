@@ -19,7 +19,9 @@ package settings
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"strings"
 )
 
 // setDefaults sets every key of the struct that into points to from its default tag.
@@ -35,17 +37,7 @@ func setDefaults(into any) error {
 	return nil
 }
 
-// Load applies the defaults, then the file (none when path is ""), then overrides such as "train.epochs=3".
-// The file may name another in a top-level extends key, which is applied before it.
-func Load(into any, path string, overrides []string) error {
-	entries, err := Read(path)
-	if err != nil {
-		return err
-	}
-	return Fill(into, append(entries, Overrides(overrides)...))
-}
-
-// Fill applies the defaults, then the entries.
+// Fill applies the defaults, and then entries such as those of [Read] and [Overrides].
 func Fill(into any, entries []Entry) error {
 	// A key without a default may still hold a zero that its tags forbid.
 	return cmp.Or(setDefaults(into), Apply(into, entries), Check(into))
@@ -60,13 +52,7 @@ func Parse(into any, name, text string) error {
 	if doc.extends != nil {
 		return doc.extends.Errorf("extends is not allowed here; write out the keys it would bring")
 	}
-	if err := cmp.Or(setDefaults(into), Apply(into, doc.entries)); err != nil {
-		return err
-	}
-	if err := Check(into); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return nil
+	return Fill(into, doc.entries)
 }
 
 // Check holds a struct that a program filled itself to the limits in its tags.
@@ -82,4 +68,44 @@ func Check(value any) error {
 // Keys lists the dotted keys in field order.
 func Keys(value any) []string {
 	return schemaOf(value).keys()
+}
+
+// Apply sets keys, and stops at the first mistake.
+func Apply(into any, entries []Entry) error {
+	fields := schemaOf(into)
+	for _, entry := range entries {
+		if field, inner := fields.takerOf(entry); field != nil {
+			if err := field.take(inner); err != nil {
+				return err
+			}
+		} else if err := fields.applyEntry(entry); err != nil {
+			return entry.Errorf("%w", err)
+		}
+	}
+	return nil
+}
+
+// Override sets keys from a command line, such as "train.epochs=3".
+func Override(into any, overrides []string) error { return Apply(into, Overrides(overrides)) }
+
+func (s schema) applyEntry(entry Entry) error {
+	key, unquoted := entry.rest().String(), strings.Join(entry.rest(), ".")
+	field, found := s.find(key)
+	switch {
+	case entry.malformed:
+		return errors.New("an override must look like key=value")
+	case found:
+		return field.set(entry.value)
+	case s.hasTable(key) && entry.isTable():
+		return nil // its keys are entries of their own
+	case s.hasTable(key):
+		return fmt.Errorf("%s is a table, so set one of its keys; %s", key, s.contents(key))
+	case strings.Count(unquoted, ".") >= len(entry.rest()):
+		return fmt.Errorf("unknown key %s; a dot inside quotes does not name a table, so remove the quotes", key)
+	case entry.isTable():
+		return s.unknown("table", unquoted, s.tables())
+	case entry.file != "":
+		return s.unknown("key", unquoted, append(s.keys(), extendsKey))
+	}
+	return s.unknown("key", unquoted, s.keys())
 }

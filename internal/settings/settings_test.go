@@ -39,6 +39,14 @@ func defaults(t *testing.T) config {
 	return c
 }
 
+func load(into any, path string, overrides []string) error {
+	entries, err := Read(path)
+	if err != nil {
+		return err
+	}
+	return Fill(into, append(entries, Overrides(overrides)...))
+}
+
 // wantChanges compares c with the defaults, as a list of "key = value".
 func wantChanges(t *testing.T, c config, want ...string) {
 	t.Helper()
@@ -93,9 +101,9 @@ func TestKeyWithoutDefaultMustBeSet(t *testing.T) {
 	var c struct {
 		Beam int `toml:"beam" min:"1"`
 	}
-	wantError(t, Load(&c, "", nil), "beam must be at least 1")
-	wantError(t, Parse(&c, "my.toml", ""), "my.toml: beam must be at least 1")
-	if err := Load(&c, "", []string{"beam=5"}); err != nil {
+	wantError(t, load(&c, "", nil), "beam must be at least 1")
+	wantError(t, Parse(&c, "my.toml", ""), "beam must be at least 1")
+	if err := load(&c, "", []string{"beam=5"}); err != nil {
 		t.Error(err)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// ErrWrong matches an error that a change to the config or to the call would mend. Programs know it as trainer.ErrConfig.
+// ErrWrong matches an error that a change to the recipe or to the call would mend. Programs know it as trainer.ErrConfig.
 var ErrWrong = errors.New("wrong config")
 
 // Wrongf is [fmt.Errorf] for an error that matches [ErrWrong].

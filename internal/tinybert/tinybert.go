@@ -21,12 +21,8 @@ const (
 	RoBERTa = "roberta"
 )
 
-// The model's shape. Longest is the most pieces in a text, with those that start and end it.
-const (
-	Layers  = 3
-	Width   = 16
-	Longest = 512
-)
+// Longest is the most pieces in a text, with those that start and end it.
+const Longest = 512
 
 type size struct {
 	layers, width, heads, inner int
@@ -34,11 +30,9 @@ type size struct {
 	deviation                   float64
 }
 
-const letters = "abcdefghijklmnopqrstuvwxyz"
-
 // Write makes a tiny model, in a folder that transformers can read too. The same kind always gives the same files.
 func Write(folder, kind string) error {
-	return size{layers: Layers, width: Width, heads: 2, inner: 24, lastCharacter: '小', deviation: 0.2}.write(folder, kind)
+	return size{layers: 3, width: 16, heads: 2, inner: 24, lastCharacter: '小', deviation: 0.2}.write(folder, kind)
 }
 
 // WriteFullSize makes a BERT as large as bert-base-chinese, for timing. It takes 400 MB.
@@ -88,7 +82,7 @@ func bytePairs() (count int, files map[string]string) {
 		ids[string(r)] = len(ids)
 	}
 	merges := []string{"h e", "Ġ t", "Ġt he"}
-	for _, letter := range strings.ReplaceAll(letters, "t", "") {
+	for _, letter := range "abcdefghijklmnopqrsuvwxyz" { // all but t
 		merges = append(merges, "Ġ "+string(letter))
 	}
 	for _, merge := range merges {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -29,16 +30,19 @@ var errStopped = errors.New("its worker was told to stop; repeat the command to 
 // A job is the work on one run, from its claim to its end.
 type job struct {
 	run
-	claim      *rundir.Folder
-	claimError error // why there is no claim
-	log        zerolog.Logger
+	claim   *rundir.Folder
+	log     zerolog.Logger
+	awaited sync.Once
 }
 
-// do leaves the reason for a failure in the run's folder.
-func (j *job) do(ctx context.Context, program string, s slot) error {
-	if j.claimError != nil {
-		j.log.Error().Err(j.claimError).Msg("failed")
-		return j.claimError
+// do leaves the reason for a failure in the run's folder. While another command has the run, it gives [rundir.ErrLocked].
+func (j *job) do(ctx context.Context, program string, s slot) (err error) {
+	if j.claim, err = j.folder.Claim(); errors.Is(err, rundir.ErrLocked) {
+		j.awaited.Do(func() { j.log.Info().Msg("another command is training this run") })
+		return err
+	} else if err != nil {
+		j.log.Error().Err(err).Msg("failed")
+		return err
 	}
 	defer j.claim.Close()
 	j.claim.Log = &j.log
@@ -50,8 +54,7 @@ func (j *job) do(ctx context.Context, program string, s slot) error {
 	_ = j.claim.Remove(rundir.Failure) // a folder that cannot be written fails below
 	j.log.Info().Str("variant", j.variant).Msg("started")
 	started := time.Now()
-	err := j.work(ctx, program, s)
-	switch {
+	switch err = j.work(ctx, program, s); {
 	case err == nil:
 		j.log.Info().Stringer("took", time.Since(started).Round(time.Second)).Msg("finished")
 	case ctx.Err() != nil || errors.Is(err, errStopped):

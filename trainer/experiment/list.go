@@ -2,13 +2,11 @@ package experiment
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"mathtree/dataset"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/results"
 	"mathtree/trainer/experiment/internal/store"
@@ -43,67 +41,45 @@ func (r run) listed() listedRun {
 // timeToEstimate is shared among the variants of a table.
 const timeToEstimate = 9 * time.Second
 
-// List shows each run with its index and state, and estimates the time left by an estimate of each variant
-// that is not finished. It writes nothing.
+// List shows each run with its index and state, and estimates the time left. It writes nothing.
 func (p *Plan) List(ctx context.Context, workers Workers) (Output, error) {
-	deadline := time.Now().Add(timeToEstimate)
 	slots, err := workers.slots(len(p.runs))
 	if err != nil {
 		return Output{}, err
 	}
 	list := listing{Title: p.table.Title, Standing: results.StandingOf(p.table), Jobs: len(slots)}
-	untimed := map[string]bool{}
+	var left []run
+	var recipes []config.Config
 	for _, r := range p.runs {
-		if list.Runs = append(list.Runs, r.listed()); list.Runs[r.index].State != store.Finished {
-			untimed[r.model()] = true
-		}
-	}
-	var estimator bench.Estimator
-	log, failed := workers.logger(), map[string]bool{}
-	for _, r := range p.runs {
-		listed, model := &list.Runs[r.index], r.model()
-		if listed.State != store.Finished && !failed[model] {
-			if untimed[model] {
-				log.Info().Str("variant", r.variant).Msg("timing")
-			}
-			share := time.Until(deadline) / time.Duration(max(len(untimed), 1))
-			whole, err := estimate(ctx, &estimator, slots[0].place(r), share)
-			delete(untimed, model)
-			if ctx.Err() != nil {
-				return Output{}, context.Cause(ctx)
-			} else if failed[model] = err != nil; failed[model] {
-				list.note(fmt.Sprintf("No estimate: %v.", err))
-			} else {
-				listed.SecondsLeft = new(whole.Seconds() * max(0, 1-float64(listed.EpochsDone)/float64(listed.Epochs)))
-			}
+		listed := r.listed()
+		if list.Runs = append(list.Runs, listed); listed.State != store.Finished {
+			left, recipes = append(left, r), append(recipes, slots[0].place(r))
 		}
 		if listed.Failure != "" {
 			list.note(fmt.Sprintf("Run %d failed: %s", r.index, listed.Failure))
 		}
 	}
-	list.total()
+	log := workers.logger()
+	seconds, failures := bench.Estimate(ctx, recipes, timeToEstimate, func(i int) {
+		log.Info().Str("variant", left[i].variant).Msg("timing")
+	})
+	if ctx.Err() != nil {
+		return Output{}, context.Cause(ctx)
+	}
+	for i, whole := range seconds {
+		if r := &list.Runs[left[i].index]; whole != nil {
+			r.SecondsLeft = new(*whole * max(0, 1-float64(r.EpochsDone)/float64(r.Epochs)))
+		}
+	}
+	for _, err := range failures {
+		list.note(fmt.Sprintf("No estimate: %v.", err))
+	}
+	list.total(len(left))
 	if len(p.table.Budget) > 0 {
 		list.note("Small budget: " + strings.Join(p.table.Budget, "; ") + ".")
 	}
 	list.note("The runs are in " + p.store.Dir + ".")
 	return Output{list.document(p.runs).String(), list}, nil
-}
-
-// model is the same for runs whose steps take the same time.
-func (r run) model() string {
-	keys := r.Config.Config
-	keys.Train.Seed, keys.Train.Epochs, keys.Data.Fold, keys.Data.TrainLimit = 0, 0, 0, 0
-	return keys.String()
-}
-
-func estimate(ctx context.Context, estimator *bench.Estimator, keys config.Config, within time.Duration) (time.Duration, error) {
-	duration, err := estimator.Estimate(ctx, keys, within)
-	if errors.Is(err, dataset.ErrAbsent) {
-		if absent := slices.DeleteFunc(keys.Data.Sets(), dataset.IsPresent); len(absent) > 0 {
-			err = fmt.Errorf(`%s is not on this machine; run "mathtree data get %[1]s"`, absent[0])
-		}
-	}
-	return duration, err
 }
 
 func (l *listing) note(text string) {
@@ -113,16 +89,13 @@ func (l *listing) note(text string) {
 }
 
 // total gives each run to the job that is free first.
-func (l *listing) total() {
-	busy, left := make([]float64, l.Jobs), 0
+func (l *listing) total(left int) {
+	busy := make([]float64, l.Jobs)
 	for _, r := range l.Runs {
 		if r.SecondsLeft == nil {
 			return
 		}
 		busy[slices.Index(busy, slices.Min(busy))] += *r.SecondsLeft
-		if r.State != store.Finished {
-			left++
-		}
 	}
 	l.SecondsLeft = new(slices.Max(busy))
 	if left == 0 {

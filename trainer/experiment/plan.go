@@ -16,7 +16,6 @@ import (
 	"strings"
 
 	"mathtree/dataset"
-	"mathtree/internal/hub"
 	"mathtree/internal/settings"
 	"mathtree/trainer/experiment/internal/report"
 	"mathtree/trainer/experiment/internal/store"
@@ -44,8 +43,6 @@ type Plan struct {
 	// Force lets the plan, the report and Slurm's scripts replace files that mathtree did not write, unless those are
 	// inputs or a run's own.
 	Force bool
-	// FetchModel is how [Plan.Submit] gets a pretrained model. It starts as [hub.Find], which downloads nothing.
-	FetchModel func(name string) (hub.Model, error)
 
 	name   string
 	dir    string
@@ -125,18 +122,13 @@ func Open(dir string) (*Plan, error) {
 		alone := table.Table{Title: name, Part: "test", Measure: "accuracy", Variants: []table.Variant{{Row: table.Row{Name: name, Label: name, Run: dir}}}}
 		return &Plan{name: name, dir: dir, table: alone, saved: true, single: true}, err
 	}
+	const wanted = `name a run's folder, or the one that "mathtree reproduce" makes for a table, such as runs/tables/NAME`
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		name, isTable := strings.CutSuffix(info.Name(), ".toml")
-		if !isTable {
-			name = "NAME"
-		}
-		return nil, settings.Wrongf(`%s is a file; name a run's folder, or the one that "mathtree reproduce" makes for a `+
-			"table, such as %s", dir, defaultDir(name))
+		return nil, settings.Wrongf("%s is a file; %s", dir, wanted)
 	}
 	plan, err := readPlan(filepath.Join(dir, planFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf(`%s has no %s; name a run's folder, or that of a "mathtree reproduce", such as runs/tables/NAME`,
-			dir, planFile)
+		return nil, fmt.Errorf("%s has no %s; %s", dir, planFile, wanted)
 	}
 	return plan, err
 }
@@ -208,7 +200,7 @@ func newPlan(name, dir string, expanded table.Table, storeDir string) (*Plan, er
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{FetchModel: hub.Find, name: name, dir: dir, table: expanded, store: runs}
+	p := &Plan{name: name, dir: dir, table: expanded, store: runs}
 	listed := map[string]bool{}
 	for turn, more := 0, true; more; turn++ {
 		more = false

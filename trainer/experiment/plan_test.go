@@ -66,7 +66,7 @@ func TestASavedPlanCanBeMoved(t *testing.T) {
 
 func TestATablesFileIsNoPlan(t *testing.T) {
 	_, err := Open(testkit.InRepository("configs/tables/english.toml"))
-	if testkit.WantError(t, err, "such as runs/tables/english"); !errors.Is(err, settings.ErrWrong) {
+	if testkit.WantError(t, err, "such as runs/tables/NAME"); !errors.Is(err, settings.ErrWrong) {
 		t.Errorf("%v is no wrong call", err)
 	}
 }

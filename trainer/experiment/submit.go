@@ -38,9 +38,11 @@ type jobArray struct {
 // Submit saves the plan, and gives Slurm a task for each run that is neither finished nor running, in as many job arrays
 // as the cluster's limits demand.
 // The nodes must see the program, which is the mathtree executable, and the working directory at the same paths.
-// Since they may have no network, it first calls fetch for each published set that those runs need, and
-// [Plan.FetchModel] for each pretrained model.
-func (p *Plan) Submit(ctx context.Context, program string, fetch func(dataSet string) error) (Output, error) {
+// Since they may have no network, it first fetches each published set and each pretrained model that those runs need.
+func (p *Plan) Submit(
+	ctx context.Context, program string,
+	fetchSet func(context.Context, string) error, fetchModel func(context.Context, string) (hub.Model, error),
+) (Output, error) {
 	if err := p.table.Slurm.Validate(); err != nil {
 		return Output{}, settings.Wrongf("%w", err)
 	}
@@ -54,12 +56,12 @@ func (p *Plan) Submit(ctx context.Context, program string, fetch func(dataSet st
 		return Output{}, err
 	}
 	for _, name := range sets {
-		if err := fetch(name); err != nil {
+		if err := fetchSet(ctx, name); err != nil {
 			return Output{}, err
 		}
 	}
 	for _, needed := range p.modelsOf(indices) {
-		if _, err := p.FetchModel(needed.Model); err != nil {
+		if _, err := fetchModel(ctx, needed.Model); err != nil {
 			return Output{}, err
 		}
 		if _, err := needed.Open(nil); err != nil { // as each task would, hours later

@@ -17,7 +17,7 @@ type Workers struct {
 	Program string    // the mathtree executable
 	Jobs    int       // how many runs at once; 0 means one a device
 	Devices []string  // dealt to the jobs in turn; none means each run's train.device
-	Log     io.Writer // if set, gets JSON lines on how the runs get on
+	Log     io.Writer // gets JSON lines on how the runs get on
 }
 
 // A slot is one job's share of the machine.
@@ -29,9 +29,6 @@ type slot struct {
 // slots depends on how many runs the table has, not on how many are left: a run resumes bit for bit only with the
 // threads that it had.
 func (w Workers) slots(runs int) ([]slot, error) {
-	if w.Jobs < 0 {
-		return nil, settings.Wrongf("the number of jobs must be at least 1")
-	}
 	for _, device := range w.Devices {
 		if err := settings.Override(new(config.Train), []string{"device=" + device}); err != nil {
 			return nil, settings.Wrongf("%w", errors.Unwrap(err))
@@ -61,8 +58,5 @@ func (s slot) place(r run) config.Config {
 }
 
 func (w Workers) logger() zerolog.Logger {
-	if w.Log == nil {
-		return zerolog.Nop()
-	}
 	return zerolog.New(zerolog.SyncWriter(w.Log)).With().Timestamp().Logger()
 }

@@ -1,12 +1,12 @@
 package bench
 
 import (
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"mathtree/cgo"
 	"mathtree/internal/testkit"
@@ -64,18 +64,19 @@ func TestBenchEstimatesAnEpochFromItsParts(t *testing.T) {
 }
 
 func TestAnEstimateGrowsByTheEpochFromOneTiming(t *testing.T) {
-	var estimator Estimator
-	var took []time.Duration
+	var recipes []config.Config
 	for _, epochs := range []string{"1", "2", "12"} {
 		keys, err := config.Load("", []string{
 			"data.name=synthetic", "encoder.embedding=4", "encoder.hidden=4", "search.max_nodes=3", "train.epochs=" + epochs,
 		})
 		testkit.Check(t, err)
-		estimate, err := estimator.Estimate(t.Context(), keys, 0)
-		testkit.Check(t, err)
-		took = append(took, estimate)
+		recipes = append(recipes, keys)
 	}
-	if epoch := took[1] - took[0]; epoch <= 0 || took[0] <= epoch || (took[2]-took[1]-10*epoch).Abs() > time.Microsecond {
-		t.Errorf("1, 2 and 12 epochs take %v", took)
+	timings := 0
+	took, failures := Estimate(t.Context(), recipes, 0, func(int) { timings++ })
+	testkit.Check(t, errors.Join(failures...))
+	one, two, twelve := *took[0], *took[1], *took[2]
+	if epoch := two - one; timings != 1 || epoch <= 0 || one <= epoch || math.Abs(twelve-two-10*epoch) > 1e-6 {
+		t.Errorf("by %d timings, 1, 2 and 12 epochs take %v, %v and %v s", timings, one, two, twelve)
 	}
 }

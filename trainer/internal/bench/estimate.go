@@ -13,13 +13,6 @@ import (
 	"mathtree/trainer/internal/model"
 )
 
-// An Estimator makes many estimates. It loads each data set once, and times once those configs that differ only in
-// their seed, fold, epochs or number of training problems. The zero value is ready to use.
-type Estimator struct {
-	sets  map[dataset.Config]*loadedSet
-	paces map[string]pace
-}
-
 // A loadedSet has its training part in order of length.
 type loadedSet struct {
 	*dataset.Splits
@@ -37,48 +30,66 @@ func (p pace) epoch(keys config.Config, train, valid int) (steps, validation flo
 	return steps, float64(valid) * p.decoding
 }
 
-// Estimate says how long a new run takes, in about the time given once the data is loaded. It takes longer if that is too
-// short to make the model and take a few steps of a few problems.
-func (e *Estimator) Estimate(ctx context.Context, recipe config.Config, within time.Duration) (time.Duration, error) {
+// Estimate gives the seconds that a new run of each recipe takes, or nil and a failure. It times once those that differ
+// only in their seed, fold, epochs or number of training problems, and first calls timing with the place of one.
+// It takes about the time given once the data is loaded, or longer if that is too short for a few small steps of each.
+func Estimate(ctx context.Context, recipes []config.Config, within time.Duration, timing func(int)) (seconds []*float64, failures []error) {
 	defer cgo.StayOnThread()()
-	if e.sets == nil {
-		e.sets, e.paces = map[dataset.Config]*loadedSet{}, map[string]pace{}
-	}
-	set, err := e.load(recipe.Data)
-	if err != nil {
-		return 0, err
-	}
-	keys := recipe
-	keys.Train.Seed, keys.Train.Epochs, keys.Data.Fold, keys.Data.TrainLimit = 0, 1, 0, 0
-	p, timed := e.paces[keys.String()]
-	if !timed {
-		if p, err = timeStages(ctx, keys, set.Train, time.Now().Add(within)); err != nil {
-			return 0, err
+	deadline := time.Now().Add(within)
+	var models []config.Config
+	places := map[string][]int{}
+	for i, keys := range recipes {
+		keys.Train.Seed, keys.Train.Epochs, keys.Data.Fold, keys.Data.TrainLimit = 0, 1, 0, 0
+		model := keys.String()
+		if places[model] = append(places[model], i); len(places[model]) == 1 {
+			models = append(models, keys)
 		}
-		e.paces[keys.String()] = p
 	}
-	train := min(len(set.Train), cmp.Or(recipe.Data.TrainLimit, len(set.Train)))
-	steps, validation := p.epoch(recipe, train, len(set.Valid))
-	once := set.seconds + float64(train)*p.pretraining + float64(len(set.Test))*p.decoding
-	seconds := once + float64(recipe.Train.Epochs)*(steps+validation)
-	return time.Duration(seconds * float64(time.Second)), nil
+	seconds, sets := make([]*float64, len(recipes)), loadedSets{}
+	for done := 0; done < len(models) && ctx.Err() == nil; done++ {
+		own, share := places[models[done].String()], time.Until(deadline)/time.Duration(len(models)-done)
+		timing(own[0])
+		var p pace
+		set, err := sets.load(recipes[own[0]].Data)
+		if err == nil {
+			p, err = timeStages(ctx, models[done], set.Train, time.Now().Add(share))
+		}
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		for _, i := range own {
+			seconds[i] = new(p.run(recipes[i], set))
+		}
+	}
+	return seconds, failures
 }
 
-func (e *Estimator) load(data dataset.Config) (*loadedSet, error) {
+// run is the seconds of a whole one.
+func (p pace) run(keys config.Config, set *loadedSet) float64 {
+	train := min(len(set.Train), cmp.Or(keys.Data.TrainLimit, len(set.Train)))
+	steps, validation := p.epoch(keys, train, len(set.Valid))
+	once := set.seconds + float64(train)*p.pretraining + float64(len(set.Test))*p.decoding
+	return once + float64(keys.Train.Epochs)*(steps+validation)
+}
+
+type loadedSets map[dataset.Config]*loadedSet
+
+func (sets loadedSets) load(data dataset.Config) (*loadedSet, error) {
 	data.Fold, data.MinWordCount, data.MinConstantCount = 0, 1, 1
 	if data.TrainLimit > 0 {
 		data.TrainLimit, data.SplitSeed = 0, 1 // a named set takes no other seed without a limit
 	}
-	if e.sets[data] == nil {
+	if sets[data] == nil {
 		started := time.Now()
 		splits, err := dataset.Load(data)
 		if err != nil {
 			return nil, err
 		}
 		slices.SortStableFunc(splits.Train, func(a, b dataset.Problem) int { return len(a.Tokens) - len(b.Tokens) })
-		e.sets[data] = &loadedSet{splits, time.Since(started).Seconds()}
+		sets[data] = &loadedSet{splits, time.Since(started).Seconds()}
 	}
-	return e.sets[data], nil
+	return sets[data], nil
 }
 
 // spread picks up to n evenly. From problems in order of length, even a few are then as long as all on average.

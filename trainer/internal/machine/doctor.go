@@ -2,11 +2,10 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -40,14 +39,16 @@ func Diagnose() ([]Finding, error) {
 		bfloat16 = "yes"
 	}
 	gpus, err := tryGPUs(here.GPU) // first, since cuDNN loads most of its libraries only when it needs them
-	return slices.Concat([]Finding{
+	findings := append([]Finding{
 		{Name: "mathtree", Found: here.Build + ", " + here.Go},
-		{Name: "libtorch", Found: fmt.Sprintf("%s, %s, in %s", here.Libtorch, kind, strings.Join(foldersOf(libtorch), ", "))},
+		{Name: "libtorch", Found: fmt.Sprintf("%s, %s, in %s", here.Libtorch, kind, strings.Join(loaded(libtorch), ", "))},
 		{Name: "cpu", Found: fmt.Sprintf("%s; %d threads, of %d CPUs allowed", here.CPU, here.Threads, runtime.NumCPU())},
-	}, gpus, findCUDA(), []Finding{
-		{Name: "auto", Found: fmt.Sprintf("takes %s; bfloat16: %s", device, bfloat16)},
-		findData(),
-	}), err
+	}, gpus...)
+	for _, path := range loaded(cudaLibrary) {
+		findings = append(findings, Finding{Name: "loaded", Found: path})
+	}
+	auto := Finding{Name: "auto", Found: fmt.Sprintf("takes %s; bfloat16: %s", device, bfloat16)}
+	return append(findings, auto, findData()), err
 }
 
 // tryGPUs compares each GPU with the CPU.
@@ -102,41 +103,17 @@ var (
 	cudaLibrary = regexp.MustCompile(`(?m)/.*/lib(cuda|cudart|cublas\w*|cudnn\w*|nvrtc[\w-]*|nvJitLink)\.so[.\d]*$`)
 )
 
-// loaded is the names of the matching files that this process has mapped, by their folders.
-func loaded(library *regexp.Regexp) map[string][]string {
+// loaded is the paths of the matching files that this process has mapped.
+func loaded(library *regexp.Regexp) []string {
 	mappings, _ := os.ReadFile("/proc/self/maps")
-	paths := library.FindAllString(string(mappings), -1)
-	slices.Sort(paths)
-	byFolder := map[string][]string{}
-	for _, path := range slices.Compact(paths) {
-		byFolder[filepath.Dir(path)] = append(byFolder[filepath.Dir(path)], filepath.Base(path))
-	}
-	return byFolder
-}
-
-func foldersOf(library *regexp.Regexp) []string { return slices.Sorted(maps.Keys(loaded(library))) }
-
-func findCUDA() (findings []Finding) {
-	for _, folder := range foldersOf(cudaLibrary) {
-		findings = append(findings, Finding{Name: "loaded", Found: strings.Join(loaded(cudaLibrary)[folder], ", ") + " in " + folder})
-	}
-	return findings
+	return slices.Compact(slices.Sorted(slices.Values(library.FindAllString(string(mappings), -1))))
 }
 
 func findData() Finding {
-	var present, absent []string
-	for _, name := range dataset.Published() {
-		if dataset.IsPresent(name) {
-			present = append(present, name)
-		} else {
-			absent = append(absent, name)
-		}
-	}
-	finding := Finding{Name: "data", Found: "none"}
-	if present != nil {
-		finding.Found = strings.Join(present, ", ")
-	}
-	if absent != nil {
+	absent := slices.DeleteFunc(dataset.Published(), dataset.IsPresent)
+	present := slices.DeleteFunc(dataset.Published(), func(name string) bool { return slices.Contains(absent, name) })
+	finding := Finding{Name: "data", Found: cmp.Or(strings.Join(present, ", "), "none")}
+	if len(absent) > 0 {
 		finding.Mend = "for " + strings.Join(absent, ", ") + `: run "mathtree data get NAME", or set MATHTREE_DATA`
 	}
 	return finding

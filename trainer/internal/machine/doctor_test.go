@@ -40,7 +40,8 @@ func TestDoctorNamesTheCUDALibrariesThatAreLoaded(t *testing.T) {
 	}
 	findings, err := Diagnose()
 	testkit.Check(t, err)
-	if !slices.Contains(findings, Finding{Name: "loaded", Found: "libcublasLt.so.12, libcudnn_adv.so.9 in " + dir}) {
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !strings.HasPrefix(f.Found, dir) })
+	if !slices.Equal(findings, []Finding{{"loaded", dir + "/libcublasLt.so.12", ""}, {"loaded", dir + "/libcudnn_adv.so.9", ""}}) {
 		t.Errorf("the findings are %v", findings)
 	}
 }

@@ -2,12 +2,15 @@ package machine
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"mathtree/cgo"
@@ -79,3 +82,9 @@ func ProcField(path, key string) string {
 	}
 	return ""
 }
+
+// Program is the SHA-256 of the running program. Unlike the name of a build, it changes with any edit to the code.
+var Program = sync.OnceValues(func() (string, error) {
+	content, err := os.ReadFile("/proc/self/exe")
+	return fmt.Sprintf("%x", sha256.Sum256(content)), err
+})

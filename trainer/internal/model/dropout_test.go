@@ -66,7 +66,7 @@ func TestGradientsUnderDropoutAreTheSlopesOfTheLoss(t *testing.T) {
 	splits, vocabulary := testkit.Data(t, "synthetic")
 	batch := examplesOf(splits.Train[:12], vocabulary)
 	var config Config
-	testkit.Check(t, settings.Load(&config, "", small))
+	testkit.Check(t, settings.Fill(&config, settings.Overrides(small)))
 	for _, portable := range []bool{false, true} {
 		device, err := cgo.OpenDevice(cgo.DeviceConfig{Name: "cpu", Portable: portable})
 		testkit.Check(t, err)

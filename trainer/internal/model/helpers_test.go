@@ -23,7 +23,7 @@ func configWithoutDropout(t *testing.T, overrides ...[]string) Config {
 		all = append(all, more...)
 	}
 	var config Config
-	testkit.Check(t, settings.Load(&config, "", all))
+	testkit.Check(t, settings.Fill(&config, settings.Overrides(all)))
 	return config
 }
 

@@ -34,7 +34,7 @@ func TestMemoryStaysFlatOver500Steps(t *testing.T) {
 func testFlatMemory(t *testing.T, override string) {
 	splits, vocabulary := testkit.Data(t, "synthetic")
 	var config Config
-	testkit.Check(t, settings.Load(&config, "", []string{"encoder.embedding=32", "encoder.hidden=64", override}))
+	testkit.Check(t, settings.Fill(&config, settings.Overrides([]string{"encoder.embedding=32", "encoder.hidden=64", override})))
 	examples := examplesOf(splits.Train, vocabulary)
 	learner := newLearner(t, config, vocabulary, examples, false)
 	batches := slices.Collect(slices.Chunk(examples, 8))

@@ -18,7 +18,7 @@ import (
 
 func configOf(t *testing.T, overrides ...string) (config Optimisation) {
 	t.Helper()
-	testkit.Check(t, settings.Load(&config, "", overrides))
+	testkit.Check(t, settings.Fill(&config, settings.Overrides(overrides)))
 	return config
 }
 

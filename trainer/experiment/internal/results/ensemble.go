@@ -34,7 +34,7 @@ func gatherEnsemble(planned table.Variant, members []*variant, runs store.Store)
 		if err != nil {
 			return run{}, store.Failed, err.Error()
 		}
-		joined.cell = cell
+		joined.cell = table.Cell{Run: cell.Run, Config: own[0].cell.Config} // which tuning may have chosen
 		return joined, store.Finished, ""
 	})
 }

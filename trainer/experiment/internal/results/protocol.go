@@ -28,9 +28,11 @@ func writeProtocol(t *Tally) {
 	if len(t.table.Budget) > 0 {
 		say(true, "Small budget: "+strings.Join(t.table.Budget, "; ")+".")
 	}
-	inherits := slices.ContainsFunc(t.trained(), func(row Row) bool { return row.Cells[0].Config.Train.InitFrom != "" })
+	inherits := slices.ContainsFunc(t.Rows, func(row Row) bool {
+		return slices.ContainsFunc(row.counted(), func(r run) bool { return r.cell.Config.Train.InitFrom != "" })
+	})
 	say(inherits, byRows(t.Rows, "Data", describeData)...)
-	say(t.Part == "valid", byRows(t.Rows, "Epoch", func(v *variant) string { return describeEpoch(v, t.Part) })...)
+	say(t.Part == "valid", byRows(t.Rows, "Epoch", func(v *variant, r run) string { return describeEpoch(v, r, t.Part) })...)
 	say(false, slices.Concat(byRows(t.Rows, "Seeds", describeSeeds), byRows(t.Rows, "Ran on", describeMachines))...)
 	if slices.ContainsFunc(t.Rows, Row.isRanked) {
 		say(true, byRows(t.Rows, "Search", describeSearch)...)
@@ -42,13 +44,17 @@ func writeProtocol(t *Tally) {
 }
 
 // byRows has the statements on a topic. Each names the rows that it is for, unless it is for all.
-func byRows(rows []Row, topic string, describe func(*variant) string) (notes []string) {
+// A row is described by its first seed's run on each fold, since each fold of a tuned row has its own keys.
+func byRows(rows []Row, topic string, describe func(*variant, run) string) (notes []string) {
 	var statements []string
 	titles := map[string][]string{}
 	for _, row := range rows {
-		if row.Counted > 0 && row.Predictions == "" {
-			statement := describe(row.variant)
-			statements, titles[statement] = distinct(statements, statement), append(titles[statement], row.Title())
+		if row.Predictions != "" {
+			continue
+		}
+		for _, r := range row.counted()[:len(row.folds)] {
+			statement := describe(row.variant, r)
+			statements, titles[statement] = distinct(statements, statement), distinct(titles[statement], row.Title())
 		}
 	}
 	for _, statement := range statements {
@@ -68,11 +74,11 @@ func distinct[T comparable](list []T, item T) []T {
 	return append(list, item)
 }
 
-func describeData(v *variant) string {
+func describeData(v *variant, r run) string {
 	if v.Ensemble != nil && len(v.Ensemble.Members) > 1 {
 		return "each member's own"
 	}
-	data := v.Cells[0].Config.Data
+	data := r.cell.Config.Data
 	text := cmp.Or(strings.Join(data.TrainList(), " + "), data.Name)
 	switch folds := data.FoldCount(); {
 	case folds > 0 && folds == len(v.folds):
@@ -95,7 +101,7 @@ func describeData(v *variant) string {
 	if data.TrainLimit > 0 {
 		text += fmt.Sprintf(", at most %d training problems", data.TrainLimit)
 	}
-	if parent := v.Cells[0].Config.Train.InitFrom; parent != "" {
+	if parent := r.cell.Config.Train.InitFrom; parent != "" {
 		text += ", starting from " + parent + ", which may have trained on any of these problems"
 	}
 	return text + "; " + describeHashes(v.counted())
@@ -147,18 +153,17 @@ func describeHashes(runs []run) string {
 	return "SHA-256 " + listed
 }
 
-func describeEpoch(v *variant, part string) string {
-	first := v.counted()[0]
+func describeEpoch(v *variant, r run, part string) string {
 	switch {
 	case v.Ensemble != nil:
 		return "each member's own"
-	case !first.cell.Config.Learns():
+	case !r.cell.Config.Learns():
 		return "none, since nothing is trained"
-	case first.Result.ValidAccuracy == nil:
-		return fmt.Sprintf("the last of %d", first.Result.Epochs)
+	case r.Result.ValidAccuracy == nil:
+		return fmt.Sprintf("the last of %d", r.Result.Epochs)
 	}
-	epochs := fmt.Sprint(first.Result.Epochs)
-	if train := first.cell.Config.Train; train.Patience > 0 {
+	epochs := fmt.Sprint(r.Result.Epochs)
+	if train := r.cell.Config.Train; train.Patience > 0 {
 		epochs = fmt.Sprintf("up to %d, with a patience of %d,", train.Epochs, train.Patience)
 	}
 	if part == "valid" {
@@ -167,18 +172,18 @@ func describeEpoch(v *variant, part string) string {
 	return "the best of " + epochs + " on the validation part"
 }
 
-func describeSeeds(v *variant) string {
+func describeSeeds(v *variant, first run) string {
 	if v.Ensemble != nil && len(v.Ensemble.Members) == 1 {
 		return "all of its member's, joined"
 	}
 	var seeds []int
 	for _, seed := range v.seeds {
-		seeds = append(seeds, v.Cells[0].Config.Train.Seed+seed)
+		seeds = append(seeds, first.cell.Config.Train.Seed+seed-v.seeds[0])
 	}
 	return numbers(seeds)
 }
 
-func describeMachines(v *variant) string {
+func describeMachines(v *variant, _ run) string {
 	var machines []string
 	for _, r := range v.counted() {
 		if r.StartsLost {
@@ -194,12 +199,12 @@ func describeMachines(v *variant) string {
 	return strings.Join(machines, "; ")
 }
 
-func describeSearch(v *variant) string {
-	keys := v.counted()[0].cell.Config
+func describeSearch(v *variant, r run) string {
+	keys := r.cell.Config
 	switch {
-	case !v.isRanked():
+	case !r.ranked:
 		return "plain"
-	case v.Ensemble != nil || v.tries != nil && len(v.folds) > 1:
+	case v.Ensemble != nil:
 		return "favours round answers wherever its runs do"
 	case keys.Ranker.Enabled:
 		return fmt.Sprintf("a ranker weighs the beam's values, and round answers are favoured (search.prefer_round = %v)", keys.Search.PreferRound)
@@ -271,7 +276,7 @@ func remarks(t *Tally) (notes []string) {
 		} else if row.Tuning != nil {
 			notes = append(notes, fmt.Sprintf("%s has the best of %d choices of settings on the validation part.", row.Title(), len(row.Tuning)))
 		} else if owner, taken := owners[row.Cells[0].Run]; taken {
-			notes = append(notes, fmt.Sprintf("%s has the same config as %s, and so the same runs.",
+			notes = append(notes, fmt.Sprintf("%s has the same recipe as %s, and so the same runs.",
 				row.Title(), owner))
 		} else {
 			owners[row.Cells[0].Run] = row.Title()

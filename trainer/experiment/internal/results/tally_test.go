@@ -29,9 +29,15 @@ groups.worded = { keywords = ["RED apples"] }
 // The first problem of each has two operators and the keyword.
 func fabricate(t *testing.T, results ...string) (table.Table, store.Store) {
 	t.Helper()
+	return fabricateOf(t, twoByTwo, results...)
+}
+
+// fabricateOf takes a table with four runs to a variant. A run validates as well as it tests.
+func fabricateOf(t *testing.T, text string, results ...string) (table.Table, store.Store) {
+	t.Helper()
 	t.Chdir(t.TempDir())
 	testkit.Check(t, os.WriteFile("recipe.toml", nil, 0o666))
-	testkit.Check(t, os.WriteFile("t.toml", []byte(twoByTwo), 0o666))
+	testkit.Check(t, os.WriteFile("t.toml", []byte(text), 0o666))
 	planned, err := table.Load("t.toml", false, nil)
 	testkit.Check(t, err)
 	runs := store.Store{Dir: "store"}
@@ -48,12 +54,16 @@ func fabricate(t *testing.T, results ...string) (table.Table, store.Store) {
 			}
 			testkit.Check(t, json.NewEncoder(&predictions).Encode(o))
 		}
+		validation := ""
+		if cell.Config.Data.Has("valid") {
+			validation = fmt.Sprint(`, "valid_accuracy": `, float64(strings.Count(verdicts, "1"))/float64(len(verdicts)))
+		}
 		for name, content := range map[string]string{
 			rundir.Meta:        `{"format": 1, "data_sha256": {"file": "abc"}}`,
 			rundir.Config:      cell.Config.String(),
 			rundir.Metrics:     fmt.Sprintf(`{"epoch": 1, "step": 1, "loss": %d}`, i),
 			rundir.Predictions: predictions.String(),
-			rundir.Result:      fmt.Sprintf(`{"total": %d, "epochs": 80}`, len(verdicts)),
+			rundir.Result:      fmt.Sprintf(`{"total": %d, "epochs": 80%s}`, len(verdicts), validation),
 		} {
 			testkit.Check(t, os.MkdirAll(runs.Run(cell.Run, "test").Dir, 0o777))
 			testkit.Check(t, os.WriteFile(runs.Run(cell.Run, "test").Path(name), []byte(content), 0o666))
@@ -149,4 +159,16 @@ func TestRowsThatDifferInNoKeyAreNotCompared(t *testing.T) {
 	keys := &planned.Variants[1].Cells[0].Config
 	keys.Search.Beam, keys.Decoder.Seq2Tree.ParentFeed = 5, false
 	tallyOf(t, planned, runs, "a and b differ in no key that has an effect, so they are not compared.")
+}
+
+func TestATunedRowIsDescribedByWhatEachFoldChose(t *testing.T) {
+	planned, runs := fabricateOf(t, `
+grid = { seeds = 2, folds = 2 }
+set.data = { split = "folds", holdout = 0.1 }
+rows.a = { recipe = "recipe.toml", tune.values.data.train_limit = [10, 20, 30] }`,
+		"0", "0", "0", "0", "1", "0", "1", "0", "0", "1", "0", "1")
+	tallied := tallyOf(t, planned, runs, "at most 20 training problems", "at most 30 training problems")
+	if protocol := strings.Join(tallied.Protocol, "\n"); strings.Contains(protocol, "at most 10") {
+		t.Errorf("no fold chose a limit of 10, and the protocol is\n%s", protocol)
+	}
 }

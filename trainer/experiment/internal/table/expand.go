@@ -101,27 +101,17 @@ func (d *draft) findPoints() error {
 }
 
 func (d *draft) expand() error {
-	least := 0 // so that a large table is refused before any config is made
-	for _, r := range d.Rows {
-		r.choices = d.choicesOf(r)
-		runs := 1
-		if r.trains() {
-			runs = len(r.choices) * d.Grid.Seeds
-		}
-		if least += runs * len(d.points); least > maxCells {
-			return tooLarge(r)
-		}
-	}
-	cells := 0
+	runs := 0
 	for _, point := range d.points {
 		first := len(d.Variants)
 		for _, r := range d.Rows {
+			r.choices = d.choicesOf(r)
 			for _, choice := range r.choices {
 				variant, err := d.variantOf(r, choice, point)
 				if err != nil {
 					return err
-				} else if cells += len(variant.Cells); cells > maxCells {
-					return tooLarge(r)
+				} else if runs += max(len(variant.Cells), 1); runs > maxCells {
+					return r.Errorf("by here the table has over %d runs; split it, or lower grid.seeds or tune.draws", maxCells)
 				}
 				d.Variants = append(d.Variants, variant)
 			}
@@ -133,10 +123,6 @@ func (d *draft) expand() error {
 		}
 	}
 	return nil
-}
-
-func tooLarge(r *rowDraft) error {
-	return r.Errorf("by here the table has over %d runs; split it, or lower grid.seeds or tune.draws", maxCells)
 }
 
 func (d *draft) variantOf(r *rowDraft, choice, point []entry) (Variant, error) {

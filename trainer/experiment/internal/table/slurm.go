@@ -79,9 +79,6 @@ var jobTemplate = template.Must(template.New("job").Funcs(template.FuncMap{
 
 // Script is what sbatch takes.
 func (a JobArray) Script() ([]byte, error) {
-	if err := a.Validate(); err != nil {
-		return nil, err
-	}
 	if strings.ContainsAny(a.Name+a.LogDir, "\"\\\n") {
 		return nil, fmt.Errorf("sbatch cannot take a quote, a backslash or a line break in %q or %q; rename it",
 			a.Name, a.LogDir)

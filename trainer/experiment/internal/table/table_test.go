@@ -38,7 +38,7 @@ func TestMistakesGiveTheirLineAndMend(t *testing.T) {
 		{"part = 'valid'\nset.data.name = 'mawps'\n" + oneRow, "t.toml:3: the row a has no valid part"},
 		{"grid.seeds = 1000\nset.data = { split = 'folds', folds = 99 }\n" + oneRow, "has over 10000 runs"},
 		{"[rows.a]\nlabel = 'x'\n[rows.b]\nrecipe = 'recipe.toml'", "t.toml:1: the row a needs recipe"},
-		{"[rows.a]\nrecipe = 'absent.toml'", "t.toml:2: cannot read the config: open absent.toml"},
+		{"[rows.a]\nrecipe = 'absent.toml'", "t.toml:2: open absent.toml"},
 		{"[rows.a]\nrecipe = 3", "t.toml:2: recipe must be a string, not 3"},
 		{"[rows.a]\nrecipe = ''", "t.toml:2: recipe must be a file's name"},
 		{"notes.a = ['x']", "t.toml:1: notes must be a list such as [\"one\", \"two\"], not a table"},
@@ -154,18 +154,5 @@ func TestDrawsAreDistinctAndOnlyGrow(t *testing.T) {
 	}
 	if got := strings.Join(choices("train.epochs=7"), ","); got != "4 7,6 7,8 7" {
 		t.Errorf("with a tuned key overridden, the grid is %s", got)
-	}
-}
-
-// The recipe is absent, so the count must come before any config is made.
-func TestALargeTableIsRefusedBeforeItIsExpanded(t *testing.T) {
-	values := "[1"
-	for value := 2; value <= 101; value++ {
-		values += fmt.Sprint(", ", value)
-	}
-	values += "]\n"
-	for _, other := range []string{"tune.values.encoder.hidden = ", "sweep.key = 'encoder.hidden'\nsweep.values = "} {
-		_, err := load(t, "rows.a.recipe = 'absent'\ntune.values.train.epochs = "+values+other+values, false)
-		testkit.WantError(t, err, "t.toml:1: by here the table has over 10000 runs")
 	}
 }

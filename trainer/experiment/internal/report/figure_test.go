@@ -23,6 +23,9 @@ func drawnWith(t *testing.T, figure Figure, fonts *systemFonts) (svgLines []stri
 	if strings.Contains(string(svg), "NaN") || strings.Contains(string(svg), "Inf") {
 		t.Errorf("%v is drawn at no finite place", figure.Series)
 	}
+	if strings.Count(string(svg), "Arial") != strings.Count(string(svg), "<text ") {
+		t.Error("some text names no font but plot's own")
+	}
 	return svgTexts(t, string(svg)), pdfText(t, string(content))
 }
 

@@ -66,7 +66,7 @@ func TestTheKitGoesOnAfterAFailureAndInALaterCommand(t *testing.T) {
 		const profiled = `device idle .*\n.*\n\| retrieval-jaccard .* \*\*failed\*\* \|\n\| gts \| \d.* ok \|`
 		check("--stages profile --recipes retrieval-jaccard,gts", 1, profiled, "takes no steps", "not run: gts, recipes, speed, signal,")
 		check("--stages throughput --at-once 2 --row-limit 1ns", 1, `gts, 2 failed: it took longer than --row-limit`)
-		check("--stages gts,signal,profile,throughput --recipes gts --at-once 2", 0, profiled,
+		check("--stages gts,signal,profile,throughput --recipes gts --at-once 2", 0, profiled, "`check.sh --stages gts,signal",
 			`on cpu .*\n.*\n\| gts \| \d.* ok \|`, `valid accuracy .*\n.*\n\| gts \| \d.* ok \|`,
 			`SIGTERM \| 143 .* ok \|`, `SIGINT \| 130 .* ok \|`, `gts, 2 \| [1-9].* ok on try 2 \|`)
 	})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	pretty "github.com/jedib0t/go-pretty/v6/table"
 
@@ -13,7 +14,10 @@ import (
 // page is the results as Markdown, for the manual.
 func (r *results) page() string {
 	var page strings.Builder
-	fmt.Fprintf(&page, "## The GPU kit's results\n\n%s\n", r.Setting.describe())
+	fmt.Fprintf(&page, "## The GPU kit's results\n\n%s\n\n", r.Setting.describe())
+	for _, c := range r.Commands {
+		fmt.Fprintf(&page, "- `%s` ran for %.0f s after the build, on %s.\n", c.Line, c.Seconds, c.Started.UTC().Format(time.DateOnly))
+	}
 	var absent []table
 	for _, t := range r.tables {
 		rows := slices.DeleteFunc(slices.Clone(r.Rows), func(row *result) bool { return row.Table != t.title })

@@ -18,12 +18,19 @@ const resultsFile, pageFile, logFolder, lockFile = "results.json", "report.md", 
 
 // results are a folder's, over all the commands that have written to it.
 type results struct {
-	Setting setting   `json:"setting"`
-	Rows    []*result `json:"rows"`
+	Setting  setting       `json:"setting"`
+	Commands []*invocation `json:"commands"`
+	Rows     []*result     `json:"rows"`
 
 	folder *rundir.Folder
 	tables []table
 	saving sync.Mutex
+}
+
+type invocation struct {
+	Line    string    `json:"line"`
+	Started time.Time `json:"started"`
+	Seconds float64   `json:"seconds"` // until its last result
 }
 
 type result struct {
@@ -56,7 +63,7 @@ func openResults(path string, now setting, tables []table) (r *results, err erro
 	}
 	read := rundir.ReadJSON(r.folder.Path(resultsFile), r)
 	switch isNew := errors.Is(read, fs.ErrNotExist) && !r.folder.Has(pageFile); {
-	case !isNew && (read != nil || len(r.Rows) == 0 || slices.Contains(r.Rows, nil)):
+	case !isNew && (read != nil || len(r.Commands) == 0 || slices.Contains(r.Commands, nil) || slices.Contains(r.Rows, nil)):
 		err = fmt.Errorf("%s has a %s or a %s that this program cannot go on from; name another folder with --out", path, resultsFile, pageFile)
 	case r.Setting != now:
 		err = fmt.Errorf("%s has the results of %+v, and this is %+v; name another folder with --out", path, r.Setting, now)
@@ -81,16 +88,21 @@ func (r *results) plan(tables []table) (tasks []task, err error) {
 			}
 		}
 	}
+	if len(tasks) == 0 {
+		return nil, nil
+	}
+	r.Commands = append(r.Commands, &invocation{Line: strings.Join(append([]string{"check.sh"}, os.Args[1:]...), " "), Started: time.Now()})
 	return tasks, r.save()
 }
 
 func (r *results) record(t task, found outcome, took time.Duration) error {
 	r.saving.Lock()
 	defer r.saving.Unlock()
-	row := t.result
+	row, current := t.result, r.Commands[len(r.Commands)-1]
 	row.outcome, row.Passed, row.Tries, row.Seconds = found, found.Error == "", row.Tries+1, took.Seconds()
+	current.Seconds = time.Since(current.Started).Seconds()
 	fmt.Fprintf(os.Stderr, "%4.0f s  %s: %s  %s  %s %s\n",
-		row.Seconds, t.table.stage, row.Row, strings.Join(row.Cells, " "), row.verdict(), row.Error)
+		current.Seconds, t.table.stage, row.Row, strings.Join(row.Cells, " "), row.verdict(), row.Error)
 	return r.save()
 }
 

@@ -45,11 +45,14 @@ func setAxes(chart *plot.Plot, figure Figure) {
 		return
 	}
 	widen(&chart.X)
-	chart.X.Tick.Marker = roundTicks(chart.X, leastStep(figure.Series))
+	chart.X.Tick.Marker = lineTicks(chart.X, figure.Series)
 }
 
-// widen leaves a margin around the data, and gives a range to an axis that has one value.
+// widen leaves a margin around the data, and gives a range to an axis that has one value or none.
 func widen(axis *plot.Axis) {
+	if axis.Min > axis.Max {
+		axis.Min, axis.Max = 0, 1
+	}
 	margin, size := (axis.Max-axis.Min)/25, max(math.Abs(axis.Min), math.Abs(axis.Max))
 	if margin <= max(size*1e-9, 1e-100) {
 		margin = max(size/10, 0.5)
@@ -57,14 +60,24 @@ func widen(axis *plot.Axis) {
 	axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
 }
 
-// leastStep keeps ticks from standing between whole values, such as epochs.
-func leastStep(series []Series) float64 {
+// lineTicks stand at the measured values if there is room to label them all.
+func lineTicks(axis plot.Axis, series []Series) plot.ConstantTicks {
+	var values []float64
 	for _, s := range series {
-		if slices.ContainsFunc(s.Points, func(p Point) bool { return p.X != math.Trunc(p.X) }) {
-			return 0
-		}
+		values = append(values, mapped(s.Points, func(p Point) float64 { return p.X })...)
 	}
-	return 1
+	slices.Sort(values)
+	values = slices.Compact(values)
+	for i := 1; i < len(values); i++ {
+		if values[i]-values[i-1] >= (axis.Max-axis.Min)/12 {
+			continue
+		}
+		if slices.ContainsFunc(values, func(value float64) bool { return value != math.Trunc(value) }) {
+			return roundTicks(axis, 0)
+		}
+		return roundTicks(axis, 1)
+	}
+	return mapped(values, tickAt)
 }
 
 // roundTicks are up to eight multiples of 1, 2 or 5 times a power of ten. plot's own often label only two.
@@ -74,8 +87,11 @@ func roundTicks(axis plot.Axis, leastStep float64) (ticks plot.ConstantTicks) {
 	factors := []float64{1, 2, 5, 10, 20}
 	step := power * factors[slices.IndexFunc(factors, func(factor float64) bool { return factor*power >= rough })]
 	for n := int64(math.Ceil(axis.Min / step)); float64(n)*step <= axis.Max; n++ {
-		value := float64(n) * step
-		ticks = append(ticks, plot.Tick{Value: value, Label: strconv.FormatFloat(value, 'g', 10, 64)})
+		ticks = append(ticks, tickAt(float64(n)*step))
 	}
 	return ticks
+}
+
+func tickAt(value float64) plot.Tick {
+	return plot.Tick{Value: value, Label: strconv.FormatFloat(value, 'g', 10, 64)}
 }

@@ -1,12 +1,15 @@
 package report
 
 import (
+	"cmp"
 	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/plotutil"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -23,7 +26,27 @@ var (
 	}
 )
 
-func colourOf(number int) color.RGBA { return palette[number%len(palette)] }
+func colourOf(number int) color.RGBA { return palette[(number-1)%len(palette)] }
+
+// dodged moves the points of a line a little aside, if its error bars would lie on those of another.
+func dodged(figure Figure, index int) []Point {
+	var barred []int
+	low, high := math.Inf(1), math.Inf(-1)
+	for i, series := range figure.Series {
+		if slices.ContainsFunc(series.Points, Point.hasErrorBar) {
+			barred = append(barred, i)
+			low, high = min(low, series.Points[0].X), max(high, series.Points[len(series.Points)-1].X)
+		}
+	}
+	place := slices.Index(barred, index)
+	step := cmp.Or(high-low, 1) * min(0.015, 0.08/float64(len(barred)))
+	return mapped(figure.Series[index].Points, func(p Point) Point {
+		if place >= 0 {
+			p.X += step * (float64(place) - float64(len(barred)-1)/2)
+		}
+		return p
+	})
+}
 
 // chartOf is the axes and the data, and what stands for each series in the legend.
 func chartOf(figure Figure) (chart *plot.Plot, swatches [][]plot.Thumbnailer, err error) {
@@ -46,13 +69,16 @@ func chartOf(figure Figure) (chart *plot.Plot, swatches [][]plot.Thumbnailer, er
 }
 
 func addLine(chart *plot.Plot, figure Figure, index int) ([]plot.Thumbnailer, error) {
-	series, colour := figure.Series[index], colourOf(figure.Series[index].Colour)
-	places := mapped(series.Points, func(p Point) plotter.XY { return plotter.XY{X: p.X, Y: p.Y} })
-	line, marks, err := plotter.NewLinePoints(plotter.XYs(places))
+	series, colour := figure.Series[index], colourOf(cmp.Or(figure.Series[index].Colour, index+1))
+	series.Points = dodged(figure, index)
+	line, marks, err := plotter.NewLinePoints(coordinates(series.Points))
 	if err != nil {
 		return nil, err
 	}
 	line.Color, line.Width = colour, 1.3
+	if series.Published {
+		line.Dashes = []vg.Length{4, 3}
+	}
 	// The shift keeps colour and shape from repeating together.
 	shape := plotutil.Shape(index%len(palette) + index/len(palette))
 	marks.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: 2.5, Shape: shape}
@@ -75,7 +101,7 @@ func addBars(chart *plot.Plot, figure Figure, index int) ([]plot.Thumbnailer, er
 		}
 		return look
 	}
-	look := lookIn(colourOf(series.Colour))
+	look := lookIn(colourOf(cmp.Or(series.Colour, index+1)))
 	if figure.Colours != nil {
 		look = lookIn(color.Gray{Y: 0x99})
 	}
@@ -108,4 +134,8 @@ func addErrorBars(chart *plot.Plot, points []Point, colour color.Color) error {
 	bars.Color, bars.Width = colour, 0.7
 	chart.Add(bars)
 	return nil
+}
+
+func coordinates(points []Point) plotter.XYs {
+	return mapped(points, func(p Point) plotter.XY { return plotter.XY{X: p.X, Y: p.Y} })
 }

@@ -39,15 +39,15 @@ type Figure struct {
 	Series     []Series
 }
 
-// A Series is one line, or one bar in each group. It needs a point.
+// A Series is one line, or one bar in each group.
 type Series struct {
 	Name      string
-	Published bool // the legend says so, and its bars are hollow
-	Colour    int  // a place in the palette
+	Published bool // the legend says so, and a line is dashed
+	Colour    int  // from 1; 0 goes by its place
 	Points    []Point
 }
 
-// A Point has an error bar from Low to High if Low < High.
+// A Point has an error bar from Low to High if Low < High. One that is not finite is left out.
 type Point struct {
 	X, Y      float64
 	Low, High float64

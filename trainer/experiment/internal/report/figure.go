@@ -48,12 +48,9 @@ func drawFigure(figure Figure, banner []string, fonts *systemFonts) (svg, pdf []
 	bands = append(bands, band{chartHeight, func(c draw.Canvas) { chart.Draw(draw.Crop(c, 0, 0, 6, -6)) }})
 	bands = append(bands, legendBands(figure.Series, swatches)...)
 
-	if svg, err = paint(vgsvg.New(figureWidth, heightOf(bands)), bands); err != nil {
+	if svg, err = paint(&svgCanvas{Canvas: vgsvg.New(figureWidth, heightOf(bands))}, bands); err != nil {
 		return nil, nil, err
 	}
-	// A viewer may lack plot's font, whose widths Arial and Helvetica share. In a label, a quote is escaped.
-	const family = `"font-family:Liberation Sans`
-	svg = bytes.ReplaceAll(svg, []byte(family), []byte(family+",Arial,Helvetica,Noto Sans CJK SC,sans-serif"))
 	canvas := &pdfCanvas{Canvas: vgpdf.New(figureWidth, heightOf(bands)), fonts: fonts}
 	if pdf, err = paint(canvas, bands); err == nil && canvas.lostGlyph {
 		bands = append(bands, textBand(lostGlyphNote, 9, warningInk))

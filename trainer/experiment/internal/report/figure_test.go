@@ -23,16 +23,15 @@ func drawnWith(t *testing.T, figure Figure, fonts *systemFonts) (svgLines []stri
 	if strings.Contains(string(svg), "NaN") || strings.Contains(string(svg), "Inf") {
 		t.Errorf("%v is drawn at no finite place", figure.Series)
 	}
-	if strings.Count(string(svg), "Arial") != strings.Count(string(svg), "<text ") {
-		t.Error("some text names no font but plot's own")
-	}
 	return svgTexts(t, string(svg)), pdfText(t, string(content))
 }
 
 func TestOddDataStillGivesAChart(t *testing.T) {
 	for _, points := range [][]Point{
-		{{}}, {{X: 1, Y: 5}, {X: 2, Y: 5}}, {{Y: 0.3}, {X: 1, Y: math.Nextafter(0.3, 1)}}, {{Y: 5e-324}, {X: 1}},
-		{{Y: -1e299}, {X: 1, Y: 1e299}}, {{X: 1, Y: -4}, {0, 1, 2, 3}},
+		nil, {{}}, {{X: 1, Y: 5}, {X: 2, Y: 5}}, {{Y: 0.3}, {X: 1, Y: math.Nextafter(0.3, 1)}}, {{Y: 5e-324}, {X: 1}},
+		{{Y: math.NaN()}, {X: math.Inf(1)}, {1, 2, math.Inf(-1), 3}},
+		{{Y: -1e299}, {X: 1, Y: 1e299}, {Y: math.MaxFloat64}},
+		{{X: -1, Y: 1}, {X: 9, Y: -4}, {0, 1, 2, 3}},
 	} {
 		for _, categories := range [][]string{nil, {"a", "b"}} {
 			texts, _ := drawn(t, Figure{Categories: categories, Series: []Series{{Points: points}}})
@@ -57,7 +56,7 @@ func TestAxesCoverErrorBarsAndBarsStartAtZero(t *testing.T) {
 }
 
 func TestChineseIsDrawnOrItsLossIsStated(t *testing.T) {
-	figure := Figure{Title: "准确率 ± 2", Series: []Series{{Points: []Point{{}}}}}
+	figure := Figure{Title: "准确率 ± 2"}
 	t.Run("with a font", func(t *testing.T) {
 		if runIn(t, ".", "fc-list", ":lang=zh-cn:outline=true") == "" {
 			t.Skip("skipped: needs a Chinese font")

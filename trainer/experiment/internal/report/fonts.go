@@ -8,11 +8,15 @@ import (
 
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"github.com/go-text/typesetting/font"
-	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/language"
-	"gonum.org/v1/plot/vg"
 )
+
+// A glyph is a character's outline, in a square of unitsPerEm.
+type glyph struct {
+	segments   []font.Segment
+	unitsPerEm float64
+}
 
 // systemFonts finds characters in the built-in font, and then in the installed ones. It reads them with typesetting,
 // as plot's own parser refuses some common Chinese fonts.
@@ -29,35 +33,16 @@ func newSystemFonts() *systemFonts {
 	return &systemFonts{known: known}
 }
 
-// outline draws a character, or says that no font has it.
-func (s *systemFonts) outline(r rune, origin vg.Point, size vg.Length) (path vg.Path, found bool) {
+func (s *systemFonts) glyph(r rune) (glyph, bool) {
 	s.known.SetScript(language.LookupScript(r))
 	face := s.known.ResolveFace(r)
 	id, found := face.NominalGlyph(r)
 	if !found && !s.scanned {
 		s.scan()
-		return s.outline(r, origin, size)
+		return s.glyph(r)
 	}
 	outline, drawable := face.GlyphData(id).(font.GlyphOutline)
-	var pen vg.Point
-	for _, segment := range outline.Segments {
-		p := mapped(segment.Args[:], func(arg opentype.SegmentPoint) vg.Point {
-			return origin.Add(vg.Point{X: vg.Length(arg.X), Y: vg.Length(arg.Y)}.Scale(size / vg.Length(face.Upem())))
-		})
-		switch segment.Op {
-		case opentype.SegmentOpMoveTo:
-			path.Move(p[0])
-		case opentype.SegmentOpLineTo:
-			path.Line(p[0])
-		case opentype.SegmentOpQuadTo: // PDF has only cubic curves, and plot's conversion bends them
-			towardsControl := func(end vg.Point) vg.Point { return end.Add(p[0].Sub(end).Scale(2.0 / 3)) }
-			path.CubeTo(towardsControl(pen), towardsControl(p[1]), p[1])
-		case opentype.SegmentOpCubeTo:
-			path.CubeTo(p[0], p[1], p[2])
-		}
-		pen = path[len(path)-1].Pos
-	}
-	return path, found && drawable
+	return glyph{outline.Segments, float64(face.Upem())}, found && drawable
 }
 
 // scan does nothing on failure: the character stays absent, and the figure says so.

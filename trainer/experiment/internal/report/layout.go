@@ -3,14 +3,14 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 )
 
 // A layout is a document as the templates and the terminal take it. Its strings are plain, its file names safe, its
-// points in order, and what is published says so.
+// points drawable, and what is published says so.
 type layout struct {
 	Title    string
 	Banner   []string
@@ -60,7 +60,8 @@ func (f Figure) layOut(names stems, clean func(string) string) Figure {
 	f.Name, f.Categories = names.claim(f.Name, f.Title, "figure"), mapped(f.Categories, clean)
 	f.Series = mapped(f.Series, func(s Series) Series {
 		s.Name = labelled(clean(s.Name), s.Published)
-		s.Points = slices.SortedStableFunc(slices.Values(s.Points), func(a, b Point) int { return cmp.Compare(a.X, b.X) })
+		s.Points = slices.DeleteFunc(slices.Clone(s.Points), func(p Point) bool { return !f.canDraw(p) })
+		slices.SortStableFunc(s.Points, func(a, b Point) int { return cmp.Compare(a.X, b.X) })
 		return s
 	})
 	return f
@@ -68,7 +69,15 @@ func (f Figure) layOut(names stems, clean func(string) string) Figure {
 
 func (f Figure) hasBars() bool { return len(f.Categories) > 0 }
 
-func (p Point) hasErrorBar() bool { return p.Low < p.High }
+func (f Figure) canDraw(p Point) bool {
+	inCategory := p.X >= 0 && p.X < float64(len(f.Categories))
+	return onAxis(p.X) && onAxis(p.Y) && (inCategory || !f.hasBars())
+}
+
+// onAxis refuses NaN, and values so large that the length of an axis would overflow.
+func onAxis(value float64) bool { return math.Abs(value) < 1e300 }
+
+func (p Point) hasErrorBar() bool { return p.Low < p.High && onAxis(p.Low) && onAxis(p.High) }
 
 func labelled(name string, published bool) string {
 	if published && !strings.Contains(strings.ToLower(name), "published") {
@@ -95,37 +104,4 @@ func (s stems) claim(candidates ...string) string {
 	}
 	s[stem] = true
 	return stem
-}
-
-// absoluteFolder finds what an error may say of the machine, beside the paths that are known.
-var absoluteFolder = regexp.MustCompile(`(^|[\s"'(=])/(?:[^\s/]+/)+`)
-
-// public lays the document out without the folders of its paths.
-func (doc Document) public() layout {
-	paths := slices.Compact(slices.Sorted(slices.Values(doc.Paths)))
-	var pairs []string
-	for _, path := range slices.Backward(paths) { // so each comes before its own beginning
-		if strings.Contains(path, "/") {
-			pairs = append(pairs, path, lastName(path, paths))
-		}
-	}
-	known := strings.NewReplacer(pairs...).Replace
-	return doc.layOut(
-		func(text string) string { return Plain(known(text)) },
-		func(note string) string { return Plain(absoluteFolder.ReplaceAllString(known(note), "$1")) },
-	)
-}
-
-// lastName keeps only as many of a path's folders as tell it from the others.
-func lastName(path string, others []string) string {
-	path = filepath.Clean(path)
-	dir, name := filepath.Dir(path), filepath.Base(path)
-	shared := func(other string) bool {
-		other = filepath.Clean(other)
-		return strings.HasSuffix("/"+other, "/"+name) && !strings.HasSuffix("/"+path, "/"+other) && other != path
-	}
-	for dir != filepath.Dir(dir) && slices.ContainsFunc(others, shared) {
-		dir, name = filepath.Dir(dir), filepath.Base(dir)+"/"+name
-	}
-	return name
 }

@@ -4,12 +4,10 @@ import (
 	"math"
 	"strings"
 
-	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/font/liberation"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/vgpdf"
 )
 
 var (
@@ -63,27 +61,4 @@ func (l lettering) Draw(c vg.Canvas, content string, style text.Style, at vg.Poi
 
 func wrapped(content string, style text.Style, width vg.Length) string {
 	return strings.Join(wrap(content, func(line string) bool { return style.Width(line) <= width }), "\n")
-}
-
-// A pdfCanvas mends plot's own, which prints each byte of UTF-8 as a character of Windows-1252. What that code page
-// lacks is drawn as outlines.
-type pdfCanvas struct {
-	*vgpdf.Canvas
-	fonts     *systemFonts
-	lostGlyph bool // some character is in no font, and a box stands for it
-}
-
-func (c *pdfCanvas) FillString(face font.Face, at vg.Point, line string) {
-	for _, r := range line {
-		if encoded, ok := charmap.Windows1252.EncodeRune(r); ok {
-			c.Canvas.FillString(face, at, string([]byte{encoded}))
-		} else if path, found := c.fonts.outline(r, at, face.Font.Size); found {
-			c.Fill(path)
-		} else {
-			box, _ := c.fonts.outline('□', at, face.Font.Size)
-			c.Fill(box)
-			c.lostGlyph = true
-		}
-		at.X += widthOf(face, string(r))
-	}
 }

@@ -18,7 +18,7 @@ func drawn(figures ...report.Figure) []report.Figure {
 
 // colourOf is the same for a row in every figure, and at every value of the sweep.
 func colourOf(rows []Row, row Row) int {
-	return slices.IndexFunc(rows, func(r Row) bool { return r.Name == row.Name })
+	return 1 + slices.IndexFunc(rows, func(r Row) bool { return r.Name == row.Name })
 }
 
 func (s *Score) point(x float64) report.Point {
@@ -84,7 +84,7 @@ func sweepFigure(t *Tally) report.Figure {
 	})
 	for _, row := range t.Rows {
 		colour := colourOf(t.Rows, row)
-		line := &figure.Series[colour]
+		line := &figure.Series[colour-1]
 		line.Name, line.Colour = row.Label, colour
 		x, _ := strconv.ParseFloat(row.Value, 64)
 		if !numeric {

@@ -21,7 +21,7 @@ func (s schema) takerOf(e Entry) (taker, Entry) {
 }
 
 // take keeps the entry of a field's key, for its value to be judged later.
-func (e *Entry) take(given Entry) error {
+func (e *Entry) take(given Entry) error { //nolint:unparam // it is a taker
 	*e = given.whole()
 	return nil
 }

@@ -169,10 +169,10 @@ func TestTheHeaderIsGivenEvenIfItDoesNotFit(t *testing.T) {
 
 func TestTooManyRecords(t *testing.T) {
 	r := reader{fit: fitsQ, File: File{Records: make([]Record, maxRecords-1, maxRecords+1)}}
-	if r.readText([]byte("q\nx"), ""); r.overflow != nil {
+	if err := r.readText([]byte("q\nx"), ""); err != nil || r.overflow != nil {
 		t.Errorf("the last record that has room gives %v", r.overflow)
 	}
-	if r.readText([]byte("q\nx\ny"), ""); r.overflow != errTooMany || len(r.Records) != maxRecords+1 {
+	if _ = r.readText([]byte("q\nx\ny"), ""); r.overflow != errTooMany || len(r.Records) != maxRecords+1 {
 		t.Errorf("%d records give %v", len(r.Records), r.overflow)
 	}
 }

@@ -54,7 +54,7 @@ func (m *Model) Writable() func(dataset.Example) bool {
 	unknown := func(kept decoder.Kept) bool { return !known[fmt.Sprint(kept.Template)] }
 	return func(example dataset.Example) bool {
 		view := m.TrainingViews([]dataset.Example{example})
-		return len(view[0].Numbers) <= m.Slots && !(keeps && slices.ContainsFunc(keeper.Keep(view), unknown))
+		return len(view[0].Numbers) <= m.Slots && (!keeps || !slices.ContainsFunc(keeper.Keep(view), unknown))
 	}
 }
 

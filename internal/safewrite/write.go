@@ -35,13 +35,11 @@ func replace(files map[string]Content, ledger string) error {
 	partials := map[string]*renameio.PendingFile{}
 	for path, fill := range files {
 		Sweep(filepath.Dir(path), regexp.QuoteMeta(filepath.Base(path)))
-		partial, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)),
-			renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+		partial, held, err := begin(path)
 		if err != nil {
 			return cannotSave(path, err)
 		}
 		defer partial.Cleanup() //nolint:errcheck // the next write sweeps up what is left
-		held, _ := lock(partial.Name())
 		defer held.Close()
 		if err := cmp.Or(fill(partial.File), partial.Sync()); err != nil {
 			return cannotSave(path, err)
@@ -73,6 +71,22 @@ func replace(files map[string]Content, ledger string) error {
 	return nil
 }
 
+// begin makes a partial file, and locks it. Another writer may sweep it away before that, and it then starts again.
+func begin(path string) (partial *renameio.PendingFile, held *os.File, err error) {
+	partial, err = renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)),
+		renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if err != nil {
+		return nil, nil, err
+	}
+	held, _ = lock(partial.Name(), syscall.LOCK_EX)
+	if _, err := os.Stat(partial.Name()); errors.Is(err, fs.ErrNotExist) {
+		held.Close()
+		partial.Close()
+		return begin(path)
+	}
+	return partial, held, nil
+}
+
 func cannotSave(path string, err error) error {
 	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
 		err = onPath.Err // its path is the partial file's
@@ -87,7 +101,7 @@ func Sweep(dir, names string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if path := filepath.Join(dir, entry.Name()); err == nil && partial.MatchString(entry.Name()) {
-			held, abandoned := lock(path)
+			held, abandoned := lock(path, syscall.LOCK_EX|syscall.LOCK_NB)
 			if abandoned {
 				os.Remove(path)
 			}
@@ -96,10 +110,10 @@ func Sweep(dir, names string) {
 	}
 }
 
-// lock does not wait. The lock ends when the file is closed, or the process killed.
-func lock(path string) (held *os.File, locked bool) {
+// lock takes a lock that ends when the file is closed, or the process killed.
+func lock(path string, how int) (held *os.File, locked bool) {
 	held, err := os.OpenFile(path, os.O_RDWR, 0)
-	return held, err == nil && syscall.Flock(int(held.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil
+	return held, err == nil && syscall.Flock(int(held.Fd()), how) == nil
 }
 
 // Append adds to a file, which it makes if need be.

@@ -20,7 +20,7 @@ func TestGTSHasDropoutWhereTheTwinDoes(t *testing.T) {
 	vocabulary, err := dataset.NewVocabulary([]string{"<unk>", "<num>", "a"}, []string{"1"})
 	testkit.Check(t, err)
 	batch := []dataset.Example{{
-		Words: []int{1, 2, 1, 1}, Numbers: []int{0, 2, 3}, Tokens: []string{"2", "a", "3", "2"}, Values: []float64{2, 3, 2},
+		Words: []int{1, 2, 1, 1}, Numbers: []int{0, 2, 3}, Tokens: []string{"2", "a", "3", "2"}, Values: []float64{2, 3, 2}, Weight: 1,
 		Target: [][]int{{add}, {divide}, {number, number + 2}, {number + 1}, {constant}},
 	}}
 	// A step then drops no value about one time in three, and the rescaling is 50 times the twin's tolerance.

@@ -61,14 +61,14 @@ func TestTwinOnMadeUpTrees(t *testing.T) {
 		n := 5 + len(constants) // the first number's token
 		text := func(target ...[]int) dataset.Example {
 			return dataset.Example{
-				Words: []int{2, 1, 3, 1, 1, 4, 0, 1}, Numbers: []int{1, 3, 4, 7}, Target: target,
+				Words: []int{2, 1, 3, 1, 1, 4, 0, 1}, Numbers: []int{1, 3, 4, 7}, Target: target, Weight: 1,
 				Tokens: []string{"苹果", "2", "果", "5%", "2", "c", "梨", "1.5"}, Values: []float64{2, 0.05, 2, 1.5},
 			}
 		}
 		twice, thrice := []int{n, n + 2}, []int{n, n + 1, n + 3}
 		examples := []dataset.Example{
 			text(twice),
-			{Words: []int{1}, Numbers: []int{0}, Target: [][]int{{n}}, Tokens: []string{"1"}, Values: []float64{1}},
+			{Words: []int{1}, Numbers: []int{0}, Target: [][]int{{n}}, Tokens: []string{"1"}, Values: []float64{1}, Weight: 1},
 			text([]int{add}, []int{divide}, twice, thrice, []int{power}, thrice, []int{5}),
 			text([]int{divide}, []int{add}, []int{power}, []int{n + 1}, []int{6}, []int{add}, twice, []int{n + 3}, []int{n}),
 			text([]int{subtract}, []int{n}, []int{multiply}, []int{n + 1}, []int{divide}, []int{n + 2}, []int{n + 3}),

@@ -20,7 +20,7 @@ def embeddings(take):
 
     def embed(problem):
         x = table[problem["Words"]]
-        if any(problem["Traits"]):
+        if problem["Traits"]:
             x = x + torch.stack([table[traits or []].sum(0) for traits in problem["Traits"]])
         return x
 

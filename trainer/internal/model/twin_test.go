@@ -103,7 +103,8 @@ func TestTwinOnAPretrainedEncoder(t *testing.T) {
 		"BERT": testkit.Pretrained(t, tinybert.BERT, "own_words=true"),
 		"RoBERTa under Graph2Tree": append(testkit.Pretrained(t, tinybert.RoBERTa, "numbers=digits", "lower_case=false"),
 			"encoder.graph.cells=true", "encoder.graph.comparisons=true"),
-		"RoBERTa under Seq2Tree": slices.Concat(asSeq2Tree, testkit.Pretrained(t, tinybert.RoBERTa, "recurrent=true", "own_words=true")),
+		"BERT under the deductive decoder": append(testkit.Pretrained(t, tinybert.BERT), "decoder.name=deductive"),
+		"RoBERTa under Seq2Tree":           slices.Concat(asSeq2Tree, testkit.Pretrained(t, tinybert.RoBERTa, "recurrent=true", "own_words=true")),
 	} {
 		configs[name] = configWithoutDropout(t, small, switches, []string{"encoder.pretrained.tuned_layers=0"})
 	}

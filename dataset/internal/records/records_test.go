@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"slices"
@@ -172,7 +173,7 @@ func TestTooManyRecords(t *testing.T) {
 	if err := r.readText([]byte("q\nx"), ""); err != nil || r.overflow != nil {
 		t.Errorf("the last record that has room gives %v", r.overflow)
 	}
-	if _ = r.readText([]byte("q\nx\ny"), ""); r.overflow != errTooMany || len(r.Records) != maxRecords+1 {
+	if _ = r.readText([]byte("q\nx\ny"), ""); !errors.Is(r.overflow, errTooMany) || len(r.Records) != maxRecords+1 {
 		t.Errorf("%d records give %v", len(r.Records), r.overflow)
 	}
 }

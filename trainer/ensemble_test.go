@@ -13,6 +13,7 @@ import (
 )
 
 func TestEnsembles(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	member := func(name, recipe string, keys ...string) string {
 		return trainRecipe(t, recipe, filepath.Join(dir, name), append(keys, "train.batch_size=20", "train.learning_rate=0.01")...).Checkpoint

@@ -4,9 +4,12 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 func TestScoring(t *testing.T) {
+	testkit.Slow(t)
 	// With no constant and room for one node, the only possible prediction is a text's one number.
 	checkpoint := train(t, t.TempDir(), "data.min_constant_count=100000", "search.max_nodes=1").Checkpoint
 	evaluation := evaluate(t, checkpoint, problemsIn(t, `

@@ -19,6 +19,7 @@ import (
 )
 
 func TestExport(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	trainRecipe(t, "seq2tree", dir)
 	solver := openSolver(t, filepath.Join(dir, "last.pt"))
@@ -43,6 +44,7 @@ func TestExport(t *testing.T) {
 }
 
 func TestStartingFromACheckpoint(t *testing.T) {
+	testkit.Slow(t)
 	// New words, a new constant, and more numbers in a text than the parent has met.
 	file := filepath.Join(t.TempDir(), "new.csv")
 	testkit.Check(t, os.WriteFile(file, []byte("question,equation\n"+
@@ -98,6 +100,7 @@ func TestStartingFromACheckpoint(t *testing.T) {
 }
 
 func TestStartingFromAnotherSplitOrShapeIsSaid(t *testing.T) {
+	testkit.Slow(t)
 	parent := "train.init_from=" + train(t, t.TempDir(), "data.train_limit=50").Checkpoint
 	for override, want := range map[string][2]bool{"data.split=folds": {true, false}, "encoder.layers=1": {false, true}} {
 		dir := t.TempDir()

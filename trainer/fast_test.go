@@ -13,6 +13,7 @@ import (
 )
 
 func TestTheFastRecipeResumesAndExports(t *testing.T) {
+	testkit.Slow(t)
 	keys := []string{"train.epochs=2", "train.warmup_steps=10", "train.learning_rate=0.004", "data.train_limit=2000"}
 	whole, dir, tensors := t.TempDir(), t.TempDir(), cgo.LiveTensors()
 	best := trainRecipe(t, "fast", whole, keys...).Checkpoint
@@ -75,6 +76,7 @@ func exportWith(t *testing.T, checkpoint string, options SolverOptions) string {
 }
 
 func TestEachTrainingKeyOfTheFastRecipeChangesTheRun(t *testing.T) {
+	testkit.Slow(t)
 	probability := func(keys ...string) float64 {
 		keys = append(keys, "data.train_limit=300", "search.prefer_round=1")
 		problems := problemsIn(t, `{"text": "Mia has 17 apples and buys 8 more", "equation": "17+8"}`)
@@ -100,6 +102,7 @@ func TestDroppedTraitsAreLogged(t *testing.T) {
 }
 
 func TestTraitsAreInherited(t *testing.T) {
+	testkit.Slow(t)
 	splits, _ := testkit.Data(t, "synthetic")
 	known := splits.Test[:100]
 	traits := []string{"preprocess.characters=true", "preprocess.number_traits=true", "preprocess.relations=true"}

@@ -34,6 +34,7 @@ func withIdleKeysChanged(keys config.Config) (_ config.Config, count int) {
 }
 
 func TestIdleKeysChangeNoPrediction(t *testing.T) {
+	testkit.Slow(t)
 	predictions := func(keys config.Config) string {
 		dir := t.TempDir()
 		_, err := Train(context.Background(), &Config{keys: keys}, Options{Dir: dir})

@@ -13,6 +13,7 @@ import (
 )
 
 func TestSignificantNumbers(t *testing.T) {
+	testkit.Slow(t)
 	result := trainRecipe(t, "retrieval-jaccard", t.TempDir(), "preprocess.significance.enabled=true", "preprocess.significance.epochs=4")
 	if numbers := result.Significance; numbers.AlwaysSignificant > 0.97 || numbers.Accuracy < 0.99 {
 		t.Errorf("the classifier scores %+v", numbers)
@@ -38,6 +39,7 @@ func TestSignificantNumbers(t *testing.T) {
 }
 
 func TestExactMatchIsWithTheRewrittenEquation(t *testing.T) {
+	testkit.Slow(t)
 	problems := problemsIn(t, `{"segmented_text": "Mia has 17 apples . She buys 8 more apples . How many apples does she have ?", "equation": "8+17"}`)
 	for normalise, want := range map[string]bool{"true": true, "false": false} {
 		run := trainRecipe(t, "retrieval-jaccard", t.TempDir(), "preprocess.normalise="+normalise)
@@ -73,6 +75,7 @@ func TestWordVectorsFromAFile(t *testing.T) {
 }
 
 func TestWord2VecBeatsRandomVectorsAtRetrieval(t *testing.T) {
+	testkit.Slow(t)
 	accuracy := func(overrides ...string) float64 {
 		return *trainRecipe(t, "retrieval-cosine", t.TempDir(), overrides...).ValidAccuracy
 	}

@@ -27,6 +27,7 @@ func modelFolder(t *testing.T, overrides []string) string {
 }
 
 func TestAPretrainedRunResumesWithoutItsModelsFiles(t *testing.T) {
+	testkit.Slow(t)
 	for _, keys := range [][]string{
 		append(onTiny(t, tinybert.BERT), "train.accumulate=3"),
 		append(onTiny(t, tinybert.RoBERTa, "tuned_layers=1", "recurrent=true"), "train.optimiser=muon", "encoder.graph.cells=true"),
@@ -46,6 +47,7 @@ func TestAPretrainedRunResumesWithoutItsModelsFiles(t *testing.T) {
 }
 
 func TestPythonSolvesAsGoDoesOnPretrainedEncodersAndGraphs(t *testing.T) {
+	testkit.Slow(t)
 	longer := []string{"data.train_limit=0", "encoder.hidden=32", "train.batch_size=25", "train.epochs=2", "train.learning_rate=0.01"}
 	var checkpoints []string
 	for recipe, keys := range map[string][]string{
@@ -76,6 +78,7 @@ func TestDigitsAreReadWithoutAPointAndAZero(t *testing.T) {
 }
 
 func TestARunStartsWhereItsPretrainedParentEnded(t *testing.T) {
+	testkit.Slow(t)
 	splits, _ := testkit.Data(t, "synthetic")
 	keys := append(onTiny(t, tinybert.BERT), "data.train_limit=10", "train.epochs=3")
 	parent := train(t, t.TempDir(), keys...).Checkpoint
@@ -97,6 +100,7 @@ func TestARunStartsWhereItsPretrainedParentEnded(t *testing.T) {
 }
 
 func TestAPretrainedModelWarnsOfAnotherLanguage(t *testing.T) {
+	testkit.Slow(t)
 	run := train(t, t.TempDir(), append(onTiny(t, tinybert.RoBERTa), "data.train_limit=100")...)
 	solved, err := openSolver(t, run.Checkpoint).Solve("Mia has 17 apples. She buys 8 more.", "У Маши 17 яблок и ещё 8 груш")
 	if err != nil || solved[0].Warning != "" || !strings.Contains(solved[1].Warning, "100% of the words are unknown") {

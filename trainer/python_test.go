@@ -116,6 +116,7 @@ func wantAlternatives(t *testing.T, model, text string, python [][2]any) {
 }
 
 func TestPythonSolvesAsGoDoes(t *testing.T) {
+	testkit.Slow(t)
 	var checkpoints []string
 	for _, overrides := range [][]string{
 		{},
@@ -135,6 +136,7 @@ func TestPythonSolvesAsGoDoes(t *testing.T) {
 }
 
 func TestPythonSolvesAsGoDoesForEveryRecipe(t *testing.T) {
+	testkit.Slow(t)
 	longer := []string{"encoder.hidden=32", "train.batch_size=25", "train.epochs=2", "train.learning_rate=0.01"}
 	var checkpoints []string
 	for _, variant := range [][]string{
@@ -185,6 +187,7 @@ func syntheticAndOddTexts(t *testing.T) (texts [][]string, problems []dataset.Pr
 
 // A trained model writes few invalid sequences, so the checkpoint's parser meets all the short ones here.
 func TestPythonReadsEachNotationAsGoDoes(t *testing.T) {
+	testkit.Slow(t)
 	words := map[int]string{1: "-", 3: "/", 4: "^", 5: "5", decoder.OpenBracket: "(", decoder.CloseBracket: ")"}
 	for name, notation := range map[string]expr.Notation{"infix": expr.Infix, "prefix": expr.Prefix, "suffix": expr.Suffix} {
 		alphabet := []int{1, 4, 5}

@@ -10,6 +10,7 @@ import (
 )
 
 func TestARanker(t *testing.T) {
+	testkit.Slow(t)
 	keys := []string{"train.epochs=2", "train.warmup_steps=10", "data.train_limit=1500", "ranker.problems=600"}
 	whole := t.TempDir()
 	ranked := trainRecipe(t, "strong", whole, keys...).Checkpoint

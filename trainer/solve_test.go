@@ -12,6 +12,7 @@ import (
 )
 
 func TestAlternativesAndAttention(t *testing.T) {
+	testkit.Slow(t)
 	// The text repeats a number, so the search finds each expression several times over.
 	const text = "Mia has 8 apples. She buys 8 more apples and eats 3. How many apples does she have?"
 	for recipe, attends := range map[string]bool{

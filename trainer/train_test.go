@@ -75,6 +75,7 @@ func compareRuns(t *testing.T, want, got string) {
 }
 
 func TestResumedRunsEndBitForBitTheSame(t *testing.T) {
+	testkit.Slow(t)
 	keys := []string{"train.epochs=2", "train.halve_every=1"}
 	whole, tensors := t.TempDir(), cgo.LiveTensors()
 	train(t, whole, keys...)
@@ -128,6 +129,7 @@ func TestResumedRunsEndBitForBitTheSame(t *testing.T) {
 }
 
 func TestEveryKindOfModelResumes(t *testing.T) {
+	testkit.Slow(t)
 	for _, recipe := range []string{"seq2tree", "dns", "template-self-attention"} {
 		whole, dir, tensors := t.TempDir(), t.TempDir(), cgo.LiveTensors()
 		trainRecipe(t, recipe, whole)
@@ -215,6 +217,7 @@ func TestDivergenceStopsTheRunUnsaved(t *testing.T) {
 }
 
 func TestBestEpoch(t *testing.T) {
+	testkit.Slow(t)
 	t.Run("by validation", func(t *testing.T) {
 		// The run starts from a model that adds, and teaches it to subtract, so its score falls as training goes on.
 		files, dir := t.TempDir(), t.TempDir()
@@ -261,6 +264,7 @@ func TestBestEpoch(t *testing.T) {
 }
 
 func TestPatienceStopsARunThatCanGoOn(t *testing.T) {
+	testkit.Slow(t)
 	stalled := []string{"train.learning_rate=1e-9", "train.epochs=9", "data.train_limit=50", "search.beam=1"}
 	dir := t.TempDir()
 	for _, c := range [][2]int{{1, 2}, {1, 2}, {3, 4}} {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"mathtree/internal/testkit"
 )
 
 const tinyRoundRecipe = `
@@ -41,6 +43,7 @@ func multiplesOfSeven(i int) (a, b string) { return fmt.Sprint(14 + 7*i), "7" }
 type weighedAnswer struct{ Answer, Probability float64 }
 
 func TestZeroIsRound(t *testing.T) {
+	testkit.Slow(t)
 	trainOnApples(t, multiplesOfSeven, "ranker.enabled=true")
 	output(t, "mathtree", "ensemble", "run/best.pt", "run/last.pt", "-o", "both.pt")
 	for _, model := range []string{"run", "both.pt"} {
@@ -70,6 +73,7 @@ func TestThePreferenceGoesOnlyAsFarAsTheTrainingAnswersAreRound(t *testing.T) {
 }
 
 func TestANumbersTraitsFollowFromItsValue(t *testing.T) {
+	testkit.Slow(t)
 	var answers []weighedAnswer
 	for _, zeros := range []string{"", ".0"} {
 		trainOnApples(t, func(i int) (a, b string) { return fmt.Sprint(14+7*i) + zeros, "3.5" }, "preprocess.number_traits=true", "train.epochs=1")
@@ -83,6 +87,7 @@ func TestANumbersTraitsFollowFromItsValue(t *testing.T) {
 }
 
 func TestTheWarmupIsAtMostAThirdOfTheSteps(t *testing.T) {
+	testkit.Slow(t)
 	trainOnApples(t, multiplesOfSeven, "train.warmup_steps=100")
 	output(t, "mathtree", "train", "recipe.toml", "--out", "run", "--set", "train.warmup_steps=100", "--set", "train.epochs=7")
 	var shares []float64

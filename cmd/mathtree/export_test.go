@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"mathtree/internal/testkit"
 )
 
 // contentsIn is each file of a folder, hidden ones too.
@@ -27,6 +29,7 @@ func contentsIn(t *testing.T, dir string) map[string]string {
 }
 
 func TestAnExportIsWholeOrRefusedAndLosesNothing(t *testing.T) {
+	testkit.Slow(t)
 	unpack(t, secondRelease)
 	export := func(args ...string) { output(t, "mathtree", append([]string{"export"}, args...)...) }
 	export("finished", "-o", "s/")

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"mathtree/cgo"
+	"mathtree/internal/testkit"
 )
 
 // trainArgs train a tiny GTS, on a file that loads at once, in epochs of four steps.
@@ -90,6 +91,7 @@ func poll(condition func() bool) {
 }
 
 func TestTwentyKillsChangeNothing(t *testing.T) {
+	testkit.Slow(t)
 	whole, dir, keys := t.TempDir(), t.TempDir(), []string{"train.epochs=8", "train.batch_size=3", "train.threads=2"}
 	output(t, "mathtree", trainArgs(whole, keys...)...)
 
@@ -150,6 +152,7 @@ func TestASecondInterruptExitsAtOnceAndASecondProcessIsRefused(t *testing.T) {
 }
 
 func TestASaveThatFailsLeavesThePreviousOne(t *testing.T) {
+	testkit.Slow(t)
 	// Each script runs in a mount namespace of its own where it must, and checks the checkpoints before that ends.
 	const run = `cp "$4/last.pt" "$KEPT"; (%s; exec mathtree "$@"); code=$?; cmp "$4/last.pt" "$KEPT" && mathtree solve "$4" 1 && exit $code`
 	const onTmpfs = `cp -a "$4" "$KEPT.d"; mount -t tmpfs -o size=4m tmpfs "$4"; cp -a "$KEPT.d/." "$4"; `
@@ -176,6 +179,7 @@ func TestASaveThatFailsLeavesThePreviousOne(t *testing.T) {
 }
 
 func TestStepsThatFail(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	failure(t, 1, "not finite, so no update was made", plainly, trainArgs(dir, "train.learning_rate=1e30")...)
 	if _, err := os.Stat(filepath.Join(dir, "last.pt")); err == nil {
@@ -203,6 +207,7 @@ func TestAutoSaysWhyItPassesOverADriver(t *testing.T) {
 }
 
 func TestResumingWithOtherDataIsRefused(t *testing.T) {
+	testkit.Slow(t)
 	dir, file := t.TempDir(), filepath.Join(t.TempDir(), "problems.csv")
 	problems := contentOf(t, "testdata/format1/problems.csv")
 	check(t, os.WriteFile(file, problems, 0o666))
@@ -233,6 +238,7 @@ func rewritten(t *testing.T, path string, change func(name string, content []byt
 }
 
 func TestBadCheckpoints(t *testing.T) {
+	testkit.Slow(t)
 	const good, text = "testdata/format1/gts/best.pt", "Ann has 7 pens and gets 2 more."
 	whole, path := contentOf(t, good), filepath.Join(t.TempDir(), "model.pt")
 	replacing := func(part, before, after string) []byte {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 type shownProblem struct {
@@ -29,6 +31,7 @@ func dataShow(t *testing.T, args string) (problems []shownProblem) {
 }
 
 func TestAFileGivesItsOwnNumbersAndGoldOrAFault(t *testing.T) {
+	testkit.Slow(t)
 	t.Chdir("testdata/files")
 	solved := []string{"[46 19] 46 + 19 = 65", "[84 7] 84 / 7 = 12", "[53 28] 53 - 28 = 25"}
 	answered := []string{"[46 19]  = 65", "[84 7]  = 12", "[53 28]  = 25"}
@@ -69,6 +72,7 @@ func TestAFileGivesItsOwnNumbersAndGoldOrAFault(t *testing.T) {
 }
 
 func TestAPartIsShownAsTrainCutsIt(t *testing.T) {
+	testkit.Slow(t)
 	t.Chdir(t.TempDir())
 	var problems []map[string]any
 	for _, p := range dataShow(t, "synthetic --split valid")[:60] {

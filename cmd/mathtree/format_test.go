@@ -5,10 +5,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 // testdata/format1 holds run folders as format 1 wrote them. Never write them again: every later build must open them.
 func TestFormat1OpensSolvesAndResumes(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	check(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
 	t.Chdir(dir)

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 var (
@@ -23,6 +25,7 @@ func helpOf(t *testing.T, path string) string {
 }
 
 func TestEveryHelpHasAnExample(t *testing.T) {
+	testkit.Slow(t)
 	pending := []string{"mathtree"}
 	for i := 0; i < len(pending); i++ {
 		path := pending[i]

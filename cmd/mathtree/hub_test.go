@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 const cachedBERT = "cache/models--org--bert/snapshots/" + bertCommit
@@ -39,6 +41,7 @@ func replaceInModel(t *testing.T, path, before, after string) {
 }
 
 func TestEveryCommandRefusesTheModelsThatTrainRefuses(t *testing.T) {
+	testkit.Slow(t)
 	for want, change := range map[string][3]string{
 		`hidden_act "gelu_new"`:            {"config.json", "{", `{"hidden_act": "gelu_new",`},
 		"it is a BertJapaneseTokenizer":    {"config.json", "{", `{"tokenizer_class": "BertJapaneseTokenizer",`},
@@ -149,6 +152,7 @@ func TestAMistypedFolderIsNotAskedOfTheHub(t *testing.T) {
 }
 
 func TestOddFoldersOfModelsTrain(t *testing.T) {
+	testkit.Slow(t)
 	t.Setenv("OMP_NUM_THREADS", "1")
 	for _, model := range []string{"model-added-special", "model-bert-called-roberta"} {
 		output(t, "mathtree", "train", "roberta-gts", "--out", t.TempDir(), "--set", "data.train=testdata/models/problems.jsonl",

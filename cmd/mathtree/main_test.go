@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"mathtree/internal/testkit"
 )
 
 // TestMain puts the real program on the PATH of the tests.
@@ -30,6 +32,7 @@ var commands = map[string]func(*testscript.TestScript, bool, []string){
 }
 
 func TestScripts(t *testing.T) {
+	testkit.Slow(t)
 	configs, err := filepath.Abs("../../configs")
 	if err != nil {
 		t.Fatal(err)
@@ -60,6 +63,7 @@ func output(t *testing.T, program string, args ...string) string {
 }
 
 func TestDemo(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	var result struct{ Accuracy float64 }
 	if err := json.Unmarshal([]byte(output(t, "mathtree", "train", "../../configs/demo.toml", "--out", dir, "--json")), &result); err != nil {
@@ -111,6 +115,7 @@ func TestOpenMPNeverSeesABlankThreadCount(t *testing.T) {
 }
 
 func TestSignalsSaveAndExit(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	for i, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGHUP} {
 		// env restores SIGHUP if the tests themselves run under nohup.

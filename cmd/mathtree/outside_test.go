@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 // slip is an encoder whose script has a typo.
@@ -55,6 +57,7 @@ func buildThePage(t *testing.T, repository string) (program string) {
 }
 
 func TestModelsFromAnotherModule(t *testing.T) {
+	testkit.Slow(t)
 	repository, err := filepath.Abs("../..")
 	check(t, err)
 	mine := buildThePage(t, repository)

@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 func TestARunIsTestedOnWordingsThatItNeverSaw(t *testing.T) {
@@ -41,6 +43,7 @@ func TestReleasedRunsOfOtherPartsAreNeverPooled(t *testing.T) {
 }
 
 func TestReleasedRunsOfTheSameExamplesTakeAnotherSeed(t *testing.T) {
+	testkit.Slow(t)
 	unpack(t, "table.tar.xz")
 	if got := jsonOf[tabled](t, "reproduce", "table.toml", "--set", "grid.seeds=2"); !got.Complete || starts() != 4 {
 		t.Errorf("the table is %+v, after %d starts", got, starts())

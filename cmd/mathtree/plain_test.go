@@ -3,9 +3,12 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 func TestPlainSearch(t *testing.T) {
+	testkit.Slow(t)
 	unpack(t, secondRelease)
 	output(t, "mathtree", "eval", "finished", "--plain", "--predictions", "today.jsonl")
 	wantRecorded[predictionLine](t, "recorded/plain.jsonl", "today.jsonl")

@@ -9,9 +9,11 @@ import (
 	"testing"
 
 	"mathtree/dataset"
+	"mathtree/internal/testkit"
 )
 
 func TestPredictionsAreScoredOnTheirOwnProblems(t *testing.T) {
+	testkit.Slow(t)
 	t.Chdir("testdata/predictions")
 	for args, want := range map[string]string{
 		"score-gold-taken.jsonl --prediction-field executed":              `"correct":1,"total":4,`,
@@ -62,6 +64,7 @@ func TestAnOwnFileHasItsOwnToleranceAndNoExactMatchWithoutEquations(t *testing.T
 }
 
 func TestPredictionsForEitherEditionOfSVAMP(t *testing.T) {
+	testkit.Slow(t)
 	root, err := dataset.Root()
 	check(t, err)
 	content, err := os.ReadFile(filepath.Join(root, "svamp", "SVAMP.json"))

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
 )
 
@@ -42,6 +43,7 @@ encoder = { name = "pretrained", pretrained.model = "org/bert" }`), 0o666))
 }
 
 func TestTrainDownloadsAModelThatIsAbsent(t *testing.T) {
+	testkit.Slow(t)
 	requests := bertWorkshop(t)
 	const advice = `mathtree data get --model org/bert`
 	failure(t, 1, "HF_HUB_OFFLINE forbids.*"+advice, "HF_HUB_OFFLINE=1 "+plainly, "train", "bert.toml")
@@ -79,6 +81,7 @@ func TestSlurmsTasksFindTheModelWithNoNetworkOrVariables(t *testing.T) {
 }
 
 func TestATablesRunFollowsTheContentOfAModelsFolder(t *testing.T) {
+	testkit.Slow(t)
 	bertWorkshop(t)
 	args := []string{"reproduce", "table.toml", "--set", "encoder.pretrained.model=./bert"}
 	for i, piece := range []string{"has", "has", "and"} {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
 )
 
@@ -39,6 +40,7 @@ func everyByteOf(t *testing.T, path string) string {
 }
 
 func TestAnExportHoldsNothingPrivate(t *testing.T) {
+	testkit.Slow(t)
 	workshop(t, "")
 	secret := filepath.Join(t.TempDir(), "confidential")
 	inSecret := func(name string) string { return filepath.Join(secret, name) }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 // released copies a finished run of format 1, which has 20 epochs and no seals, and gives the call that resumes it.
@@ -100,6 +102,7 @@ func TestEvalGivesTheWayToRebuildTheBest(t *testing.T) {
 }
 
 func TestWhatCannotBeRebuiltHasAWayOn(t *testing.T) {
+	testkit.Slow(t)
 	dir, train := released(t)
 	flipTensor(t, filepath.Join(dir, "last.pt"))
 	longer := append(train, "--set", "train.epochs=21")
@@ -110,6 +113,7 @@ func TestWhatCannotBeRebuiltHasAWayOn(t *testing.T) {
 }
 
 func TestAFirstRunStopsWhenASecondTakesItsPath(t *testing.T) {
+	testkit.Slow(t)
 	for name, vacate := range map[string]func(string) error{
 		"deleted": os.RemoveAll,
 		"moved":   func(dir string) error { return os.Rename(dir, dir+".old") },
@@ -148,6 +152,7 @@ func TestATableWritesNothingInAFolderThatItHasLost(t *testing.T) {
 }
 
 func TestATableNoticesPredictionsThatAreNotItsRuns(t *testing.T) {
+	testkit.Slow(t)
 	for _, c := range []struct {
 		part, file string
 		sealed     bool

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"mathtree/cgo"
+	"mathtree/internal/testkit"
 )
 
 type submitted struct {
@@ -43,6 +44,7 @@ func task(script string, index, restarts int) *exec.Cmd {
 }
 
 func TestASlurmTaskSavesAndRequeuesWhenWarned(t *testing.T) {
+	testkit.Slow(t)
 	workshop(t, "slurm = { gpus = 0, cpus = 1, max_requeues = 1 }\n"+twoRows+"train.epochs = 20")
 	mockSlurm(t)
 	array := jsonOf[submitted](t, "reproduce", "table.toml", "--slurm")
@@ -86,6 +88,7 @@ func wantIn(t *testing.T, text string, parts ...string) {
 }
 
 func TestATablePastSlurmsLimitIsSplit(t *testing.T) {
+	testkit.Slow(t)
 	workshop(t, "slurm = { gpus = 0, cpus = 1, max_running = 1 }\ngrid.seeds = 2\n"+twoRows)
 	mockSlurm(t)
 	all := jsonOf[submitted](t, "reproduce", "table.toml", "--slurm")
@@ -111,6 +114,7 @@ func TestARefusedArrayNamesThoseThatWentIn(t *testing.T) {
 }
 
 func TestOnlyACUDABuildSubmitsGPUTasks(t *testing.T) {
+	testkit.Slow(t)
 	workshop(t, twoRows) // which hides any GPU, as a login node has none
 	mockSlurm(t)
 	if cgo.BuiltWithCUDA() {
@@ -129,6 +133,7 @@ func TestOnlyACUDABuildSubmitsGPUTasks(t *testing.T) {
 }
 
 func TestASlurmTaskKnowsTheDataFolder(t *testing.T) {
+	testkit.Slow(t)
 	workshop(t, "slurm.gpus = 0\n"+twoRows)
 	mockSlurm(t)
 	here, err := os.Getwd()

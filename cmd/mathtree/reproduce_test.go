@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"mathtree/internal/testkit"
 	"mathtree/internal/tinybert"
 	"mathtree/trainer/experiment"
 )
@@ -28,6 +29,7 @@ func shipped(t *testing.T, pattern string) (paths []string) {
 }
 
 func TestEveryShippedTableAndRecipeRuns(t *testing.T) {
+	testkit.Slow(t)
 	tables, everyRecipe := shipped(t, "tables/*.toml"), "small.grid.seeds = 1\n"
 	for i, recipe := range shipped(t, "*.toml") {
 		everyRecipe += fmt.Sprintf("rows.%d.recipe = %q\n", i, recipe)
@@ -68,6 +70,7 @@ func TestEveryShippedTableAndRecipeRuns(t *testing.T) {
 }
 
 func TestAKilledTableGivesTheSameNumbers(t *testing.T) {
+	testkit.Slow(t)
 	workshop(t, twoRows+"train.epochs = 20")
 	output(t, "mathtree", "reproduce", "table.toml", "--out", "calm", "--jobs", "2")
 
@@ -111,6 +114,7 @@ func TestAKilledTableGivesTheSameNumbers(t *testing.T) {
 }
 
 func TestTwoCommandsTrainEachRunOnce(t *testing.T) {
+	testkit.Slow(t)
 	workshop(t, "grid.seeds = 2\n"+twoRows+"train.epochs = 5")
 	var tables [2]strings.Builder
 	var commands []*exec.Cmd

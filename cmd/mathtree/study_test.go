@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mathtree/internal/testkit"
 )
 
 const studyTable = `title = "A study"
@@ -64,6 +66,7 @@ func writeLines(t *testing.T, path string, records []map[string]any) {
 func ownWord(i int) string { return fmt.Sprintf(" q%c%c", 'a'+i/26, 'a'+i%26) }
 
 func TestAWholeStudy(t *testing.T) {
+	testkit.Slow(t)
 	dir := t.TempDir()
 	t.Chdir(dir)
 	var problems, theirs []map[string]any

@@ -44,6 +44,7 @@ func programs(t *testing.T) string {
 
 // "make check-kit" runs every stage, from the packed kit.
 func TestTheKitGoesOnAfterAFailureAndInALaterCommand(t *testing.T) {
+	testkit.Slow(t)
 	testkit.OnGPU(t, func() {
 		bin, out := programs(t), filepath.Join(t.TempDir(), "its results")
 		check := func(args string, exitCode int, want ...string) {

@@ -61,6 +61,7 @@ func forEveryModel(t *testing.T, test func(t *testing.T, path string, keys confi
 }
 
 func TestEveryModelAgreesWithTheCPUAndRepeatsItsBits(t *testing.T) {
+	testkit.Slow(t)
 	testkit.OnGPU(t, func() {
 		t.Setenv("STANDIN_UNORDERED", "1")
 		k := smallKit(t)
@@ -80,6 +81,7 @@ func TestEveryModelAgreesWithTheCPUAndRepeatsItsBits(t *testing.T) {
 
 // The steps keep the recipe's dropout, teacher forcing and optimiser.
 func TestAStepNeverWaits(t *testing.T) {
+	testkit.Slow(t)
 	testkit.OnGPU(t, func() {
 		testkit.NeedsStandIn(t)
 		splits, _ := testkit.Data(t, "synthetic")

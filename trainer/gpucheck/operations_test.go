@@ -149,6 +149,7 @@ func compareOperations(t *testing.T, device string, want map[string]trial) {
 }
 
 func TestOperationsMatchTheirFormulas(t *testing.T) {
+	testkit.Slow(t)
 	job, err := json.Marshal(runOperations(t, cgo.DeviceConfig{Name: cpuName}))
 	testkit.Check(t, err)
 	file := filepath.Join(t.TempDir(), "job.json")

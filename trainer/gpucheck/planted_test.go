@@ -29,6 +29,7 @@ func plantMistake(s *cgo.Scope) {
 }
 
 func TestPlantedMistakesFailTheTests(t *testing.T) {
+	testkit.Slow(t)
 	testkit.OnGPU(t, func() {
 		testkit.NeedsStandIn(t)
 		for _, planted := range []struct{ mistake, test, want string }{

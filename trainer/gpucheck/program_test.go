@@ -34,6 +34,7 @@ func startsOf(t *testing.T, runs string) (starts []machine.Platform) {
 }
 
 func TestATableSharesTwoGPUs(t *testing.T) {
+	testkit.Slow(t)
 	testkit.OnGPU(t, func() {
 		if lastGPU(t) == "cuda:0" {
 			t.Skip("skipped: needs two GPUs")
@@ -62,6 +63,7 @@ func TestATableSharesTwoGPUs(t *testing.T) {
 }
 
 func TestARunAndABenchmarkDescribeTheDevice(t *testing.T) {
+	testkit.Slow(t)
 	testkit.OnGPU(t, func() {
 		testkit.NeedsStandIn(t)
 		config, err := trainer.LoadConfig("demo", append(slices.Clip(small), "train.epochs=1")...)

@@ -40,6 +40,7 @@ func TestTheStandInShufflesSumsWhenAsked(t *testing.T) {
 
 // The test of every model finds the same bits with train.deterministic, which this shows to mean something.
 func TestUnorderedSumsChangeARunUnlessItIsDeterministic(t *testing.T) {
+	testkit.Slow(t)
 	testkit.OnGPU(t, func() {
 		testkit.NeedsStandIn(t)
 		t.Setenv("STANDIN_UNORDERED", "1")

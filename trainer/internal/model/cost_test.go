@@ -9,6 +9,7 @@ import (
 )
 
 func TestAStepUploadsOnceAndDownloadsNothing(t *testing.T) {
+	testkit.Slow(t)
 	splits, vocabulary := testkit.Data(t, "synthetic")
 	examples := examplesOf(splits.Train[:256], vocabulary)
 	for name, switches := range everyModel() {

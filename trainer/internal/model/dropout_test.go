@@ -16,6 +16,7 @@ import (
 // The twin cannot draw our masks, but it can follow a step whose masks happen to keep every value, where each dropout only
 // rescales. So a dropout that is missing, doubled or misplaced shows in the gradients.
 func TestGTSHasDropoutWhereTheTwinDoes(t *testing.T) {
+	testkit.Slow(t)
 	const add, divide, constant, number = 0, 3, 5, 6
 	vocabulary, err := dataset.NewVocabulary([]string{"<unk>", "<num>", "a"}, []string{"1"})
 	testkit.Check(t, err)

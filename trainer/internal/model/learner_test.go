@@ -26,6 +26,7 @@ func residentMegabytes(t *testing.T) int {
 }
 
 func TestMemoryStaysFlatOver500Steps(t *testing.T) {
+	testkit.Slow(t)
 	for _, name := range []string{"gts", "seq2tree"} {
 		t.Run(name, func(t *testing.T) { testFlatMemory(t, "decoder.name="+name) })
 	}
@@ -104,6 +105,7 @@ func TestTeacherForcingIsDrawnOnceABatch(t *testing.T) {
 }
 
 func TestAccumulatedBatchesMakeTheStepOfOneLargeBatch(t *testing.T) {
+	testkit.Slow(t)
 	splits, vocabulary := testkit.Data(t, "synthetic")
 	examples := examplesOf(splits.Train[:40], vocabulary)
 	slices.SortStableFunc(examples[:11], func(a, b dataset.Example) int { return len(a.Target) - len(b.Target) })

@@ -88,6 +88,7 @@ func descend(t *testing.T, config Optimisation, trials map[string]*trial, steps 
 }
 
 func TestStepsMatchPyTorch(t *testing.T) {
+	testkit.Slow(t)
 	trials := drawTrials(t)
 	for name, overrides := range map[string][]string{
 		"Adam":           {"clip_norm=5"},

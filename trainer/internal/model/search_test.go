@@ -54,6 +54,7 @@ func scorerFor(t *testing.T, m *Model, config Decoders) scorer {
 }
 
 func TestSearch(t *testing.T) {
+	testkit.Slow(t)
 	splits, vocabulary := testkit.Data(t, "synthetic")
 	examples := examplesOf(splits.Valid, vocabulary)
 	for name, switches := range everyModel() {
@@ -72,6 +73,7 @@ func TestSearch(t *testing.T) {
 
 // Scoring every tree is slow, and the switches left out here do not change how hypotheses are kept.
 func TestAWideBeamFindsTheBestOfAllTrees(t *testing.T) {
+	testkit.Slow(t)
 	splits, vocabulary := testkit.Data(t, "synthetic")
 	for _, switches := range [][]string{nil, {"decoder.gts.subtree_embedding=false"}, asSeq2Tree} {
 		t.Run(strings.Join(switches, ","), func(t *testing.T) {

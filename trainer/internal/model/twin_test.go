@@ -30,6 +30,7 @@ const (
 )
 
 func TestTwinOnMath23K(t *testing.T) {
+	testkit.Slow(t)
 	splits, vocabulary := testkit.Data(t, "math23k")
 	examples := examplesOf(slices.Concat(splits.Train, splits.Valid, splits.Test), vocabulary)
 	deepest := slices.MaxFunc(examples, func(a, b dataset.Example) int { return cmp.Compare(depth(a), depth(b)) })
@@ -55,6 +56,7 @@ func TestTwinOnMath23K(t *testing.T) {
 }
 
 func TestTwinOnMadeUpTrees(t *testing.T) {
+	testkit.Slow(t)
 	const add, subtract, multiply, divide, power = 0, 1, 2, 3, 4
 	words := []string{"<unk>", "<num>", "a", "b", "c"}
 	for _, constants := range [][]string{{}, {"1", "3.14"}} {
@@ -93,6 +95,7 @@ func TestTwinOnMadeUpTrees(t *testing.T) {
 
 // The package bert holds the tuned layers' gradients to transformers.
 func TestTwinOnAPretrainedEncoder(t *testing.T) {
+	testkit.Slow(t)
 	splits, vocabulary := testkit.Data(t, "synthetic")
 	testkit.BesideTorch(t)
 	examples := examplesOf(splits.Train[:40], vocabulary)

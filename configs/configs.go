@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -23,12 +24,15 @@ const (
 )
 
 // A Kind is a folder of shipped files.
-type Kind struct{ noun, dir string }
+type Kind struct {
+	noun, dir string
+	summary   *regexp.Regexp
+}
 
 // Recipes describe one run each, and Tables a grid of runs.
 var (
-	Recipes = Kind{"recipe", "."}
-	Tables  = Kind{"table", "tables"}
+	Recipes = Kind{"recipe", ".", regexp.MustCompile(`^# (.*?)\.(\n| docs/)`)}
+	Tables  = Kind{"table", "tables", regexp.MustCompile(`(?m)^title = "(.*)"`)}
 )
 
 // Names lists the shipped files of this kind, without their extension.
@@ -41,6 +45,15 @@ func (k Kind) Names() []string {
 		}
 	}
 	return names
+}
+
+// Summary says in a line what a shipped file is for: a table's title, or the start of a recipe's first comment.
+func (k Kind) Summary(name string) string {
+	content, _ := files.ReadFile(filepath.Join(k.dir, name+extension))
+	if found := k.summary.FindSubmatch(content); found != nil {
+		return string(found[1])
+	}
+	return ""
 }
 
 // Find gives the path that a name on the command line stands for: the file NAME, else NAME.toml, else the shipped one.

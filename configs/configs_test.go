@@ -87,3 +87,16 @@ func TestCopiesNameTheSameFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryShippedFileHasItsOwnSummary(t *testing.T) {
+	for _, kind := range []Kind{Recipes, Tables} {
+		seen := map[string]bool{"": true}
+		for _, name := range kind.Names() {
+			summary := kind.Summary(name)
+			if seen[summary] || strings.Contains(summary, "docs/") {
+				t.Errorf("the %s %s has the summary %q", kind.noun, name, summary)
+			}
+			seen[summary] = true
+		}
+	}
+}

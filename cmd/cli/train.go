@@ -86,11 +86,17 @@ func configCommand() *cobra.Command {
 func configListCommand() *cobra.Command {
 	c := newCommand("list", "List the shipped recipes and tables", "config list")
 	return c.does(func(context.Context, []string) error {
-		recipes, tables := configs.Recipes.Names(), configs.Tables.Names()
-		return c.print(map[string][]string{"recipes": recipes, "tables": tables},
-			"recipes, for train and bench:\n  "+strings.Join(recipes, "\n  ")+
-				"\ntables, for reproduce:\n  "+strings.Join(tables, "\n  "))
+		return c.print(map[string][]string{"recipes": configs.Recipes.Names(), "tables": configs.Tables.Names()},
+			"recipes, for train and bench:"+summaries(configs.Recipes)+"\ntables, for reproduce:"+summaries(configs.Tables))
 	})
+}
+
+func summaries(kind configs.Kind) string {
+	var lines strings.Builder
+	for _, name := range kind.Names() {
+		fmt.Fprintf(&lines, "\n  %-24s %s", name, kind.Summary(name))
+	}
+	return lines.String()
 }
 
 func configCopyCommand() *cobra.Command {

@@ -147,6 +147,18 @@ func init() {
 	}
 }
 
+func TestAModelKnowsTheRulesOfThoseItStartedFrom(t *testing.T) {
+	parent := train(t, t.TempDir(), onSums(t, "data.augment.rules=polite=1", "train.epochs=1")...).Checkpoint
+	dir, keys := t.TempDir(), onSums(t, "train.init_from="+parent)
+	train(t, dir, append(keys, "train.epochs=1")...)
+	train(t, dir, append(keys, "train.epochs=2")...) // which resumes
+	last := "train.init_from=" + filepath.Join(dir, "last.pt")
+	grandchild := train(t, t.TempDir(), onSums(t, last, "train.epochs=1")...).Checkpoint
+	if rules := openSolver(t, grandchild).Rules(); len(rules) != 1 || rules[0] != "polite" {
+		t.Errorf("the rules are %v", rules)
+	}
+}
+
 func TestARegisteredRuleDrawsOrIsNamed(t *testing.T) {
 	dir := t.TempDir()
 	train(t, dir, onSums(t, "data.augment.rules=polite=2", "train.epochs=1")...)

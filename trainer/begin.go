@@ -39,6 +39,7 @@ func startLearner(
 			keys.Train.InitFrom)
 	}
 	header.TrainedOn, header.ParentUnknown = parent.history().all, parent.history().partial
+	header.ParentRules = parent.Rules()
 	return batches.NewLearner(device, keys, splits, batches.Origin{Parent: parent.first().Model, Searching: searching})
 }
 

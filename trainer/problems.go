@@ -14,9 +14,10 @@ import (
 // Data is what the model was trained on, or an ensemble's first member.
 func (s *Solver) Data() dataset.Config { return s.first().Config.Data }
 
-// Rules names those of data.augment by which any member had variants drawn.
+// Rules names those of data.augment by which any member, or a model that it started from, had variants drawn.
 func (s *Solver) Rules() (names []string) {
 	for _, member := range s.models.Members {
+		names = append(names, member.ParentRules...)
 		shares, _ := member.Config.Data.Augment.Shares()
 		for _, share := range shares {
 			names = append(names, share.Rule)

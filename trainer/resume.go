@@ -22,7 +22,8 @@ func (r *run) resume(d decision, searching func(done, total int) error) error {
 	}
 	defer file.Close()
 	saved := &file.Members[0]
-	r.header.Position, r.header.TrainedOn, r.header.ParentUnknown = d.position, saved.TrainedOn, saved.ParentUnknown
+	r.header.Position, r.header.TrainedOn = d.position, saved.TrainedOn
+	r.header.ParentUnknown, r.header.ParentRules = saved.ParentUnknown, saved.ParentRules
 	saved.Config = r.header.Config // which differs only in keys that may change
 	if err := file.Load(r.device); err != nil {
 		return err

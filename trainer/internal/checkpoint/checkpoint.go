@@ -72,6 +72,8 @@ type Header struct {
 	TrainedOn audit.Fingerprints `json:"trained_on,omitempty"`
 	// ParentUnknown says that TrainedOn lacks those of train.init_from, which had no record of them.
 	ParentUnknown bool `json:"parent_unknown,omitempty"`
+	// ParentRules are those of data.augment by which train.init_from, or a model before it, had variants drawn.
+	ParentRules []string `json:"parent_rules,omitempty"`
 	// Cut gives the run its parts again. It is zero for a run that one of the first two releases began.
 	Cut dataset.Cut `json:"cut,omitzero"`
 

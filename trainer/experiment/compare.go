@@ -15,7 +15,6 @@ import (
 	"mathtree/trainer"
 	"mathtree/trainer/experiment/internal/results"
 	"mathtree/trainer/experiment/internal/store"
-	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/rank"
 	"mathtree/trainer/internal/rundir"
 )
@@ -120,7 +119,7 @@ func leaksIn(model string, outcomes []trainer.Outcome) []string {
 func (s *side) load(ctx context.Context, other string, options CompareOptions) (err error) {
 	problems, run := options.Problems, store.Run{Dir: s.Name, Part: "test"}
 	if problems == nil && run.Finished() {
-		keys, err := config.Load(run.Path(rundir.Config), nil)
+		keys, err := run.Config()
 		s.Search = rank.KindOf(keys.Search)
 		if err == nil && (s.Search == "plain" || options.Solver.PreferRound == 0) {
 			s.outcomes, err = rundir.ReadLines[trainer.Outcome](run.Path(rundir.Predictions))

@@ -97,7 +97,7 @@ func Runs(dir string) (Output, error) {
 func readRun(dir string) *foundRun {
 	run := store.Run{Dir: dir, Part: "test"}
 	listed := &foundRun{progress: progressOf(run, 0), Keys: map[string]string{}}
-	if keys, err := config.Load(run.Path(rundir.Config), nil); err == nil {
+	if keys, err := run.Config(); err == nil {
 		listed.keys, listed.Epochs = &keys, keys.Train.Epochs
 	} else if listed.Failure == "" {
 		listed.Failure = err.Error()

@@ -11,7 +11,6 @@ import (
 	"mathtree/trainer/experiment/internal/store"
 	"mathtree/trainer/experiment/internal/table"
 	"mathtree/trainer/internal/config"
-	"mathtree/trainer/internal/rundir"
 )
 
 // gatherRows has a variant for each row at each value of the sweep. Ensembles and files draw on the others, and so come last.
@@ -85,7 +84,7 @@ func failed(planned table.Variant, what string, err error) *variant {
 // gatherRun reads a run that was trained outside the table.
 func gatherRun(planned table.Variant) *variant {
 	dir := store.Run{Dir: planned.Run, Part: "test"}
-	keys, err := config.Load(dir.Path(rundir.Config), nil)
+	keys, err := dir.Config()
 	if err != nil {
 		return failed(planned, planned.Run, err)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"mathtree/internal/safewrite"
-	"mathtree/trainer/internal/config"
 	"mathtree/trainer/internal/machine"
 	"mathtree/trainer/internal/rundir"
 )
@@ -15,7 +14,7 @@ import (
 // OtherBuild reports whether another program trained this run of a registered encoder or decoder, whose code may have
 // changed since. A run that [Run.Trust] has accepted for this program does not count.
 func (r Run) OtherBuild() bool {
-	c, err := config.Load(r.Path(rundir.Config), nil)
+	c, err := r.Config()
 	if err != nil || !c.HasRegisteredPart() || !r.hasBegun() {
 		return false
 	}

@@ -33,6 +33,9 @@ func (r Run) predictions() string {
 	return rundir.Predictions
 }
 
+// Config is what the run was trained with.
+func (r Run) Config() (config.Config, error) { return config.Load(r.Path(rundir.Config), nil) }
+
 // Inspect judges the records that the table's figures come from.
 func (r Run) Inspect() rundir.Findings {
 	if r.Part == "valid" {
@@ -114,7 +117,7 @@ func (r Run) BeyondRepair(fault error) error {
 
 // checkConfig catches a run that was trained further by hand, or named under other defaults.
 func (r Run) checkConfig(asked config.Config) error {
-	trained, err := config.Load(r.Path(rundir.Config), nil)
+	trained, err := r.Config()
 	if err != nil {
 		return err
 	}

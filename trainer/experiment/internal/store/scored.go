@@ -75,7 +75,7 @@ func (s Store) Score(m Model, data string) (scored Scored, _ error) {
 
 // read takes a further test as the runs took their own files.
 func (m Model) read(data string) ([]dataset.Problem, config.Config, error) {
-	c, err := config.Load(m.Runs[0].Path(rundir.Config), nil)
+	c, err := m.Runs[0].Config()
 	if err != nil {
 		return nil, c, err
 	}

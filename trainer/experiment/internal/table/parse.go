@@ -13,6 +13,10 @@ import (
 
 type entry = settings.Entry
 
+func hasKey(entries []entry, key string) bool {
+	return slices.ContainsFunc(entries, func(e entry) bool { return e.Key() == key })
+}
+
 // A draft is a table's file, read but not yet expanded. Its tags, with those of the structs inside, are the file's keys.
 type draft struct {
 	Table

@@ -30,8 +30,7 @@ type setDraft struct {
 func (d *draft) findPoints() error {
 	for _, s := range d.Sets {
 		keys := s.Set
-		isData := func(e entry) bool { return e.Key() == "data.name" || e.Key() == "data.train" }
-		if !slices.ContainsFunc(keys, isData) && dataset.IsSet(s.TableName()) {
+		if !hasKey(keys, "data.name") && !hasKey(keys, "data.train") && dataset.IsSet(s.TableName()) {
 			keys = slices.Concat(settings.Overrides([]string{"data.name=" + s.TableName()}), keys)
 		} else if len(keys) == 0 {
 			return s.Errorf(`%s is no named set; say what it is, as with set.data.train = "FILE"`, s.TableName())
@@ -98,11 +97,8 @@ func (d *draft) checkSets(r *rowDraft) error {
 
 // checkData refuses a key that would leave a column with other problems than its heading says.
 func (r *rowDraft) checkData(p point) error {
-	sets := func(keys []entry, key string) bool {
-		return slices.ContainsFunc(keys, func(e entry) bool { return e.Key() == key })
-	}
 	for key, file := range map[string]string{"data.name": "", "data.train": r.base.Data.Train, "data.test": r.base.Data.Test} {
-		if p.set != nil && (sets(p.keys, key) && sets(r.Set, key) || sets(p.keys, "data.name") && !sets(p.keys, key) && file != "") {
+		if p.set != nil && (hasKey(p.keys, key) && hasKey(r.Set, key) || hasKey(p.keys, "data.name") && !hasKey(p.keys, key) && file != "") {
 			return r.Errorf("the row %s or its recipe has its own %s, which clashes with the set %s; remove it", r.Name, key, p.value)
 		}
 	}

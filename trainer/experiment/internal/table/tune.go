@@ -43,7 +43,7 @@ func axesOf(entries []entry) (axes []axis, _ error) {
 func (d *draft) choicesOf(r *rowDraft) (choices [][]entry) {
 	var axes []axis
 	for _, a := range slices.Concat(d.axes, r.axes) {
-		if r.trains() && !slices.ContainsFunc(d.overrides, func(e entry) bool { return e.Key() == a[0].Key() }) {
+		if r.trains() && !hasKey(d.overrides, a[0].Key()) {
 			axes = append(slices.DeleteFunc(axes, func(earlier axis) bool { return earlier[0].Key() == a[0].Key() }), a)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/plotutil"
-	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -76,9 +75,6 @@ func addLine(chart *plot.Plot, figure Figure, index int) ([]plot.Thumbnailer, er
 		return nil, err
 	}
 	line.Color, line.Width = colour, 1.3
-	if series.Published {
-		line.Dashes = []vg.Length{4, 3}
-	}
 	// The shift keeps colour and shape from repeating together.
 	shape := plotutil.Shape(index%len(palette) + index/len(palette))
 	marks.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: 2.5, Shape: shape}

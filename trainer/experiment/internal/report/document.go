@@ -44,7 +44,7 @@ type Figure struct {
 // A Series is one line, or one bar in each group.
 type Series struct {
 	Name      string
-	Published bool // the legend says so, and a line is dashed
+	Published bool // the legend says so, and its bars are hollow
 	Colour    int  // from 1; 0 goes by its place
 	Points    []Point
 }

@@ -38,9 +38,7 @@ type Member struct {
 // Free releases the weights.
 func (m Models) Free() {
 	for _, member := range m.Members {
-		if member.Model != nil {
-			member.Model.Free()
-		}
+		member.Model.Free()
 	}
 }
 

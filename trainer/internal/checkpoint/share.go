@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -37,7 +36,7 @@ func (m Models) Shared() Models {
 // PythonFiles is the folder that plain Python runs, by the names of its files, without the card.
 func (m Models) PythonFiles() (map[string][]byte, error) {
 	weights, err1 := m.safetensors()
-	source, tables, err2 := export.Python(m.module().Script, weights)
+	source, tables, err2 := export.Python(m.script(), weights)
 	configs, err3 := m.configs()
 	return map[string][]byte{
 		rundir.Weights: weights, rundir.ConfigJSON: configs,
@@ -58,6 +57,5 @@ func (m Models) configs() ([]byte, error) {
 		all = map[string]any{"rule": m.Rule, "members": members}
 	}
 	all["model_type"], all["format"] = "mathtree", 1
-	encoded, err := json.MarshalIndent(all, "", "  ")
-	return append(encoded, '\n'), err
+	return rundir.Indented(all)
 }

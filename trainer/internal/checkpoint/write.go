@@ -9,14 +9,15 @@ import (
 	"slices"
 
 	"mathtree/cgo"
+	"mathtree/internal/script"
 	"mathtree/trainer/internal/export"
 	"mathtree/trainer/internal/model"
 )
 
-// module is the models as TorchScript.
-func (m Models) module() cgo.Module {
+// script is the models as TorchScript, without their weights.
+func (m Models) script() script.Script {
 	if m.Rule == nil {
-		return export.Module(m.Members[0].Model, m.Members[0].Config.Search)
+		return export.Script(m.Members[0].Model, m.Members[0].Config.Search)
 	}
 	var members []export.Member
 	for _, member := range m.Members {
@@ -82,8 +83,8 @@ func Take(header Header, m *model.Model, state map[string]cgo.Tensor) (Snapshot,
 }
 
 func (m Models) take(state map[string]cgo.Tensor) (s Snapshot, err error) {
-	module, first := m.module(), m.Members[0]
-	module.Buffers, s.Position = state, first.Position
+	module, first := cgo.Module{Script: m.script(), Parameters: m.weights(), Buffers: state}, m.Members[0]
+	s.Position = first.Position
 	s.Position.Epochs = slices.Clone(s.Position.Epochs)
 	if s.header, err = m.header(); err == nil {
 		s.module, err = module.Snapshot(first.Model.Device)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"mathtree/cgo"
 	"mathtree/dataset/expr"
 	"mathtree/decoder"
 	"mathtree/internal/script"
@@ -33,17 +32,16 @@ func render(data map[string]any, names ...string) (source string) {
 	return source
 }
 
-// Module has a method solve(tokens) that does what [model.Model.Solve] does. If a part has no script, it holds only
-// the weights.
-func Module(m *model.Model, search decoder.Search) cgo.Module {
-	return module(m, search, m.Vocabulary.Unknowns > 0)
+// Script has a method solve(tokens) that does what [model.Model.Solve] does. It is empty if a part has no script.
+func Script(m *model.Model, search decoder.Search) script.Script {
+	return scriptOf(m, search, m.Vocabulary.Unknowns > 0)
 }
 
-// module can solve systems if it is told to, so that any member of an ensemble can judge what another writes.
-func module(m *model.Model, search decoder.Search, systems bool) cgo.Module {
+// scriptOf can solve systems if it is told to, so that any member of an ensemble can judge what another writes.
+func scriptOf(m *model.Model, search decoder.Search, systems bool) script.Script {
 	parts, lack := m.Scripts()
 	if lack != nil {
-		return cgo.Module{Parameters: m.Weights}
+		return script.Script{}
 	}
 	parts["text"] = m.Vocabulary.Script()
 	var operators []string
@@ -64,13 +62,13 @@ func module(m *model.Model, search decoder.Search, systems bool) cgo.Module {
 		"RankerSize": rank.RankerSize, "QuestionWords": rank.QuestionWords,
 		"Systems": systems, "MaxDegree": expr.MaxDegree, "MaxTerms": 200,
 	}, "read", "systems", "traits", "relations", "round", "ranker", "solve", "choose")
-	return cgo.Module{Parameters: m.Weights, Script: script.Script{
+	return script.Script{
 		Source: source, Parts: parts, Indexes: map[string]string{"word_ids": "words", "trait_ids": "traits"},
 		Lists: map[string][]string{
 			"words": m.Vocabulary.Words, "traits": m.Traits, "clause_ends": preprocess.ClauseEnds,
 			"symbols": m.Vocabulary.Symbols(), "operators": operators, "unknowns": expr.UnknownNames[:],
 		},
-	}}
+	}
 }
 
 // A Member is a model of an ensemble.
@@ -82,19 +80,16 @@ type Member struct {
 // MemberName is the submodule of an ensemble's member, counted from 0.
 func MemberName(member int) string { return fmt.Sprint("member", member+1) }
 
-// Ensemble is [Module] for several models. If one has no script, the module has no solve of its own.
-func Ensemble(members []Member, rule rank.Rule) cgo.Module {
-	whole := cgo.Module{Parameters: map[string]cgo.Tensor{}, Script: script.Script{Parts: map[string]script.Script{}}}
+// Ensemble is [Script] for several models. If one has no script, the whole has no solve of its own.
+func Ensemble(members []Member, rule rank.Rule) script.Script {
+	whole := script.Script{Parts: map[string]script.Script{}}
 	var described []map[string]any
 	models, rounder, preferRound, runs := 0, "", 1.0, true
 	systems := slices.ContainsFunc(members, func(m Member) bool { return m.Model.Vocabulary.Unknowns > 0 })
 	for i, member := range members {
 		name, search, learns := MemberName(i), member.Config.Search, member.Config.Learns()
-		own := module(member.Model, search, systems)
-		for path, weight := range own.Parameters {
-			whole.Parameters[name+"."+path] = weight
-		}
-		whole.Script.Parts[name], runs = own.Script, runs && own.Script.Source != ""
+		own := scriptOf(member.Model, search, systems)
+		whole.Parts[name], runs = own, runs && own.Source != ""
 		described = append(described, map[string]any{"Name": name, "Search": search, "Learns": learns})
 		if learns {
 			models++
@@ -104,7 +99,7 @@ func Ensemble(members []Member, rule rank.Rule) cgo.Module {
 		}
 	}
 	if runs {
-		whole.Script.Source = render(map[string]any{
+		whole.Source = render(map[string]any{
 			"Search": decoder.Search{}, "Reader": "self." + MemberName(0), "Members": described, "Models": models,
 			"Rounder": rounder, "Sums": rule.Name == rank.Sum, "Threshold": rule.Threshold, "SameValue": rank.SameValue,
 			"Systems": systems,

@@ -1,11 +1,8 @@
 package safewrite
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -90,11 +87,10 @@ func (g Guard) Check(path string, kind Kind) (target string, err error) {
 		return "", err
 	}
 	defer file.Close()
-	if sum := sha256.New(); g.Force {
-		if _, err := io.Copy(sum, file); err == nil && slices.Contains(g.Hashes, hex.EncodeToString(sum.Sum(nil))) {
-			return "", settings.Wrongf("%s holds data that the model was trained or tested on; write elsewhere", path)
-		}
-	} else if !kind.Recognises(file) {
+	switch {
+	case g.Force && slices.Contains(g.Hashes, hashOf(file)):
+		return "", settings.Wrongf("%s holds data that the model was trained or tested on; write elsewhere", path)
+	case !g.Force && !kind.Recognises(file):
 		return "", settings.Wrongf("%s exists, and is not %s; write elsewhere, move it away, or replace it with --force",
 			path, kind.Noun)
 	}

@@ -3,7 +3,7 @@ package safewrite
 import (
 	"bytes"
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"io"
 	"math"
 	"os"
@@ -43,10 +43,12 @@ func (k Kind) HasLedger() bool {
 	return err == nil && info.Size() > 0
 }
 
-func entryOf(file *os.File) []byte {
+func entryOf(file *os.File) []byte { return []byte(hashOf(file) + "\n") }
+
+func hashOf(file *os.File) string {
 	sum := sha256.New()
-	_, _ = io.Copy(sum, io.NewSectionReader(file, 0, math.MaxInt64)) // a part of a file matches no entry
-	return fmt.Appendf(nil, "%x\n", sum.Sum(nil))
+	_, _ = io.Copy(sum, io.NewSectionReader(file, 0, math.MaxInt64)) // a part of a file matches no hash
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
 // enter waits for a ledger's lock, which lasts until it is closed, and adds the files that it lacks.

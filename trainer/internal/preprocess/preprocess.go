@@ -49,7 +49,7 @@ func (v Viewer) Encode(problem dataset.Problem) (dataset.Example, error) {
 	return example, err
 }
 
-// plain drops the zeros that end a number's decimals, which tell only who wrote it. The export's plain.tmpl does the same.
+// plain drops the zeros that end a number's decimals, which tell only who wrote it. The export's read.tmpl does the same.
 func plain(spelling string) string {
 	if !strings.Contains(spelling, ".") {
 		return spelling

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"mathtree/dataset"
-
 	"gonum.org/v1/gonum/floats"
+
+	"mathtree/dataset"
 )
 
 // Checkpoints hold weights by their features' hashes, so never change these or the features.

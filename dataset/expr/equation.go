@@ -48,7 +48,12 @@ func (p *parser) equation() *Node {
 	case len(sides) == 1:
 		p.expected("a number or an opening bracket")
 	}
-	return p.isolateUnknown(sides[at], workedSide(slices.Concat(sides[:at], sides[at+1:]), true))
+	known := workedSide(slices.Concat(sides[:at], sides[at+1:]), true)
+	solved := sides[at].Isolate(p.holdsUnknown, known)
+	if solved == nil {
+		check(errors.New("the unknown stands in a power; " + solveIt))
+	}
+	return solved
 }
 
 // prefixTokens returns nil unless source starts with an operator and ends with two operands, as infix hardly can.
@@ -131,19 +136,18 @@ func workedSide(sides []*Node, mustAgree bool) *Node {
 	return worked
 }
 
-// isolateUnknown solves open = known by undoing the operations around the unknown, outermost first.
-func (p *parser) isolateUnknown(open, known *Node) *Node {
-	for open != p.unknown {
-		switch operator := open.Operator; {
-		case operator == Power:
-			check(errors.New("the unknown stands in a power; " + solveIt))
-		case p.holdsUnknown(open.Left):
-			open, known = open.Left, inverses[operator].Of(known, open.Right)
-		case operator == Add || operator == Multiply:
-			open, known = open.Right, inverses[operator].Of(known, open.Left)
-		default:
-			open, known = open.Right, operator.Of(open.Left, known)
-		}
+// Isolate solves n = known for one leaf, by undoing the operations around it, outermost first. holdsLeaf says whether
+// a part of n has that leaf. The result is nil if it stands in a power.
+func (n *Node) Isolate(holdsLeaf func(*Node) bool, known *Node) *Node {
+	switch {
+	case n.IsNumber():
+		return known
+	case n.Operator == Power:
+		return nil
+	case holdsLeaf(n.Left):
+		return n.Left.Isolate(holdsLeaf, inverses[n.Operator].Of(known, n.Right))
+	case n.Operator == Add || n.Operator == Multiply:
+		return n.Right.Isolate(holdsLeaf, inverses[n.Operator].Of(known, n.Left))
 	}
-	return known
+	return n.Right.Isolate(holdsLeaf, n.Operator.Of(n.Left, known))
 }

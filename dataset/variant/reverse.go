@@ -27,30 +27,13 @@ func reverse(d Draft, s Source) (Draft, bool) {
 		reword = reverseChinese
 	}
 	text := reword(d.Text, asked, Token{answer.Text, answer.Value})
-	reversed := Draft{text, solvedFor(asked.Value, d.Equation, answer), asked.Value}
+	holdsAsked := func(n *expr.Node) bool { return has(leaves(n), asked.Value) }
+	reversed := Draft{text, d.Equation.Isolate(holdsAsked, answer), asked.Value}
 	if _, err := reversed.Equation.Eval(); err != nil || text == nil || has(text.values(), asked.Value) {
 		return d, false
 	}
 	reversed.Equation = reversed.Of(dataset.Problem{}).Normalised().Equation
 	return reversed, true
-}
-
-// solvedFor undoes each operation on the way to a number, given what the tree is worth. It is nil under a power.
-func solvedFor(number *big.Rat, n, worth *expr.Node) *expr.Node {
-	const add, subtract, multiply, divide = expr.Add, expr.Subtract, expr.Multiply, expr.Divide
-	if n.IsNumber() {
-		return worth
-	} else if n.Operator == expr.Power {
-		return nil
-	}
-	inverse := [...]expr.Operator{add: subtract, subtract: add, multiply: divide, divide: multiply}[n.Operator]
-	switch {
-	case has(leaves(n.Left), number):
-		return solvedFor(number, n.Left, inverse.Of(worth, n.Right))
-	case n.Operator == add || n.Operator == multiply:
-		return solvedFor(number, n.Right, inverse.Of(worth, n.Left))
-	}
-	return solvedFor(number, n.Right, n.Operator.Of(n.Left, worth))
 }
 
 // spelled writes a positive answer as its question asks, or is nil if no author would state it.

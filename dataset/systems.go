@@ -61,7 +61,7 @@ func (p Problem) asSystem() Problem {
 	value, _ := p.Equation.Eval()
 	system, solutions, _ := p.goldText().System(gold.Record{Equation: p.written})
 	if len(solutions) != 1 || len(solutions[0]) != 1 || !gold.Agree(solutions[0][0], value) || len(system.Equations()) > 1 {
-		system = p.Equation.AsSystem()
+		system = expr.Equals.Of(&expr.Node{Text: expr.UnknownNames[0]}, p.Equation)
 	}
 	p.Equation, p.expression = system, p.Equation
 	return p

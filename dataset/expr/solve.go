@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -232,13 +233,13 @@ func likelierFirst(a, b []*big.Rat) int {
 		leastSign = 1
 		for _, value := range slices.Backward(values) {
 			first, _ = value.Float64()
-			leastSign, size = min(leastSign, max(value.Sign(), 0)), size+max(first, -first)
+			leastSign, size = min(leastSign, max(value.Sign(), 0)), size+math.Abs(first)
 		}
 		return leastSign, size, first
 	}
 	aSign, aSize, aFirst := key(a)
 	bSign, bSize, bFirst := key(b)
-	if gap := aSize - bSize; max(gap, -gap) < 1e-9*aSize { // as in an exported model, which has only floats
+	if math.Abs(aSize-bSize) < 1e-9*aSize { // as in an exported model, which has only floats
 		aSize = bSize
 	}
 	return cmp.Or(bSign-aSign, cmp.Compare(aSize, bSize), cmp.Compare(aFirst, bFirst))

@@ -45,14 +45,6 @@ func (n *Node) Equations() []*Node {
 	return []*Node{n}
 }
 
-// AsSystem is n if it is a system, and otherwise x = n.
-func (n *Node) AsSystem() *Node {
-	if n == nil || n.IsSystem() {
-		return n
-	}
-	return Equals.Of(&Node{Text: UnknownNames[0]}, n)
-}
-
 func systemOf(equations []*Node) *Node {
 	system := equations[0]
 	for _, equation := range equations[1:] {

@@ -59,13 +59,14 @@ func changeNumbers(d Draft, s Source) (Draft, bool) {
 			if t.Value == nil || !has(used, t.Value) || has(usualConstants, t.Value) {
 				continue
 			}
-			if key := t.Value.RatString(); drawn[key] == nil {
+			key := t.Value.RatString()
+			if drawn[key] == nil {
 				// Late attempts keep some of the numbers, as those hemmed in by others must be.
 				if drawn[key] = redrawn(t, s); s.IntN(attempts) < attempt-attempts/2 {
 					drawn[key] = t.leaf()
 				}
 			}
-			changed.Text[i] = Token{drawn[t.Value.RatString()].Text, drawn[t.Value.RatString()].Value}
+			changed.Text[i] = Token{drawn[key].Text, drawn[key].Value}
 		}
 		changed.Equation = substituted(d.Equation, drawn)
 		if inSameOrder(d.Text.values(), changed.Text.values()) && alike(d.Equation, changed.Equation) {
@@ -110,7 +111,7 @@ func substituted(n *expr.Node, drawn map[string]*expr.Node) *expr.Node {
 	if n.IsNumber() {
 		return cmp.Or(drawn[n.Value.RatString()], n)
 	}
-	return &expr.Node{Operator: n.Operator, Left: substituted(n.Left, drawn), Right: substituted(n.Right, drawn)}
+	return n.Operator.Of(substituted(n.Left, drawn), substituted(n.Right, drawn))
 }
 
 // inSameOrder holds if every two numbers compare as they did, each is on the same side of 1, and none has become a

@@ -4,9 +4,9 @@ import (
 	"math/big"
 	"slices"
 	"strings"
-	"unicode"
 
 	"mathtree/dataset/expr"
+	"mathtree/dataset/internal/numerals"
 )
 
 // A Token is a word, a mark or a number.
@@ -95,8 +95,7 @@ func (t Text) values() (values []*big.Rat) {
 }
 
 func (t Text) isChinese() bool {
-	isHan := func(r rune) bool { return unicode.Is(unicode.Han, r) }
-	return slices.ContainsFunc(t, func(token Token) bool { return strings.ContainsFunc(token.Text, isHan) })
+	return slices.ContainsFunc(t, func(token Token) bool { return numerals.HasHan(token.Text) })
 }
 
 const (

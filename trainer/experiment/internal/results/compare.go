@@ -44,9 +44,9 @@ func (m measure) compare(row, against Row, test string) (_ *Comparison, note str
 	}
 	seeds, folds := common(row.seeds, against.seeds), common(row.folds, against.folds)
 	rowSeeds, againstSeeds := seeds, seeds
-	if len(seeds) > 0 && row.hasNoSeeds() {
+	if len(row.seeds) > 0 && row.hasNoSeeds() {
 		seeds, rowSeeds, againstSeeds = against.seeds, make([]int, len(against.seeds)), against.seeds
-	} else if len(seeds) > 0 && against.hasNoSeeds() {
+	} else if len(against.seeds) > 0 && against.hasNoSeeds() {
 		seeds, rowSeeds, againstSeeds = row.seeds, row.seeds, make([]int, len(row.seeds))
 	}
 	if len(seeds) == 0 || len(folds) == 0 || len(row.firstTrial()) == 0 {

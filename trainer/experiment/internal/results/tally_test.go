@@ -119,11 +119,13 @@ func TestFoldsArePooledAndSeedsAveraged(t *testing.T) {
 }
 
 func TestAFinishedRunFacesEverySeed(t *testing.T) {
-	planned, runs := fabricate(t, "10", "1", "11", "1", "00", "", "00", "")
-	planned.Variants[1].Run, planned.Variants[1].Cells = runs.Run("run4", "test").Dir, nil
-	c := tallyOf(t, planned, runs).Comparisons[0]
-	if wantNear(t, "the lead of 1/2 and 2/2 over 0/2", c.Difference, 0.75); c.Seeds != 2 {
-		t.Errorf("the comparison is %+v", c)
+	for firstSeed, want := range map[string]Comparison{"10": {Difference: 0.75, Seeds: 2}, "": {Difference: 1, Seeds: 1}} {
+		planned, runs := fabricate(t, firstSeed, "1", "11", "1", "00", "", "00", "")
+		planned.Variants[1].Run, planned.Variants[1].Cells = runs.Run("run4", "test").Dir, nil
+		got := tallyOf(t, planned, runs).Comparisons
+		if len(got) != 1 || got[0].Difference != want.Difference || got[0].Seeds != want.Seeds {
+			t.Errorf("with the first seed %q, the comparisons are %+v", firstSeed, got)
+		}
 	}
 }
 

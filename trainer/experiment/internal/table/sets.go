@@ -97,8 +97,11 @@ func (d *draft) checkSets(r *rowDraft) error {
 
 // checkData refuses a key that would leave a column with other problems than its heading says.
 func (r *rowDraft) checkData(p point) error {
-	for key, file := range map[string]string{"data.name": "", "data.train": r.base.Data.Train, "data.test": r.base.Data.Test} {
-		if p.set != nil && (hasKey(p.keys, key) && hasKey(r.Set, key) || hasKey(p.keys, "data.name") && !hasKey(p.keys, key) && file != "") {
+	files := map[string]string{"data.train": r.base.Data.Train, "data.test": r.base.Data.Test}
+	for _, key := range []string{"data.name", "data.train", "data.test"} {
+		setTwice := hasKey(p.keys, key) && hasKey(r.Set, key)
+		hidesTheSet := hasKey(p.keys, "data.name") && !hasKey(p.keys, key) && files[key] != ""
+		if p.set != nil && (setTwice || hidesTheSet) {
 			return r.Errorf("the row %s or its recipe has its own %s, which clashes with the set %s; remove it", r.Name, key, p.value)
 		}
 	}

@@ -112,7 +112,8 @@ var compoundRules = []rule{
 		keep(allOf(is("$0", `(?i)day`), after(`(?i) (?:a|per|each|every) `))), // 5 days, 8 hours a day
 		miss("two English units", aboutUnits)),
 	on("hr #|hrs #|hour #|hours #", `(?i)\b\d+ ?h(?:ou)?rs? [0-5]\d\b`, miss("two English units", aboutUnits, after(` ?(?:[.,;?!](?:\s|$)|$)| (?:to|on|in|and) `))),
-	on("万|千|百|亿", numberPattern+`(?:[亿万千百]零?\d+[万千百]?|[亿万] \d[千百])`, miss("scale", aboutScales)),
+	on("万|千|百|亿", numberPattern+`(?:[亿万千百](?:零?\d+[万千百]?|[二三四五六七八九])|[亿万] \d[千百])`, miss("scale", aboutScales)),
+	on("十|百|千|万|兩", `[一二两三四五六七八九][十百千万]+零?\d+[万千百]?|兩[百千萬億]`, miss("scale", aboutScales)),
 	on("", `(?i)`+inTwoScales+`|\p{Sc}[\d.]+ ?(?:[kmb]|mil)\b|`+numberPattern+
 		`[ -]?(?:trillion|lakh|crore|bn\b|mln\b|(?:[a-z]+teen|[a-z]+tie|hundred|thousand|seven|nin|eleven|twelf)ths)`, keep(after(`&`)), miss("scale", aboutScales)),
 	on("萬|億|#点#", numberPattern+`[萬億]|\d+点\d(?:`+hanMeasure+`)`, miss("scale", aboutScales)),

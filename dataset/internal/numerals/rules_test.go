@@ -42,6 +42,7 @@ func TestChineseNumeralsBesideDigits(t *testing.T) {
 		"6人用两个半小时、一年半、3斤半和半小时":   "6人用2.5小时、1.5年、3.5斤和0.5小时",
 		"7又1/2米，二又三分之一米":         "7(1/2)米，2(1/3)米",
 		"有三万元，用去5000元":           "有30000元，用去5000元",
+		"有三亿元，用去2亿元":             "有3亿元，用去2亿元",
 		"有三万元，用去2万元，剩多少万元":       "有3万元，用去2万元，剩多少万元",
 
 		"甲乙两地相距300千米，两车第一天一共行了80千米": "",
@@ -227,6 +228,8 @@ func TestMissed(t *testing.T) {
 		"3萬元, 3点5米, 5 grand":                  "scale 3萬; scale 3点5米; scale 5 grand",
 		"5 hundred and 20 for 2 hr 30.":       "two English units 2 hr 30; scale 5 hundred and 20",
 		"5 grand children, 2 hours 30 people": "",
+		"一亿二千万人，3万五":                          "scale 1亿20000000; scale 3万五",
+		"两万5千人，三萬人，兩百人":                       "scale 两万5千; scale 兩百; scale 3萬",
 		"1万零500人":                             "scale 1万零500",
 		"5 m2 or 7cm^3":                       "power of a unit 5 m2; power of a unit 7cm^3",
 

@@ -3,6 +3,7 @@ package gold
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math/big"
 	"regexp"
 	"slices"
@@ -20,8 +21,10 @@ func (r Record) IsAnswer() bool {
 
 // answers lists what the answer may mean, the usual reading first. If they come with an error, none is the usual one.
 func (r Record) answers() ([]*big.Rat, error) {
-	if len(r.Answer) > MaxBytes || len(r.Options) > MaxBytes {
+	if len(r.Answer) > MaxBytes {
 		return nil, errTooLong
+	} else if len(r.Options) > MaxBytes && r.Answer != "" {
+		return nil, fmt.Errorf("its options are longer than %d bytes; shorten them", MaxBytes)
 	}
 	readings, err := readingsOf(r.Answer)
 	if r.DecimalComma && err == nil && len(readings) > 1 && oneGroup.MatchString(r.Answer) {

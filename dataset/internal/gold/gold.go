@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"regexp"
 	"slices"
 
 	"mathtree/dataset/expr"
@@ -74,6 +75,7 @@ func (t Text) Read(r Record) (equation *expr.Node, answer *big.Rat, _ error) {
 		if at := slices.IndexFunc(readings, func(reading *big.Rat) bool { return Agree(reading, value) }); at >= 0 {
 			answer, answerErr = readings[at], nil
 		}
+		err = cmp.Or(err, r.checkResult(equation, value))
 	}
 	if answerErr != nil {
 		err = fmt.Errorf("answer %.60q: %w", r.Answer, answerErr)
@@ -81,6 +83,22 @@ func (t Text) Read(r Record) (equation *expr.Node, answer *big.Rat, _ error) {
 		err = fmt.Errorf("equation %.60q: %w", r.Equation, err)
 	}
 	return equation, answer, err
+}
+
+// A calculation with no unknown, its result, and perhaps a unit.
+var loneResult = regexp.MustCompile(`^[^\pL?□=]+=\s*(-?[\d.,]+)\s*(?:[\pL(]\D*)?$`)
+
+// checkResult holds the 8 of 3+4=8 to the rule for an answer, if the record states no other.
+func (r Record) checkResult(equation *expr.Node, value *big.Rat) error {
+	match := loneResult.FindStringSubmatch(r.Equation)
+	if match == nil || r.Answer != "" || r.PlainOnly || r.Predicted {
+		return nil
+	}
+	results, _ := readingsOf(match[1])
+	if results == nil || slices.ContainsFunc(results, func(result *big.Rat) bool { return Accepts(value, result, equation) }) {
+		return nil
+	}
+	return errors.New("its two sides differ; correct one of them")
 }
 
 // Stated is the answer's values as they read without the equation, or nil if the record has none.

@@ -102,7 +102,7 @@ var (
 // Several lists the values of an answer that surely has more than one, as [12, 8] and "x = 12, y = 8" do.
 func (r Record) Several() []*big.Rat {
 	_, err := r.answers()
-	if err == nil || r.PlainOnly || len(r.Answer) > MaxBytes || r.Answer[0] != '[' && mayBeOneValue.MatchString(r.Answer) {
+	if err == nil || r.PlainOnly || len(r.Answer) > MaxBytes || !strings.HasPrefix(r.Answer, "[") && mayBeOneValue.MatchString(r.Answer) {
 		return nil
 	}
 	return valuesIn(unlisted(r.Answer))

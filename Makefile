@@ -56,9 +56,10 @@ test-slurm: library
 	go test -c -o bin/slurm.test ./cmd/mathtree
 	cd cmd/mathtree && testdata/with-slurm.sh ../../bin/slurm.test -test.v -test.run RealSlurm
 
+# A cache that checkouts share names the files of another, and fails once that one is gone.
 lint: library
 	go vet ./...
-	golangci-lint run ./...
+	GOLANGCI_LINT_CACHE="$(CURDIR)/cgo/build/lint-cache" golangci-lint run ./...
 	ruff check .
 	ruff format --check .
 

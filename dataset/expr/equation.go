@@ -29,6 +29,18 @@ func SolveEquation(source string) (*Node, error) {
 	})
 }
 
+// DroppedSide is the 25 of 17+8=25, which ParseEquation drops unchecked. It is nil if there is none, or it has a remainder.
+func DroppedSide(source string) *Node {
+	dropped, _ := parse(source, func(p *parser) *Node {
+		sides := p.sides()
+		if len(sides) != 2 || strings.ContainsAny(p.rest, "123456789") {
+			p.expected("one result")
+		}
+		return sides[1-slices.Index(sides, workedSide(sides, false))]
+	})
+	return dropped
+}
+
 func (p *parser) equation() *Node {
 	if tokens := prefixTokens(p.source); len(tokens) > 2*maxOperands {
 		p.fail(errTooWide)

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
+	"strings"
 
 	"mathtree/dataset/expr"
 )
@@ -75,7 +75,6 @@ func (t Text) Read(r Record) (equation *expr.Node, answer *big.Rat, _ error) {
 		if at := slices.IndexFunc(readings, func(reading *big.Rat) bool { return Agree(reading, value) }); at >= 0 {
 			answer, answerErr = readings[at], nil
 		}
-		err = cmp.Or(err, r.checkResult(equation, value))
 	}
 	if answerErr != nil {
 		err = fmt.Errorf("answer %.60q: %w", r.Answer, answerErr)
@@ -85,20 +84,12 @@ func (t Text) Read(r Record) (equation *expr.Node, answer *big.Rat, _ error) {
 	return equation, answer, err
 }
 
-// A calculation with no unknown, its result, and perhaps a unit.
-var loneResult = regexp.MustCompile(`^[^\pL?□=]+=\s*(-?[\d.,]+)\s*(?:[\pL(]\D*)?$`)
-
-// checkResult holds the 8 of 3+4=8 to the rule for an answer, if the record states no other.
-func (r Record) checkResult(equation *expr.Node, value *big.Rat) error {
-	match := loneResult.FindStringSubmatch(r.Equation)
-	if match == nil || r.Answer != "" || r.PlainOnly || r.Predicted {
-		return nil
-	}
-	results, _ := readingsOf(match[1])
-	if results == nil || slices.ContainsFunc(results, func(result *big.Rat) bool { return Accepts(value, result, equation) }) {
-		return nil
-	}
-	return errors.New("its two sides differ; correct one of them")
+// givesResult holds the 8 of 3+4=8 to the rule for an answer.
+func givesResult(equation, result *expr.Node) bool {
+	value, err := equation.Eval()
+	stated, _ := result.Eval()
+	readings, _ := readingsOf(strings.TrimSuffix(result.Text, "%")) // 1/4*100=25% is how a percentage is worked
+	return err != nil || slices.ContainsFunc(append(readings, stated), func(reading *big.Rat) bool { return Accepts(value, reading, equation) })
 }
 
 // Stated is the answer's values as they read without the equation, or nil if the record has none.
@@ -125,6 +116,11 @@ func (t Text) equation(r Record, answer *big.Rat) (*expr.Node, error) {
 		r.Equation = t.withDecimalPoints(r.Equation)
 	}
 	plain, plainErr := t.parse(expr.ParseEquation, r.Equation, answer)
+	if plainErr == nil && r.Answer == "" && !r.PlainOnly && !r.Predicted {
+		if result := expr.DroppedSide(r.Equation); result != nil && !givesResult(plain, result) {
+			return nil, errors.New("its two sides differ; correct one of them")
+		}
+	}
 	if r.PlainOnly || plainErr == nil && (answer == nil || gives(plain, answer)) {
 		return plain, plainErr
 	}

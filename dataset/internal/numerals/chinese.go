@@ -27,6 +27,15 @@ var chineseRules = []rule{
 var numeralRule = on(hanCues, `(`+hanNumeral+`)(千[米克瓦])|(`+hanNumeral+`)`,
 	keep(before(`[第周期]`), is("$2$>", `^(?:月|年级|角形|边形)`), is("$1$3", `^[一零]$|`+roughCount)), write("$=1$2$=3"))
 
+const hanBelow10000 = `[一二两三四五六七八九十][零一二两三四五六七八九十百千]{0,6}`
+
+// largeNumeralRule reads 一亿二千万 whole, in the scale that the rest of the text counts in.
+var largeNumeralRule = on("亿", hanBelow10000+`亿(?:零?`+hanBelow10000+`万(?:零?`+hanBelow10000+`)?|零`+hanBelow10000+`)`,
+	keep(before(`[\d点万]`), after(`[\d零点万亿]|分之`), allOf(is("$0", `千$`), after(`[米克瓦]`)), is("$0", `万[一二两三四五六七八九十]$`)),
+	write("{$=0*0.0001}万", textHas(`(?:多少|几|\d)万`)),
+	write("{$=0*0.00000001}亿", textHas(`亿(?:[^零一二两三四五六七八九十]|$)`)),
+	write("$=0"))
+
 // amountRules read the Chinese words that change the value of the digits before them.
 var amountRules = []rule{
 	// 8折 and 8成 are 80%. 85折, 8.5折 and 8成5 are 85%.

@@ -19,7 +19,7 @@ var countRules = []rule{
 	on("半", `一半|半个?(小时|分钟|公?斤|千克|[米吨升])`, keep(before(`[前后另这那\d]`)), write("0.5$1", has("$1")), write("(1/2)")),
 	// 一 and 两 need more evidence. They mostly mean "a" and "both", and models have learnt them as words.
 	on(hanCues, count,
-		keep(isName, is(numeral, roughCount), runsIntoDigits, not(before(`负|零下`), afterNumeral(`[亿億萬]`), isBareNumber, allOf(has(measure), anyOf(
+		keep(isName, is(numeral, roughCount), isPartOfANumber, not(before(`负|零下`), afterNumeral(`[亿億萬]`), isBareNumber, allOf(has(measure), anyOf(
 			not(is(numeral, `^[一两二]$`)), allOf(changesACount, endsClause), allOf(is(numeral, `[两二]`), twoIsCounted))),
 		)),
 		write("{$=1$=3*0.0001}万"+measure, is(numeral, `万$`), textHas(`多少万|几万`)),
@@ -32,7 +32,8 @@ var (
 	endsClause        = after(`[\n，。；;？?！!后]|[,.．]\D`)
 	afterCountingVerb = before(`[了有买卖吃用剩走来去掉出给多少加]`)
 	hasRate           = outlineSays("每" + measure)
-	runsIntoDigits    = afterNumeral(`\d`) // 两万5千 is not 200005千
+	// 两万5千 is not 200005千, and 3万五千 is not 3万5000.
+	isPartOfANumber = anyOf(afterNumeral(`亿?\d`), before(`[\d一二两三四五六七八九十][万亿]`))
 	// As 吃了两个 does in a text that counts 个 elsewhere.
 	changesACount = allOf(afterCountingVerb, anyOf(outlineSays("#"+measure), hasRate))
 

@@ -51,6 +51,12 @@ var unreadableRules = []rule{
 	on("#e#|#e-#|#e+#", `\b\d+(?:\.\d+)?[eE][-+]?\d+`, inPlainDigits),
 	on(`frac|sqrt|\over`, `\\(?:[a-z]{0,4}frac|sqrt|over\b)(?:\{[^{}]{0,20}\}){0,2}`, inPlainDigits),
 	on("#십|#백|#천|#만|#억", `(?:\d+`+koreanScale+`+ ?)*\d+`+koreanScale+`+\d*`, inPlainDigits),
+	// Chinese numerals that are partly in digits, and those of cheques and of the traditional script.
+	on(anyCharacter("十百千万亿"), `(`+hanNumeral+`亿?|\d+亿)\d+[万千百]?|`+
+		numberPattern+`[亿万千百](?:[零二三四五六七八九十]|[一两][十百千万])[零一二两三四五六七八九十百千万]*`,
+		keep(is("$1", `^(?:[^十百千万亿]+|十一?)$`), before(`第`), is("$0", `零$|^\d+亿\d+[万千百]$`)), inPlainDigits),
+	on(anyCharacter(chequeDigits+"佰仟兩"), `[`+chequeDigits+`佰仟]+(?:[万萬亿億圆]|`+hanMeasure+`)?|兩[百千萬億]`,
+		keep(not(is("$0", `[壹贰貳叁柒捌玖佰仟].|.[拾佰仟]|^兩|[元角圆]$`)), before(`[队大登着收]`)), inPlainDigits),
 	// Several commas make a list, unless they may group an Indian number. So does one between sums.
 	// A model can learn that it parts a pair in brackets, or ends a Chinese clause.
 	on("#,#", `\d+(?:\.\d+)*(?:,\d+(?:\.\d+)*)+|\d+(?:\.\d+)*`,
@@ -67,7 +73,8 @@ const (
 	aboutScales = "write it in digits alone, such as 15000 or 5/16"
 	aboutDigits = "if the answer depends on it, write it in digits alone, such as 2, 0.5 or 30000"
 
-	hanClock = `[\d一二两三四五六七八九十]{1,3}`
+	chequeDigits = "壹贰貳叁肆伍陆柒捌玖拾"
+	hanClock     = `[\d一二两三四五六七八九十]{1,3}`
 )
 
 // inTwoUnits matches a unit, what is between, and a smaller unit. Each ladder has its units from the largest, parted by spaces.
@@ -112,8 +119,7 @@ var compoundRules = []rule{
 		keep(allOf(is("$0", `(?i)day`), after(`(?i) (?:a|per|each|every) `))), // 5 days, 8 hours a day
 		miss("two English units", aboutUnits)),
 	on("hr #|hrs #|hour #|hours #", `(?i)\b\d+ ?h(?:ou)?rs? [0-5]\d\b`, miss("two English units", aboutUnits, after(` ?(?:[.,;?!](?:\s|$)|$)| (?:to|on|in|and) `))),
-	on("万|千|百|亿", numberPattern+`(?:[亿万千百](?:零?\d+[万千百]?|[二三四五六七八九])|[亿万] \d[千百])`, miss("scale", aboutScales)),
-	on("十|百|千|万|兩", `[一二两三四五六七八九][十百千万]+零?\d+[万千百]?|兩[百千萬億]`, miss("scale", aboutScales)),
+	on("万|千|百|亿", numberPattern+`(?:[亿万千百]零?\d+[万千百]?|[亿万] \d[千百])`, miss("scale", aboutScales)),
 	on("", `(?i)`+inTwoScales+`|\p{Sc}[\d.]+ ?(?:[kmb]|mil)\b|`+numberPattern+
 		`[ -]?(?:trillion|lakh|crore|bn\b|mln\b|(?:[a-z]+teen|[a-z]+tie|hundred|thousand|seven|nin|eleven|twelf)ths)`, keep(after(`&`)), miss("scale", aboutScales)),
 	on("萬|億|#点#", numberPattern+`[萬億]|\d+点\d(?:`+hanMeasure+`)`, miss("scale", aboutScales)),

@@ -72,7 +72,7 @@ func inDigits(numeral string) string {
 	if english {
 		words = strings.Fields(strings.ReplaceAll(script.Lower(numeral), "-", " "))
 	}
-	total, pending, place, decimals := 0, 0, 1, "" // place is what a last Chinese digit counts
+	large, total, pending, place, decimals := 0, 0, 0, 1, "" // place is what a last Chinese digit counts
 	for _, word := range words {
 		switch value, _ := strconv.Atoi(dictionary()[word]); { // 0 for "and"
 		case word == "point" || word == "点":
@@ -85,6 +85,8 @@ func inDigits(numeral string) string {
 			pending *= 100
 		case english:
 			pending += value
+		case value == 1e8:
+			large, total, pending = (total+pending)*value, 0, 0
 		case value == 1e4:
 			total, pending, place = (total+pending)*value, 0, 1000
 		case value >= 10:
@@ -95,7 +97,7 @@ func inDigits(numeral string) string {
 			pending = 10*pending + value
 		}
 	}
-	return strconv.Itoa(total+pending*place) + decimals
+	return strconv.Itoa(large+total+pending*place) + decimals
 }
 
 // product passes over an empty factor. One that is too long stays, to be refused later.

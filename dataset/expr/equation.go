@@ -29,14 +29,15 @@ func SolveEquation(source string) (*Node, error) {
 	})
 }
 
-// DroppedSide is the 25 of 17+8=25, which ParseEquation drops unchecked. It is nil if there is none, or it has a remainder.
-func DroppedSide(source string) *Node {
-	dropped, _ := parse(source, func(p *parser) *Node {
-		sides := p.sides()
-		if len(sides) != 2 || strings.ContainsAny(p.rest, "123456789") {
-			p.expected("one result")
+// DroppedSide is the 25 of 17+8=25, which ParseEquation drops unchecked. It is empty if there is none, or it has a remainder.
+func DroppedSide(source string) (dropped string) {
+	_, _ = parse(source, func(p *parser) *Node { // which stops at an unknown
+		sides, written := p.sides(), strings.Split(p.source, "=")
+		worked := workedSide(sides, false)
+		if len(sides) == 2 && len(written) == 2 && !strings.ContainsAny(p.rest, "123456789") {
+			dropped = strings.TrimSpace(written[1-slices.Index(sides, worked)])
 		}
-		return sides[1-slices.Index(sides, workedSide(sides, false))]
+		return worked
 	})
 	return dropped
 }

@@ -84,12 +84,13 @@ func (t Text) Read(r Record) (equation *expr.Node, answer *big.Rat, _ error) {
 	return equation, answer, err
 }
 
-// givesResult holds the 8 of 3+4=8 to the rule for an answer.
-func givesResult(equation, result *expr.Node) bool {
+// missesResult holds the 8 of 3+4=8 to the rule for an answer.
+func missesResult(equation *expr.Node, result string) bool {
 	value, err := equation.Eval()
-	stated, _ := result.Eval()
-	readings, _ := readingsOf(strings.TrimSuffix(result.Text, "%")) // 1/4*100=25% is how a percentage is worked
-	return err != nil || slices.ContainsFunc(append(readings, stated), func(reading *big.Rat) bool { return Accepts(value, reading, equation) })
+	readings, _ := readingsOf(result)
+	inPercent, _ := readingsOf(strings.TrimSuffix(result, "%")) // as in 1/4*100=25%
+	return err == nil && readings != nil &&
+		!slices.ContainsFunc(append(readings, inPercent...), func(reading *big.Rat) bool { return Accepts(value, reading, equation) })
 }
 
 // Stated is the answer's values as they read without the equation, or nil if the record has none.
@@ -116,10 +117,8 @@ func (t Text) equation(r Record, answer *big.Rat) (*expr.Node, error) {
 		r.Equation = t.withDecimalPoints(r.Equation)
 	}
 	plain, plainErr := t.parse(expr.ParseEquation, r.Equation, answer)
-	if plainErr == nil && r.Answer == "" && !r.PlainOnly && !r.Predicted {
-		if result := expr.DroppedSide(r.Equation); result != nil && !givesResult(plain, result) {
-			return nil, errors.New("its two sides differ; correct one of them")
-		}
+	if plainErr == nil && r.Answer == "" && !r.PlainOnly && !r.Predicted && missesResult(plain, expr.DroppedSide(r.Equation)) {
+		return nil, errors.New("its two sides differ; correct one of them")
 	}
 	if r.PlainOnly || plainErr == nil && (answer == nil || gives(plain, answer)) {
 		return plain, plainErr

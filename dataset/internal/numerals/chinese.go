@@ -15,8 +15,9 @@ func meansTenths(secondDigit string) test {
 	return allOf(not(before(`[第统周期]`)), anyOf(has(secondDigit), not(after(`[不人功员品年本绩都长群双对]`))))
 }
 
-// chineseRules read fractions and discounts.
+// chineseRules read large numerals, fractions and discounts.
 var chineseRules = []rule{
+	largeNumeralRule,
 	on("分之", `(百|`+hanNumeral+`)分之(`+hanNumeral+`|\d+(?:\.\d+)?)`, write("$=2%", is("$1", `^百`)), write("($=2/$=1)")),
 	on("折", `(`+hanDigit+`)点?(`+hanDigit+`?)折`, keep(not(meansDiscount)), write("$@1$@2%折", has("$2")), write("$@10%折")),
 	on("成", `(`+hanDigit+`)成(`+hanDigit+`?)`, keep(not(meansTenths("$2"))), write("$@1$@2%成", has("$2")), write("$@10%成")),
@@ -27,13 +28,12 @@ var chineseRules = []rule{
 var numeralRule = on(hanCues, `(`+hanNumeral+`)(千[米克瓦])|(`+hanNumeral+`)`,
 	keep(before(`[第周期]`), is("$2$>", `^(?:月|年级|角形|边形)`), is("$1$3", `^[一零]$|`+roughCount)), write("$=1$2$=3"))
 
-const hanBelow10000 = `[一二两三四五六七八九十][零一二两三四五六七八九十百千]{0,6}`
+const hanBelow10000 = `(?:十` + hanDigit + `?|[一二两三四五六七八九](?:[十百千]零?[一二两三四五六七八九]?){0,3})`
 
-// largeNumeralRule reads 一亿二千万 whole, in the scale that the rest of the text counts in.
+// largeNumeralRule reads 一亿二千万 whole. Beside an amount or a question in 万 or 亿 its unit is in doubt, so it is left to be refused.
 var largeNumeralRule = on("亿", hanBelow10000+`亿(?:零?`+hanBelow10000+`万(?:零?`+hanBelow10000+`)?|零`+hanBelow10000+`)`,
-	keep(before(`[\d点万]`), after(`[\d零点万亿]|分之`), allOf(is("$0", `千$`), after(`[米克瓦]`)), is("$0", `万[一二两三四五六七八九十]$`)),
-	write("{$=0*0.0001}万", textHas(`(?:多少|几|\d)万`)),
-	write("{$=0*0.00000001}亿", textHas(`亿(?:[^零一二两三四五六七八九十]|$)`)),
+	keep(not(typed), textHas(`(?:多少|几|\d[百千]?)万|亿(?:[^零一二两三四五六七八九十]|$)`), before(`[\d点万一二两三四五六七八九]`),
+		after(`[\d点万亿一二两三四五六七八九十]|分之`), allOf(is("$0", `千$`), after(`[米克瓦]`)), is("$0", `万[一二两三四五六七八九十]$`)),
 	write("$=0"))
 
 // amountRules read the Chinese words that change the value of the digits before them.

@@ -33,7 +33,7 @@ var (
 	afterCountingVerb = before(`[了有买卖吃用剩走来去掉出给多少加]`)
 	hasRate           = outlineSays("每" + measure)
 	// 两万5千 is not 200005千, and 3万五千 is not 3万5000.
-	isPartOfANumber = anyOf(afterNumeral(`亿?\d`), before(`[\d一二两三四五六七八九十][万亿]`))
+	isPartOfANumber = anyOf(afterNumeral(`亿?\d`), allOf(before(`[\d一二两三四五六七八九十][万亿]`), is(numeral, `[十百千万]`)))
 	// As 吃了两个 does in a text that counts 个 elsewhere.
 	changesACount = allOf(afterCountingVerb, anyOf(outlineSays("#"+measure), hasRate))
 

@@ -51,12 +51,15 @@ var unreadableRules = []rule{
 	on("#e#|#e-#|#e+#", `\b\d+(?:\.\d+)?[eE][-+]?\d+`, inPlainDigits),
 	on(`frac|sqrt|\over`, `\\(?:[a-z]{0,4}frac|sqrt|over\b)(?:\{[^{}]{0,20}\}){0,2}`, inPlainDigits),
 	on("#십|#백|#천|#만|#억", `(?:\d+`+koreanScale+`+ ?)*\d+`+koreanScale+`+\d*`, inPlainDigits),
-	// Chinese numerals that are partly in digits, and those of cheques and of the traditional script.
-	on(anyCharacter("十百千万亿"), `(`+hanNumeral+`亿?|\d+亿)\d+[万千百]?|`+
-		numberPattern+`[亿万千百](?:[零二三四五六七八九十]|[一两][十百千万])[零一二两三四五六七八九十百千万]*`,
-		keep(is("$1", `^(?:[^十百千万亿]+|十一?)$`), before(`第`), is("$0", `零$|^\d+亿\d+[万千百]$`)), inPlainDigits),
-	on(anyCharacter(chequeDigits+"佰仟兩"), `[`+chequeDigits+`佰仟]+(?:[万萬亿億圆]|`+hanMeasure+`)?|兩[百千萬億]`,
-		keep(not(is("$0", `[壹贰貳叁柒捌玖佰仟].|.[拾佰仟]|^兩|[元角圆]$`)), before(`[队大登着收]`)), inPlainDigits),
+	// Chinese numerals that are partly in digits, as 两万5千 and 3万五 are. 双十二 and 八月十五 are dates.
+	on("十|百|千|万|亿", `(`+hanNumeral+`亿?|\d+亿)\d+[万千百]?`,
+		keep(is("$1", `^(?:[^十百千万亿]+|十一?)$`), before(`[第双月]`), is("$0", `^\d+亿\d+[万千百]$`)), inPlainDigits),
+	on("#百|#千|#万|#亿", numberPattern+`[亿万千百](`+hanNumeral+`)`,
+		keep(is("$1", `^[零一两]$`), allOf(is("$1", `^[一两]千$`), after(`[米克瓦]`))), inPlainDigits),
+	// The numerals of cheques. 伍, 陆, 肆 and 拾 are also names and parts of words, such as 队伍 and 大陆.
+	on(anyCharacter("壹贰貳叁肆伍陆柒捌玖拾"), `(?:[壹贰貳叁柒捌玖]|[肆伍陆](?:[拾佰仟百千万萬亿]|10\b)|[肆伍拾][元角万])[壹贰貳叁肆伍陆柒捌玖拾佰仟]*`,
+		keep(allOf(before(`[队退入]`), is("$0", `^伍`)), allOf(before(`[大登着内]`), is("$0", `^陆`))), inPlainDigits),
+	on("兩", `兩[百千萬億]`, inPlainDigits),
 	// Several commas make a list, unless they may group an Indian number. So does one between sums.
 	// A model can learn that it parts a pair in brackets, or ends a Chinese clause.
 	on("#,#", `\d+(?:\.\d+)*(?:,\d+(?:\.\d+)*)+|\d+(?:\.\d+)*`,
@@ -73,8 +76,7 @@ const (
 	aboutScales = "write it in digits alone, such as 15000 or 5/16"
 	aboutDigits = "if the answer depends on it, write it in digits alone, such as 2, 0.5 or 30000"
 
-	chequeDigits = "壹贰貳叁肆伍陆柒捌玖拾"
-	hanClock     = `[\d一二两三四五六七八九十]{1,3}`
+	hanClock = `[\d一二两三四五六七八九十]{1,3}`
 )
 
 // inTwoUnits matches a unit, what is between, and a smaller unit. Each ladder has its units from the largest, parted by spaces.

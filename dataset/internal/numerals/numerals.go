@@ -34,7 +34,7 @@ var (
 
 	cleaning = []group{{typed, append(notationRules, listRule)}, {always, invisibleRules}}
 	plain    = []group{
-		{typed, slices.Concat([]rule{exerciseRule, largeNumeralRule}, foreignRules, spaceRules)},
+		{typed, slices.Concat([]rule{exerciseRule}, foreignRules, spaceRules)},
 		{always, digitRules},
 		{allOf(not(hasHan), textHas(`\pL`)), englishRules},
 		{allOf(hasHan, hasDigits), chineseRules},

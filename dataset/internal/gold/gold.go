@@ -86,11 +86,16 @@ func (t Text) Read(r Record) (equation *expr.Node, answer *big.Rat, _ error) {
 
 // missesResult holds the 8 of 3+4=8 to the rule for an answer.
 func missesResult(equation *expr.Node, result string) bool {
-	value, err := equation.Eval()
 	readings, _ := readingsOf(result)
-	inPercent, _ := readingsOf(strings.TrimSuffix(result, "%")) // as in 1/4*100=25%
-	return err == nil && readings != nil &&
-		!slices.ContainsFunc(append(readings, inPercent...), func(reading *big.Rat) bool { return Accepts(value, reading, equation) })
+	if readings == nil {
+		return false
+	}
+	if number, isPercentage := strings.CutSuffix(result, "%"); isPercentage { // as in 1/4*100=25%
+		inPercent, _ := readingsOf(number)
+		readings = append(readings, inPercent...)
+	}
+	value, err := equation.Eval()
+	return err == nil && !slices.ContainsFunc(readings, func(reading *big.Rat) bool { return Accepts(value, reading, equation) })
 }
 
 // Stated is the answer's values as they read without the equation, or nil if the record has none.

@@ -123,6 +123,7 @@ func TestAFaultIsOneLineThatNamesItsCause(t *testing.T) {
 		{Record{Equation: `["x=1+2", "y=3+4"]`}, "not all of its steps"},
 		{Record{Equation: "3+4=8"}, "its two sides differ"},
 		{Record{Equation: "8＝3＋4"}, "its two sides differ"},
+		{Record{Equation: "500*4=2k"}, "a thousand or the unknown"},
 		{Record{Equation: "3+4=8%"}, "its two sides differ"},
 		{Record{Equation: "1/2+1/4=2/4"}, "its two sides differ"},
 		{Record{Equation: "10/3 = 4 (buses)"}, "its two sides differ"},

@@ -19,12 +19,17 @@ var (
 	unitWithin = regexp.MustCompile(`([\d)])(?: ?\( ?\pL\pL[\pL ./']*\)| \([gmlLsh](?:/\pL+)?\))(\s*[-+*/=)])`)
 	// EPT tags an equation with 0, and the unknown that is asked for with 1.
 	taggedEquation = regexp.MustCompile(`^\[ ?\[ ?0, ?"([^"]*)" ?\], ?\[ ?1, ?"\w+" ?\] ?\]$`)
+	// A calculation whose result ends in k, as in 500*4=2k.
+	endsInK = regexp.MustCompile(`^\PL+=\s*[\d.]+ ?[kK]\s*$`)
 	// A product with no sign: 7x, or a bracket that holds an unknown, as in 3(y+5). The x of 3 x 4 is a sign.
 	beforeUnknown = regexp.MustCompile(`([\d)]) ?([A-Za-z] *(?:[-+*/^=)]|$)|\([^()]*[A-Za-z] *[-+][^()]*\)|\([^()]*[-+] *\d*[A-Za-z]\))`)
 )
 
 // parseNotation reads calls, and equations with notes, in several steps or with a repeated unknown.
 func (t Text) parseNotation(source string, answer *big.Rat, predicted bool) (*expr.Node, error) {
+	if answer == nil && !predicted && endsInK.MatchString(source) {
+		return nil, errors.New("its k may be a thousand or the unknown; write the result in digits alone, or state the answer")
+	}
 	if match := taggedEquation.FindStringSubmatch(source); match != nil {
 		source = strings.ReplaceAll(match[1], "C_", "const_")
 	}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"math/big"
 	"strings"
 	"testing"
 )
@@ -79,5 +80,13 @@ func TestBadKeysForAnswersAndRulesAreRefused(t *testing.T) {
 	} {
 		c.Split = "standard"
 		checkError(t, c.Validate(), want)
+	}
+}
+
+func TestAFractionOrAPercentageIsNotTakenForAShortDecimal(t *testing.T) {
+	for answer, contradicts := range map[string]bool{"0.8": false, "75%": false, "4/5": true, "80%": true} {
+		p := must(readContent(t, "question,equation,answer\nShare 3 among 4,3/4,"+answer+"\n"))[0]
+		checkEqual(t, answer, strings.Contains(fmt.Sprint(p.Fault), "contradicts the answer"), contradicts)
+		checkEqual(t, answer, p.SolvedBy(big.NewRat(3, 4)), !contradicts)
 	}
 }

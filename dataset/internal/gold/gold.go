@@ -86,16 +86,16 @@ func (t Text) Read(r Record) (equation *expr.Node, answer *big.Rat, _ error) {
 
 // missesResult holds the 8 of 3+4=8 to the rule for an answer.
 func missesResult(equation *expr.Node, result string) bool {
-	readings, _ := readingsOf(result)
-	if readings == nil {
+	if result == "" {
 		return false
 	}
-	if number, isPercentage := strings.CutSuffix(result, "%"); isPercentage { // as in 1/4*100=25%
-		inPercent, _ := readingsOf(number)
-		readings = append(readings, inPercent...)
-	}
 	value, err := equation.Eval()
-	return err == nil && !slices.ContainsFunc(readings, func(reading *big.Rat) bool { return Accepts(value, reading, equation) })
+	misses := func(result string) bool {
+		readings, _ := readingsOf(result)
+		accepts := func(reading *big.Rat) bool { return PrecisionOf(result).Accepts(value, reading, equation) }
+		return readings != nil && !slices.ContainsFunc(readings, accepts)
+	}
+	return err == nil && misses(result) && misses(strings.TrimSuffix(result, "%")) // as in 1/4*100=25%
 }
 
 // Stated is the answer's values as they read without the equation, or nil if the record has none.

@@ -126,6 +126,8 @@ func TestAFaultIsOneLineThatNamesItsCause(t *testing.T) {
 		{Record{Equation: "500*4=2k"}, "a thousand or the unknown"},
 		{Record{Equation: "3+4=8%"}, "its two sides differ"},
 		{Record{Equation: "1/2+1/4=2/4"}, "its two sides differ"},
+		{Record{Equation: "1/2+1/4=4/5"}, "its two sides differ"},
+		{Record{Equation: "1/2+1/4=80%"}, "its two sides differ"},
 		{Record{Equation: "10/3 = 4 (buses)"}, "its two sides differ"},
 		{Record{Answer: "a", Options: strings.Repeat("a", MaxBytes+1)}, "its options are longer than"},
 		{Record{Equation: "x+2y=3"}, `several unknowns, "x" and "y"`},

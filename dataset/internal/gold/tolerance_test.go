@@ -19,11 +19,19 @@ func TestWhatAnOwnFileAccepts(t *testing.T) {
 		{"10/3", "3", "3 10/3", "3.2"},
 		{"10/3", "3.4", "3.4", "10/3"},
 		{"1/3", "1/3", "0.3333", "0.333"},
+		{"3/4", "0.8", "0.8 3/4", "0.76"},
+		{"3/4", "4/5", "0.8", "3/4"},
+		{"3/4", "80%", "0.8", "3/4"},
+		{"10/7", "1 1/2 hours", "1.5", "10/7"},
+		{"10/3", "3 km/h", "10/3", "3.2"},
+		{"1/3", "33%", "1/3", "0.3"},
+		{"", "Halve it: 1/4 / 2\n#### 1/8", "1/8", "126/1005"},
+		{"", "Take 10/3\n#### 3.33", "10/3", "3.3"},
 	} {
 		equation, answer, _ := Text{}.Read(Record{Equation: c.equation, Answer: c.answer})
 		for want, values := range map[bool]string{true: c.right, false: c.wrong} {
 			for written := range strings.FieldsSeq(values) {
-				if value, err := evaluate(written); err != nil || Accepts(value, answer, equation) != want {
+				if value, err := evaluate(written); err != nil || PrecisionOf(c.answer).Accepts(value, answer, equation) != want {
 					t.Errorf("for %q = %s, accepting %s is not %t (%v)", c.equation, c.answer, written, want, err)
 				}
 			}

@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"fmt"
-	"math/big"
 	"strings"
 	"testing"
 )
@@ -84,9 +83,12 @@ func TestBadKeysForAnswersAndRulesAreRefused(t *testing.T) {
 }
 
 func TestAFractionOrAPercentageIsNotTakenForAShortDecimal(t *testing.T) {
-	for answer, contradicts := range map[string]bool{"0.8": false, "75%": false, "4/5": true, "80%": true} {
-		p := must(readContent(t, "question,equation,answer\nShare 3 among 4,3/4,"+answer+"\n"))[0]
-		checkEqual(t, answer, strings.Contains(fmt.Sprint(p.Fault), "contradicts the answer"), contradicts)
-		checkEqual(t, answer, p.SolvedBy(big.NewRat(3, 4)), !contradicts)
+	for record, contradicts := range map[string]bool{
+		"3/4,0.8,": false, "3/4,75%,": false, "3/4,4/5,": true, "3/4,80%,": true, `3/4,b,"a) 1/5, b) 4/5"`: true,
+		"3*x=10; 2*y=1,3.3; 50%,": false, "3*x=10; 2*y=1,3; 1/2,": false, "4*x=3; 2*y=1,4/5; 0.5,": true,
+	} {
+		p := must(readContent(t, "question,equation,answer,options\nShare 3 among 4,"+record+"\n"))[0]
+		checkEqual(t, record, p.Fault != nil, contradicts)
+		checkEqual(t, record, p.IsSolution(p.Equation), !contradicts)
 	}
 }

@@ -42,9 +42,9 @@ type Problem struct {
 	statedFault error
 	parent      string // the id of the problem that it was made from, if the record names one
 
-	written    string         // the equation as the record has it, which a model with unknowns learns
-	expression *expr.Node     // that answers it, if Equation is a system only because others in its file are
-	precision  gold.Precision // of the stated answer
+	written    string        // the equation as the record has it, which a model with unknowns learns
+	expression *expr.Node    // that answers it, if Equation is a system only because others in its file are
+	spelling   gold.Spelling // of its answers
 
 	set   string // the published set that it is from, if any
 	place string // file and line, if it was read from one

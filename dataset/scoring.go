@@ -56,9 +56,9 @@ func (p Problem) matches(value, answer *big.Rat) bool {
 	case p.set != "" || p.place == "":
 		return gold.Agree(value, answer)
 	case p.FromAnswer:
-		return p.precision.Accepts(value, answer, nil)
+		return p.spelling.Accepts(value, answer, nil)
 	}
-	return p.precision.Accepts(value, answer, p.Equation)
+	return p.spelling.Accepts(value, answer, p.Equation)
 }
 
 // PublishedRules are the verdicts of the scorers that published figures on systems come from.

@@ -15,7 +15,7 @@ import (
 // setSolution sets Equation and Answer, or as much of them as can be read. The text must have been read. One expression
 // is taken wherever it will do.
 func (p *Problem) setSolution(record gold.Record) (err error) {
-	p.Several, p.expression, p.written, p.precision = nil, nil, "", gold.PrecisionOf(record.Answer)
+	p.Several, p.expression, p.written, p.spelling = nil, nil, "", gold.Spelling(record.Answer+"\n"+record.Options)
 	if p.Equation, p.Answer, err = p.goldText().Read(record); record.PlainOnly {
 		return err
 	} else if p.written = record.Equation; err == nil && p.IsSolution(p.Equation) {

@@ -92,7 +92,7 @@ func missesResult(equation *expr.Node, result string) bool {
 	value, err := equation.Eval()
 	misses := func(result string) bool {
 		readings, _ := readingsOf(result)
-		accepts := func(reading *big.Rat) bool { return PrecisionOf(result).Accepts(value, reading, equation) }
+		accepts := func(reading *big.Rat) bool { return Spelling(result).Accepts(value, reading, equation) }
 		return readings != nil && !slices.ContainsFunc(readings, accepts)
 	}
 	return err == nil && misses(result) && misses(strings.TrimSuffix(result, "%")) // as in 1/4*100=25%

@@ -11,30 +11,11 @@ import (
 	"mathtree/dataset/expr"
 )
 
-// Precision is the fewest decimals that an answer can have been rounded to, which its value does not show.
-type Precision int
-
-var (
-	fraction   = regexp.MustCompile(`^[^/.,]*\d[) ]*/[( ]*\d+\D*$`)
-	percentage = regexp.MustCompile(`^[^%]*\d ?%$`)
-)
-
-// PrecisionOf tells 4/5 and 80%, which 0.75 does not round to, from 0.8, which it does.
-func PrecisionOf(answer string) Precision {
-	if len(answer) > MaxBytes {
-		return 0
-	}
-	switch answer = width.Fold.String(answer[strings.LastIndex(answer, "#")+1:]); {
-	case fraction.MatchString(answer):
-		return 30 // a fraction is exact
-	case percentage.MatchString(answer):
-		return 2
-	}
-	return 0
-}
+// Spelling is the text that states some answers. It tells 4/5 and 80%, which 0.75 does not round to, from 0.8.
+type Spelling string
 
 // Accepts reports whether a value is right, by the rule for a user's own file. Published sets keep [Agree].
-func (p Precision) Accepts(value, answer *big.Rat, equation *expr.Node) bool {
+func (s Spelling) Accepts(value, answer *big.Rat, equation *expr.Node) bool {
 	if value == nil || answer == nil {
 		return false
 	}
@@ -47,13 +28,13 @@ func (p Precision) Accepts(value, answer *big.Rat, equation *expr.Node) bool {
 			return false
 		}
 		exact := slices.MinFunc(slices.Concat(solutions...), func(a, b *big.Rat) int { return gap(a, answer).Cmp(gap(b, answer)) })
-		return p.roundsTo(exact, answer) && isNear(value, exact)
+		return isNear(value, exact) && s.roundsTo(exact, answer)
 	}
 	// With no equation, only a precise answer is taken for a rounded one, and only for a value too long to write out.
 	places, _ := answer.FloatPrec()
 	digits := new(big.Rat).Quo(answer, unitAt(places))
 	valuePlaces, ends := value.FloatPrec()
-	return places >= 2 && digits.Num().CmpAbs(big.NewInt(100)) >= 0 && (!ends || valuePlaces > 6) && p.roundsTo(value, answer)
+	return places >= 2 && digits.Num().CmpAbs(big.NewInt(100)) >= 0 && (!ends || valuePlaces > 6) && s.roundsTo(value, answer)
 }
 
 // isNear is Agree, but within 1% of a small answer. Of 0 it allows only a float's error.
@@ -65,9 +46,22 @@ func isNear(value, answer *big.Rat) bool {
 	return Agree(value, answer) && IsWithin(value, answer, bound)
 }
 
-func (p Precision) roundsTo(value, answer *big.Rat) bool {
+var share = regexp.MustCompile(`(?:\d+ +)?\d+ */ *\d+|[\d.]+ ?%`)
+
+// roundsTo takes a fraction as exact, and a percentage as having two decimals or more.
+func (s Spelling) roundsTo(value, answer *big.Rat) bool {
+	roundsAt := func(place int) bool {
+		return IsWithin(value, answer, new(big.Rat).Mul(unitAt(place), big.NewRat(1, 2)))
+	}
 	places, ends := answer.FloatPrec()
-	return ends && IsWithin(value, answer, new(big.Rat).Mul(unitAt(max(places, int(p))), big.NewRat(1, 2)))
+	if !ends || !roundsAt(places) {
+		return false
+	}
+	plain := strings.NewReplacer("(", " ", ")", " ", "⁄", "/").Replace(width.Fold.String(string(s)))
+	return !slices.ContainsFunc(share.FindAllString(plain, -1), func(written string) bool {
+		stated, _ := evaluate(written)
+		return Equal(stated, new(big.Rat).Abs(answer)) && (strings.Contains(written, "/") || !roundsAt(2))
+	})
 }
 
 // IsWithin reports whether two values are at most so far apart.

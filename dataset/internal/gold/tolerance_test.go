@@ -22,6 +22,9 @@ func TestWhatAnOwnFileAccepts(t *testing.T) {
 		{"3/4", "0.8", "0.8 3/4", "0.76"},
 		{"3/4", "4/5", "0.8", "3/4"},
 		{"3/4", "80%", "0.8", "3/4"},
+		{"3/4", "((4)/(5))", "0.8", "3/4"},
+		{"0-3/4", "-4/5", "-0.8", "-3/4"},
+		{"3/4", "80% of them", "0.8", "3/4"},
 		{"10/7", "1 1/2 hours", "1.5", "10/7"},
 		{"10/3", "3 km/h", "10/3", "3.2"},
 		{"1/3", "33%", "1/3", "0.3"},
@@ -31,7 +34,7 @@ func TestWhatAnOwnFileAccepts(t *testing.T) {
 		equation, answer, _ := Text{}.Read(Record{Equation: c.equation, Answer: c.answer})
 		for want, values := range map[bool]string{true: c.right, false: c.wrong} {
 			for written := range strings.FieldsSeq(values) {
-				if value, err := evaluate(written); err != nil || PrecisionOf(c.answer).Accepts(value, answer, equation) != want {
+				if value, err := evaluate(written); err != nil || Spelling(c.answer).Accepts(value, answer, equation) != want {
 					t.Errorf("for %q = %s, accepting %s is not %t (%v)", c.equation, c.answer, written, want, err)
 				}
 			}

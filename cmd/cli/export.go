@@ -30,7 +30,8 @@ func ensembleCommand() *cobra.Command {
 	var options trainer.EnsembleOptions
 	var output trainer.Destination
 	c := newCommand("ensemble CHECKPOINT CHECKPOINT... -o FILE", "Join checkpoints into one that eval, solve and export take",
-		"ensemble runs/seed1 runs/seed2 runs/seed3 -o seeds.pt", "ensemble runs/dns runs/retrieval-jaccard -o hybrid.pt")
+		"ensemble runs/seed1 runs/seed2 runs/seed3 -o seeds.pt",
+		"ensemble runs/dns runs/retrieval-jaccard --rule likeliest -o hybrid.pt")
 	c.outputFlags(&output, "the `file` to write, ending in .pt")
 	c.Flags().StringVar(&options.Rule, "rule", "sum",
 		"sum, of the probabilities of each value, or likeliest, of the members' choices")

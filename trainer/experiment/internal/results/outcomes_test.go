@@ -37,6 +37,9 @@ func retally(t *testing.T, path string) *Tally {
 		at := slices.IndexFunc(variants, func(v table.Variant) bool { return v.Name == line.Row && v.Value == line.Value })
 		if at < 0 {
 			row := table.Row{Name: line.Row, Label: line.Label, Against: line.Against}
+			if line.Ensemble != "" { // of one row's seeds, as all that we keep are
+				row.Ensemble = &table.Ensemble{Members: []string{line.Against}}
+			}
 			at, variants = len(variants), append(variants, table.Variant{Row: row, Value: line.Value})
 		}
 		variants[at].Cells = append(variants[at].Cells, table.Cell{Run: fmt.Sprint(i), Config: table.Config{Config: keys}})
